@@ -1,0 +1,17 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+// The shared library is not a product here: `make lib` compiles PlainValueCore and PlainValueABI
+// once more, as Embedded Swift, so that it needs no Swift runtime.
+let package = Package(
+  name: "plainvalue",
+  platforms: [.macOS(.v13), .iOS(.v16), .tvOS(.v16), .watchOS(.v9)],
+  targets: [
+    .systemLibrary(name: "CLibc"),
+    .systemLibrary(name: "CPlainValue"),
+    .target(name: "PlainValueCore", dependencies: ["CLibc"]),
+    .target(
+      name: "PlainValueABI", dependencies: ["PlainValueCore", "CPlainValue"], exclude: ["exports.map"]),
+    .testTarget(name: "CoreTests", dependencies: ["PlainValueCore"], path: "Tests/Core"),
+  ]
+)

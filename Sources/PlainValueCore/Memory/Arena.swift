@@ -1,0 +1,96 @@
+internal import CLibc
+
+// current ─▶ [previous|used……|free] ─▶ [previous|used………] ─▶ nil
+
+/// Memory that never moves and is freed all at once.
+package struct Arena: ~Copyable {
+  private struct Chunk {
+    var previous: UnsafeMutablePointer<Chunk>?
+    var size: Int
+  }
+
+  /// A point to go back to.
+  struct Mark: BitwiseCopyable {
+    fileprivate var chunk: UnsafeMutableRawPointer?
+    fileprivate var used: Int
+  }
+
+  private var current: UnsafeMutablePointer<Chunk>?
+  private var used = 0
+  /// The bytes taken from `malloc`.
+  private(set) var size = 0
+
+  package init() {}
+
+  deinit {
+    var next = current
+    while let chunk = next {
+      next = chunk.pointee.previous
+      free(chunk)
+    }
+  }
+
+  var mark: Mark { Mark(chunk: UnsafeMutableRawPointer(current), used: used) }
+
+  /// Frees what was allocated since `mark`, but keeps the first chunk for reuse.
+  mutating func release(to mark: Mark) {
+    while let chunk = current, UnsafeMutableRawPointer(chunk) != mark.chunk {
+      guard let previous = chunk.pointee.previous else { break }
+      size -= chunk.pointee.size
+      free(chunk)
+      current = previous
+    }
+    used = max(mark.used, MemoryLayout<Chunk>.stride)
+  }
+
+  mutating func removeAll() { release(to: Mark(chunk: nil, used: 0)) }
+
+  /// Uninitialized memory, aligned to 16 bytes.
+  @inline(__always) mutating func allocate(bytes: Int) throws(Fault) -> UnsafeMutableRawPointer {
+    let rounded = (bytes &+ 15) & ~15
+    guard let chunk = current, chunk.pointee.size &- used >= rounded else {
+      return try addChunk(for: rounded)
+    }
+    defer { used &+= rounded }
+    return UnsafeMutableRawPointer(chunk) + used
+  }
+
+  @inline(never) private mutating func addChunk(for bytes: Int) throws(Fault) -> UnsafeMutableRawPointer {
+    let header = (MemoryLayout<Chunk>.stride + 15) & ~15
+    let chunkSize = max(header + bytes, min(max(size, 4000), 1 << 16))
+    guard let memory = malloc(chunkSize) else { throw .outOfMemory }
+    current = memory.initializeMemory(
+      as: Chunk.self, repeating: Chunk(previous: current, size: chunkSize), count: 1)
+    size += chunkSize
+    used = header + bytes
+    return memory + header
+  }
+
+  mutating func store<Value: BitwiseCopyable>(_ value: Value) throws(Fault) -> UnsafeMutablePointer<Value> {
+    try allocate(bytes: MemoryLayout<Value>.stride).initializeMemory(
+      as: Value.self, repeating: value, count: 1)
+  }
+
+  mutating func table<Value: BitwiseCopyable>(repeating value: Value, count: Int) throws(Fault) -> Table<
+    Value
+  > {
+    if count == 0 { return .empty }
+    let memory = try allocate(bytes: count * MemoryLayout<Value>.stride)
+    return Table(start: memory.initializeMemory(as: Value.self, repeating: value, count: count), count: count)
+  }
+
+  mutating func copy<Value: BitwiseCopyable>(_ values: Table<Value>) throws(Fault) -> Table<Value> {
+    guard let source = values.baseAddress, !values.isEmpty else { return .empty }
+    let memory = try allocate(bytes: values.count * MemoryLayout<Value>.stride)
+    return Table(
+      start: memory.initializeMemory(as: Value.self, from: source, count: values.count), count: values.count)
+  }
+
+  /// `padding` more bytes after the copy are zero, for those who read it a block at a time.
+  mutating func copy(_ text: Bytes, padding: Int = 0) throws(Fault) -> Bytes {
+    let memory = try allocate(bytes: text.count + padding)
+    memcpy(memory, text.base, text.count)
+    memset(memory + text.count, 0, padding)
+    return Bytes(memory.assumingMemoryBound(to: UInt8.self), count: text.count)
+  }
+}

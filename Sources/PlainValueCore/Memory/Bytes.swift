@@ -1,0 +1,89 @@
+internal import CLibc
+
+/// A borrowed run of bytes, usually UTF-8. Slices count from 0 again.
+package struct Bytes: BitwiseCopyable, Sequence, Equatable, ExpressibleByStringLiteral {
+  package let base: UnsafePointer<UInt8>
+  package let count: Int
+
+  @inline(__always) package init(_ base: UnsafePointer<UInt8>, count: Int) {
+    assert(count >= 0)
+    self.base = base
+    self.count = count
+  }
+
+  @inline(__always) package init(_ text: StaticString) {
+    self.init(text.utf8Start, count: text.utf8CodeUnitCount)
+  }
+
+  @inline(__always) package init(stringLiteral text: StaticString) { self.init(text) }
+
+  @inline(__always) package var isEmpty: Bool { count == 0 }
+  @inline(__always) var end: UnsafePointer<UInt8> { base + count }
+  @inline(__always) var first: UInt8? { isEmpty ? nil : base[0] }
+  @inline(__always) var last: UInt8? { isEmpty ? nil : base[count &- 1] }
+
+  @inline(__always) package subscript(index: Int) -> UInt8 {
+    assert(index >= 0 && index < count)
+    return base[index]
+  }
+
+  /// The byte at `index`, or 0 past the end.
+  @inline(__always) subscript(orZero index: Int) -> UInt8 {
+    UInt(bitPattern: index) < UInt(bitPattern: count) ? base[index] : 0
+  }
+
+  @inline(__always) package func slice(_ from: Int, _ to: Int) -> Bytes {
+    assert(0 <= from && from <= to && to <= count)
+    return Bytes(base + from, count: to &- from)
+  }
+
+  @inline(__always) func from(_ index: Int) -> Bytes { slice(index, count) }
+
+  /// The first `limit` bytes, or all if there are fewer.
+  @inline(__always) func upTo(_ limit: Int) -> Bytes { slice(0, Swift.min(limit, count)) }
+
+  func hasPrefix(_ other: Bytes) -> Bool { upTo(other.count) == other }
+  func hasSuffix(_ other: Bytes) -> Bool { count >= other.count && from(count - other.count) == other }
+
+  func index(of byte: UInt8) -> Int? {
+    memchr(base, Int32(byte), count).map { UnsafeRawPointer($0) - UnsafeRawPointer(base) }
+  }
+
+  @inline(__always) package static func == (left: Bytes, right: Bytes) -> Bool {
+    left.count == right.count && memcmp(left.base, right.base, left.count) == 0
+  }
+
+  /// Whether this comes before `other` byte by byte, which for UTF-8 is by code point.
+  func precedes(_ other: Bytes) -> Bool {
+    let order = memcmp(base, other.base, Swift.min(count, other.count))
+    return order == 0 ? count < other.count : order < 0
+  }
+
+  @inline(__always) package func makeIterator() -> UnsafeBufferPointer<UInt8>.Iterator {
+    UnsafeBufferPointer(start: base, count: count).makeIterator()
+  }
+}
+
+/// The byte of an ASCII character: `ascii("{")`.
+@inline(__always) func ascii(_ character: Unicode.Scalar) -> UInt8 {
+  UInt8(truncatingIfNeeded: character.value)
+}
+
+extension UInt8 {
+  @inline(__always) var isDigit: Bool { self &- ascii("0") < 10 }
+  @inline(__always) var isUppercase: Bool { self &- ascii("A") < 26 }
+  @inline(__always) var isLowercase: Bool { self &- ascii("a") < 26 }
+  @inline(__always) var isLetter: Bool { (self | 0x20).isLowercase }
+  @inline(__always) var lowercased: UInt8 { isUppercase ? self | 0x20 : self }
+  /// Whether this is a later byte of a UTF-8 sequence.
+  @inline(__always) var isContinuation: Bool { self & 0xC0 == 0x80 }
+
+  @inline(__always) var hexValue: UInt8? {
+    if isDigit { return self &- ascii("0") }
+    let letter = (self | 0x20) &- ascii("a")
+    return letter < 6 ? letter &+ 10 : nil
+  }
+
+  /// The lower-case hex digit of the low four bits.
+  var hexDigit: UInt8 { Bytes("0123456789abcdef")[Int(self & 15)] }
+}

@@ -1,0 +1,27 @@
+/// A borrowed run of elements, in a `Buffer` or an `Arena`. Of the standard library's algorithms,
+/// use only those that allocate nothing: not `map`, `filter` or `sort`.
+package typealias Table<Element> = UnsafeMutableBufferPointer<Element>
+
+extension UnsafeMutableBufferPointer where Element: BitwiseCopyable {
+  @inline(__always) static var empty: Self { Self(start: nil, count: 0) }
+
+  /// Sorts in place, in O(n log n) at worst and O(n) if already sorted. Not stable.
+  func heapSort(by precedes: (Element, Element) -> Bool) {
+    guard indices.dropFirst().contains(where: { precedes(self[$0], self[$0 - 1]) }) else { return }
+    func sink(_ start: Int, below limit: Int) {
+      var parent = start
+      while 2 * parent + 1 < limit {
+        var child = 2 * parent + 1
+        if child + 1 < limit, precedes(self[child], self[child + 1]) { child += 1 }
+        guard precedes(self[parent], self[child]) else { return }
+        swapAt(parent, child)
+        parent = child
+      }
+    }
+    for parent in (0..<count / 2).reversed() { sink(parent, below: count) }
+    for limit in (1..<count).reversed() {
+      swapAt(0, limit)
+      sink(0, below: limit)
+    }
+  }
+}

@@ -1,0 +1,166 @@
+/* plainvalue: messy JSON in, clean JSON out, by rules that are themselves JSON.
+ *
+ *     const char *rules = "{\"keys\":\"camel\",\"dates\":\"utc\"}", *out;
+ *     plainvalue *pv = plainvalue_new();
+ *     if (plainvalue_set_rules(pv, rules, strlen(rules)) == PLAINVALUE_OK &&
+ *         plainvalue_normalize(pv, json, json_length, &out, NULL) == PLAINVALUE_OK)
+ *       puts(out);
+ *     else
+ *       fprintf(stderr, "%s\n", plainvalue_error_message(pv));
+ *     plainvalue_free(pv);
+ *
+ * Link with `pkg-config --cflags --libs plainvalue`.
+ *
+ * INPUT is borrowed for the call. It needs no terminator and no padding, and no byte outside it is
+ * read. It may be NULL when its length is 0.
+ *
+ * RETURNED TEXT is UTF-8, ends in a NUL and holds no other. The handle owns it: do not free it. It
+ * is valid until the handle's next call that returns a status, and may be that call's input.
+ *
+ * THREADS. A handle serves one thread at a time. Handles share nothing that changes, so give each
+ * thread its own with plainvalue_copy.
+ *
+ * THE HOST is safe: no input aborts the process, and running out of memory is a status. The library
+ * runs on a 64 KiB stack, installs no signal handler, starts no thread, prints nothing, and ignores
+ * the locale and TZ. The only file it opens is that of a time zone that the rules name.
+ *
+ * LATER VERSIONS add rules, statuses, reasons and report actions. Treat any status but
+ * PLAINVALUE_OK as a failure, and pass over names that you do not know.
+ *
+ * RULES are one JSON object; comments and trailing commas are allowed. Defaults come first.
+ *
+ *   syntax       "strict" | "relaxed"       relaxed reads comments and trailing commas
+ *   badText      "error" | "replace"        invalid UTF-8 and lone surrogates
+ *   nonFinite    "error" | "null"           bare NaN, Infinity and -Infinity
+ *   duplicates   "last" | "first" | "error" one key twice in an object
+ *   root         "" | a JSON Pointer        use only this part of the input
+ *   keys         "keep" | "camel" | "pascal" | "snake" | "kebab" | "constant"
+ *   keepKeys     [pointer patterns]         objects whose own keys are data: ["/rates"]
+ *   collisions   "error" | "first" | "last" two different keys that become one
+ *   dates        "keep" | "iso" | "utc"     rewrite dates as RFC 3339
+ *   zone         "UTC", "+03:00" or an IANA name: the zone of times that state none
+ *   dateFormats  [patterns]                 further spellings of dates: ["%d.%m.%Y"]
+ *   epochKeys    [key patterns]             members whose numbers are times: ["*_at"]
+ *   epochUnit    "auto" | "s" | "ms" | "us" | "ns"
+ *   trim         false | true               strip white space around string values
+ *   nulls        [strings]                  string values that mean null: ["N/A"]
+ *   bigIntegers  "keep" | "string"          quote integers beyond 2^53 - 1
+ *   schema       true | a JSON Schema (2020-12) of the output
+ *   coerce       false | true               convert values to the type that the schema wants
+ *   lossy        false | true               drop and report list elements that fail the schema
+ *   unknown      "keep" | "drop"            members that the schema does not name
+ *   output       "compact" | "pretty" | "canonical" (RFC 8785)
+ *   report       "problems" | "all"         which actions the report lists
+ *   records      "lines" | "array"          how a stream is cut into records
+ *   badRecords   "error" | "drop"           a stream's records that fail
+ *   limits       {"depth":512,"bytes":1073741824,"report":1000}
+ *   version      1                          the format of the rules
+ */
+#ifndef PLAINVALUE_H
+#define PLAINVALUE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The version of this header; plainvalue_version gives that of the loaded library. */
+#define PLAINVALUE_VERSION "0.1.0"
+
+/** Rules and scratch space. */
+typedef struct plainvalue plainvalue;
+
+/** How a call ended. The first syntax, encoding or limit fault in the input outranks any key or
+ *  value fault, even an earlier one. After any of them the handle still works. */
+typedef int32_t plainvalue_status;
+
+#define PLAINVALUE_OK 0
+#define PLAINVALUE_ERROR_SYNTAX 1   /* not JSON */
+#define PLAINVALUE_ERROR_ENCODING 2 /* not Unicode */
+#define PLAINVALUE_ERROR_LIMIT 3    /* past a limit */
+#define PLAINVALUE_ERROR_KEY 4      /* duplicate or colliding keys */
+#define PLAINVALUE_ERROR_VALUE 5    /* JSON, but it cannot satisfy the rules */
+#define PLAINVALUE_ERROR_RULES 6    /* the rules are wrong */
+#define PLAINVALUE_ERROR_ARGUMENT 7 /* NULL where a pointer is needed */
+#define PLAINVALUE_ERROR_MEMORY 8   /* an allocation failed */
+
+/** A handle with the default rules, which validate and minify. NULL when out of memory. */
+plainvalue *plainvalue_new(void);
+
+/** A new handle that shares the compiled rules of `pv`, and nothing else; it may outlive `pv`.
+ *  Safe while other threads use `pv`, unless they set its rules or free it.
+ *  NULL when `pv` is NULL or when out of memory. */
+plainvalue *plainvalue_copy(const plainvalue *pv);
+
+/** Frees the handle and all text that it returned. Freeing NULL does nothing. */
+void plainvalue_free(plainvalue *pv);
+
+/** Replaces all the rules, and abandons an open stream. After a failure the handle answers
+ *  PLAINVALUE_ERROR_RULES until a later call of this function succeeds, so that no input is ever
+ *  cleaned by rules that you did not mean. */
+plainvalue_status plainvalue_set_rules(plainvalue *pv, const char *rules, size_t length);
+
+/** Cleans one document, given in UTF-8, UTF-16 or UTF-32, and abandons an open stream.
+ *  `out` must not be NULL; `out_length` may be. On failure `*out` is "" and `*out_length` is 0. */
+plainvalue_status plainvalue_normalize(plainvalue *pv, const char *json, size_t length,
+                                       const char **out, size_t *out_length);
+
+/** Takes the next chunk of a stream, cut anywhere, and gives the records that it completes as JSON
+ *  Lines. The first call opens the stream. Memory is bounded by the largest record plus the chunk.
+ *  On failure `*out` holds the good records before the fault, and every later call fails the same
+ *  way, with no output, up to and including plainvalue_stream_finish. */
+plainvalue_status plainvalue_stream_feed(plainvalue *pv, const char *chunk, size_t length,
+                                         const char **out, size_t *out_length);
+
+/** Ends the stream, gives its last record, if any, and readies the handle for a new stream. */
+plainvalue_status plainvalue_stream_finish(plainvalue *pv, const char **out, size_t *out_length);
+
+/** Writes a rules file for documents like the sample, starting from the handle's rules, which stay
+ *  as they are. If they state `records`, the sample is read as a whole stream of such records.
+ *  Otherwise as plainvalue_normalize. */
+plainvalue_status plainvalue_infer(plainvalue *pv, const char *json, size_t length,
+                                   const char **out, size_t *out_length);
+
+/** Why the last call failed, in one line that is safe to print; "" after a success. Its wording may
+ *  change between versions. Never NULL, even when `pv` is. */
+const char *plainvalue_error_message(plainvalue *pv);
+
+/** The same as an object; "null" after a success. Never NULL; out of memory it has less detail.
+ *
+ *      {"status":"value","reason":"type","path":"/items/2/value","offset":84,"line":1,"column":85,
+ *       "message":"/items/2/value: expected integer, found null"}
+ *
+ *  `path` is a JSON Pointer into the input, or into the rules for a rules error. `offset` counts
+ *  bytes of the input's UTF-8 form from 0; `line` and `column` count from 1, columns in code points.
+ *  An error in a stream also has `record`, from 0. Argument and memory errors have no place. */
+const char *plainvalue_error_json(plainvalue *pv);
+
+/** What the last call discarded or invented. Never NULL.
+ *
+ *      {"counts":{"dropped":1},
+ *       "entries":[{"action":"dropped","path":"/items/2","offset":60,"length":29,"reason":"type",
+ *                   "at":"/items/2/value","message":"expected integer, found null"}]}
+ *
+ *  `offset` and `length` span the input value. `counts` is complete; `entries` stops at
+ *  limits.report. Problems, which are always listed, are dropped, defaulted, nulled, duplicate,
+ *  replaced and rounded; "report":"all" also lists coerced, filled and omitted. A stream's entries
+ *  also have `record` and `line`. After a failed plainvalue_normalize the report is empty. */
+const char *plainvalue_report_json(plainvalue *pv);
+
+/** How many problems the last call's report counts. 0 when `pv` is NULL. */
+size_t plainvalue_problem_count(const plainvalue *pv);
+
+/** "ok", "syntax", "encoding", "limit", "key", "value", "rules", "argument", "memory", or "unknown"
+ *  for any other number. Static text. */
+const char *plainvalue_status_name(plainvalue_status status);
+
+/** The library's version, such as "1.2.3". Static text. */
+const char *plainvalue_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
