@@ -1,0 +1,69 @@
+"""Finds libplainvalue.so and declares the functions of plainvalue.h."""
+
+from ctypes import CDLL, POINTER, PyDLL, c_char_p, c_int32, c_size_t, c_void_p
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_TEXT_IN = (c_char_p, c_size_t)
+_TEXT_OUT = (POINTER(c_char_p), POINTER(c_size_t))
+
+# The result, then the arguments, of each `plainvalue_<name>`.
+SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "new": (c_void_p,),
+    "copy": (c_void_p, c_void_p),
+    "free": (None, c_void_p),
+    "set_rules": (c_int32, c_void_p, *_TEXT_IN),
+    "normalize": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
+    "stream_feed": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
+    "stream_finish": (c_int32, c_void_p, *_TEXT_OUT),
+    "infer": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
+    "error_message": (c_char_p, c_void_p),
+    "error_json": (c_char_p, c_void_p),
+    "report_json": (c_char_p, c_void_p),
+    "problem_count": (c_size_t, c_void_p),
+    "status_name": (c_char_p, c_int32),
+    "version": (c_char_p,),
+}
+
+# Winning the GIL back from a busy thread takes far longer than cleaning fewer bytes than this.
+PARALLEL_BYTES = 16 * 1024
+
+
+def _locate() -> Path:
+    package = Path(__file__).resolve().parent
+    bundled = package / "libplainvalue.so"
+    if bundled.exists():
+        return bundled
+    built = package.parent.parent.parent / ".build" / "lib" / bundled.name
+    if package.parent.parent.name == "bindings" and built.exists():
+        return built
+    raise ImportError(f"{bundled.name} is missing: reinstall plainvalue or, in a checkout, run `make lib`")
+
+
+PATH = _locate()
+_releasing_gil = CDLL(str(PATH))
+_holding_gil = PyDLL(str(PATH))
+
+
+@cache
+def function(name: str, parallel: bool = False) -> Any:
+    """`plainvalue_<name>`, with its types declared. With `parallel` it releases the GIL."""
+    found = (_releasing_gil if parallel else _holding_gil)[f"plainvalue_{name}"]
+    found.restype, *found.argtypes = SIGNATURES[name]
+    return found
+
+
+def unchecked(name: str) -> Any:
+    """The same without argument conversion, which would double the cost of a small document.
+
+    Pass pointers as bytes, None or `byref`, and lengths below 2**31, which libffi widens.
+    """
+    found = _holding_gil[f"plainvalue_{name}"]
+    found.restype = SIGNATURES[name][0]
+    return found
+
+
+def version() -> str:
+    text: bytes = function("version")()
+    return text.decode()

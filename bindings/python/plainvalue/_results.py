@@ -1,0 +1,151 @@
+"""What calls return, raise and warn."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections import Counter
+from dataclasses import dataclass, field, fields
+from types import FrameType
+from typing import Any
+
+# The actions that lose or invent nothing. Any other, a later version's too, is a problem.
+ROUTINE_ACTIONS = frozenset({"coerced", "filled", "omitted"})
+
+
+class Error(ValueError):
+    """Bad input or bad rules. The message's wording may change; the other fields may not.
+
+    `path` is a JSON Pointer into the input, or into the rules if `status` is "rules". `offset`
+    counts bytes of the input's UTF-8 form from 0, `line` and `column` count from 1, and `record`,
+    in a stream, from 0. A field that does not apply is None.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        status: str = "value",
+        reason: str = "value",
+        path: str | None = None,
+        offset: int | None = None,
+        line: int | None = None,
+        column: int | None = None,
+        record: int | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.status = status
+        self.reason = reason
+        self.path = path
+        self.offset = offset
+        self.line = line
+        self.column = column
+        self.record = record
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One thing that was discarded or invented. `offset` and `length` span the input value."""
+
+    action: str
+    path: str
+    offset: int
+    length: int
+    reason: str | None = None
+    at: str | None = None
+    message: str | None = None
+    record: int | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What a call discarded or invented. `counts` is complete; `entries` stops at a limit.
+
+    Reports add up with `+`, and one is false when it counts nothing.
+    """
+
+    counts: dict[str, int] = field(default_factory=dict)
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def problems(self) -> int:
+        """How many values were dropped, defaulted, nulled, duplicate, replaced or rounded."""
+        return sum(count for action, count in self.counts.items() if action not in ROUTINE_ACTIONS)
+
+    def __bool__(self) -> bool:
+        return bool(self.counts)
+
+    def __add__(self, other: Report) -> Report:
+        return Report(dict(Counter(self.counts) + Counter(other.counts)), self.entries + other.entries)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """Clean JSON, and the report of what that took."""
+
+    json: bytes
+    report: Report
+
+
+class DataLossWarning(UserWarning):
+    """A call that returns no report had problems. `report` lists them."""
+
+    def __init__(self, message: str, report: Report | None = None) -> None:
+        super().__init__(message)
+        self.report = report or Report()
+
+
+_ERROR_FIELDS = ("message", "status", "reason", "path", "offset", "line", "column", "record")
+_ENTRY_FIELDS = tuple(each.name for each in fields(Entry))
+
+
+def read_error(found: dict[str, Any]) -> Error:
+    known = {name: found[name] for name in _ERROR_FIELDS if name in found}
+    return Error(**{"message": found["status"], **known})
+
+
+def read_report(found: dict[str, Any]) -> Report:
+    return Report(found["counts"], [Entry(*map(entry.get, _ENTRY_FIELDS)) for entry in found["entries"]])
+
+
+def first_problem(report: Report) -> Entry | None:
+    return next((entry for entry in report.entries if entry.action not in ROUTINE_ACTIONS), None)
+
+
+def summary(report: Report) -> str:
+    """The problems in a line: `2 dropped, 1 nulled (first: /3/id: expected integer, found null)`."""
+    text = ", ".join(
+        f"{n:,} {action}" for action, n in report.counts.items() if action not in ROUTINE_ACTIONS
+    )
+    if entry := first_problem(report):
+        parts = (entry.line and f"line {entry.line}", entry.at or entry.path, entry.message)
+        text += f" (first: {printable(': '.join(part for part in parts if part), longest=240)})"
+    return text
+
+
+def printable(text: str, longest: int | None = None) -> str:
+    """The text with an escape for each character that a terminal might obey or hide."""
+    if longest and len(text) > longest:
+        text = f"{text[: longest // 2]}...{text[-longest // 2 :]}"
+    return "".join(character if character.isprintable() else _escape(character) for character in text)
+
+
+def _escape(character: str) -> str:
+    if "\udc80" <= character <= "\udcff":  # how Python carries a byte that is not UTF-8
+        return f"\\x{ord(character) & 0xFF:02x}"
+    return character.encode("unicode_escape").decode()
+
+
+def warn(report: Report, advice: str) -> None:
+    """Warns at the line that called into the package, each time.
+
+    `warnings.warn` would remember every distinct text for ever, and hide a loss that repeats.
+    """
+    frame: FrameType = sys._getframe()
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame = frame.f_back
+    warning = DataLossWarning(f"{summary(report)}; {advice}", report)
+    module = frame.f_globals.get("__name__", "<string>")
+    warnings.warn_explicit(warning, DataLossWarning, frame.f_code.co_filename, frame.f_lineno, module)
