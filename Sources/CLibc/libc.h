@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -18,4 +20,49 @@ static inline uint64_t pv_clock_ticks(void) {
   struct timespec now = {0, 0};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return ((uint64_t)now.tv_sec << 30) + (uint64_t)now.tv_nsec;
+}
+
+/* Rounds a finite, positive `value` to `count` digits, at most 17: the result times ten to `*scale`.
+ * The locale chooses only the decimal point, which is skipped. */
+static inline uint64_t pv_round_to_digits(double value, int count, int *scale) {
+  char text[64];
+  if (snprintf(text, sizeof text, "%.*e", count - 1, value) < 0) return 0;
+  const char *mark = strrchr(text, 'e');
+  uint64_t digits = (uint64_t)(text[0] - '0');
+  for (const char *at = mark - (count - 1); at < mark; at++) digits = digits * 10 + (uint64_t)(*at - '0');
+  int power = 0;
+  for (const char *at = mark + 2; *at; at++) power = power * 10 + (*at - '0');
+  *scale = (mark[1] == '-' ? -power : power) - (count - 1);
+  return digits;
+}
+
+static inline const char *pv_zone_directory(void) { return getenv("TZDIR"); }
+
+/* Opens a regular file for reading, without ever waiting. Returns its descriptor, or minus errno. */
+static inline int pv_open_regular_file(const void *path, long *size) {
+  int descriptor;
+  do descriptor = open((const char *)path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+  while (descriptor < 0 && errno == EINTR);
+  if (descriptor < 0) return -errno;
+  struct stat status;
+#if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
+  /* glibc has had a symbol for fstat only since 2.33. */
+  long failed = syscall(SYS_fstat, descriptor, &status);
+#else
+  long failed = fstat(descriptor, &status);
+#endif
+  if (failed || !S_ISREG(status.st_mode)) {
+    close(descriptor);
+    return -EINVAL;
+  }
+  *size = (long)status.st_size;
+  return descriptor;
+}
+
+/* `read`, tried again when a signal interrupts it. */
+static inline long pv_read(int descriptor, void *bytes, long count) {
+  long length;
+  do length = read(descriptor, bytes, (size_t)count);
+  while (length < 0 && errno == EINTR);
+  return length;
 }

@@ -1,0 +1,167 @@
+/// One of `dateFormats`: a pattern in the manner of C's `strptime`.
+package struct DateFormat: BitwiseCopyable {
+  private let pattern: Bytes
+  /// Whether it reads RFC 3339 text as another time than that text says, as `%Y-%d-%m` does.
+  private(set) var contradictsRFC3339 = false
+
+  /// Borrows `pattern`, in which `problem(in:)` found nothing.
+  package init(_ pattern: Bytes) {
+    self.pattern = pattern
+    // One sample of each form that we write, with a different value in every field.
+    var samples = DateCursor(
+      """
+      2001-02-03 2001-02-03T04:05:06 2001-02-03T04:05:06Z 2001-02-03T04:05:06+08:00 \
+      2001-02-03T04:05:06.7 2001-02-03T04:05:06.7Z 2001-02-03T04:05:06.7+08:00
+      """)
+    repeat {
+      let sample = samples.skip { $0 != ascii(" ") }
+      if let ours = read(sample), ours.clockSeconds != Moment(iso: sample)?.clockSeconds {
+        contradictsRFC3339 = true
+      }
+    } while samples.skip(" ")
+  }
+
+  /// Why `pattern` is not valid, as the end of a sentence about it. `rewrites` says whether it is
+  /// for `DateRules.rewrite`, whose output must read as itself; a schema's dates need not.
+  package static func problem(in pattern: Bytes, rewrites: Bool = true) -> StaticString? {
+    var fields = Fields(rawValue: 0)
+    var hasTwelveHourClock = false
+    var index = 0
+    while let distance = pattern.from(index).index(of: ascii("%")) {
+      let letter = pattern[orZero: index + distance + 1]
+      guard let field = Fields(directive: letter) else {
+        return "a % must start one of %Y %y %m %d %b %B %a %A %H %I %p %M %S %f %z %%"
+      }
+      guard fields.rawValue & field.rawValue == 0 else { return "it gives one field twice" }
+      fields.formUnion(field)
+      if letter == ascii("I") { hasTwelveHourClock = true }
+      index += distance + 2
+    }
+    guard fields.contains(.year), fields.contains(.month), fields.contains(.day) else {
+      return "it needs a year, a month and a day"
+    }
+    if hasTwelveHourClock, !fields.contains(.half) { return "%I needs %p; %H is the hour from 0 to 23" }
+    if fields.contains(.minute) || fields.contains(.half), !fields.contains(.hour) {
+      return "%M and %p need an hour"
+    }
+    if fields.contains(.second), !fields.contains(.minute) { return "%S needs %M" }
+    if fields.contains(.fraction), !fields.contains(.second) { return "%f needs %S" }
+    if rewrites, DateFormat(pattern).contradictsRFC3339 {
+      return "it would misread RFC 3339 dates, so it can serve only a schema's dates (x-date-formats)"
+    }
+    return nil
+  }
+
+  /// False for most text that `read` would refuse at its first byte.
+  @inline(__always) func mightMatch(_ text: Bytes) -> Bool {
+    guard let first = text.first, pattern.count > 1 else { return false }
+    guard pattern[0] == ascii("%") else { return first == pattern[0] }
+    return first.isDigit == Self.isNumeric(directive: pattern[1])
+  }
+
+  /// The plausible moment that the whole of `text` spells.
+  func read(_ text: Bytes) -> Moment? {
+    var moment = Moment()
+    var cursor = DateCursor(text)
+    var hasTwelveHourClock = false
+    var isAfternoon: Bool?
+    var index = 0
+    while index < pattern.count {
+      let byte = pattern[index]
+      index += 1
+      guard byte == ascii("%") else {
+        guard cursor.skip(byte: byte) else { return nil }
+        if byte == ascii(" "), pattern[orZero: index] != byte { _ = cursor.skipSpaces() }
+        continue
+      }
+      let letter = pattern[orZero: index]
+      index += 1
+      if letter == ascii("p") {
+        isAfternoon = cursor.skip("P") || cursor.skip("p")
+        guard isAfternoon == true || cursor.skip("A") || cursor.skip("a") else { return nil }
+        guard cursor.skip("M") || cursor.skip("m") else { return nil }
+        continue
+      }
+      if letter == ascii("I") { hasTwelveHourClock = true }
+      // With nothing between two numbers, only their widths tell 2024-1-11 from 2024-11-1.
+      let touchesDigits =
+        text[orZero: cursor.index - 1].isDigit || pattern[orZero: index].isDigit
+        || (pattern[orZero: index] == ascii("%") && Self.isNumeric(directive: pattern[orZero: index + 1]))
+      guard Self.read(directive: letter, leastDigits: touchesDigits ? 2 : 1, from: &cursor, into: &moment)
+      else { return nil }
+    }
+
+    if hasTwelveHourClock {
+      guard (1...12).contains(moment.hour) else { return nil }
+      moment.hour = moment.hour % 12 + (isAfternoon == true ? 12 : 0)
+    }
+    if let isAfternoon, isAfternoon != (moment.hour >= 12) { return nil }
+    return cursor.isAtEnd && moment.isPlausible ? moment : nil
+  }
+
+  @inline(__always) private static func read(
+    directive letter: UInt8, leastDigits: Int, from cursor: inout DateCursor, into moment: inout Moment
+  ) -> Bool {
+    @inline(__always) func store<Value>(_ value: Value?, in field: inout Value) -> Bool {
+      if let value { field = value }
+      return value != nil
+    }
+    switch Unicode.Scalar(letter) {
+    case "Y": return store(cursor.number(digits: 4), in: &moment.date.year)
+    case "y":
+      return store(cursor.number(digits: 2).map { $0 + ($0 < 69 ? 2000 : 1900) }, in: &moment.date.year)
+    case "m": return store(cursor.number(leastDigits, 2), in: &moment.date.month)
+    case "b", "B": return store(cursor.month(allowsFullName: true), in: &moment.date.month)
+    case "d": return store(cursor.number(leastDigits, 2), in: &moment.date.day)
+    case "a", "A": return cursor.skipWeekday(allowsFullName: true)
+    case "H", "I":
+      if moment.extent == .date { moment.extent = .localTime }
+      return store(cursor.number(leastDigits, 2), in: &moment.hour)
+    case "M": return store(cursor.number(leastDigits, 2), in: &moment.minute)
+    case "S": return store(cursor.number(leastDigits, 2), in: &moment.second)
+    case "f": return store(cursor.fraction(), in: &moment.fraction)
+    case "z": return cursor.zone(into: &moment)
+    default: return cursor.skip("%")
+    }
+  }
+
+  @inline(__always) private static func isNumeric(directive letter: UInt8) -> Bool {
+    switch Unicode.Scalar(letter) {
+    case "Y", "y", "m", "d", "H", "I", "M", "S", "f": true
+    default: false
+    }
+  }
+}
+
+/// The parts of a date that a pattern gives.
+private struct Fields: OptionSet {
+  let rawValue: UInt16
+
+  static var year: Fields { Fields(rawValue: 1 << 0) }
+  static var month: Fields { Fields(rawValue: 1 << 1) }
+  static var day: Fields { Fields(rawValue: 1 << 2) }
+  static var hour: Fields { Fields(rawValue: 1 << 3) }
+  static var half: Fields { Fields(rawValue: 1 << 4) }
+  static var minute: Fields { Fields(rawValue: 1 << 5) }
+  static var second: Fields { Fields(rawValue: 1 << 6) }
+  static var fraction: Fields { Fields(rawValue: 1 << 7) }
+  static var zone: Fields { Fields(rawValue: 1 << 8) }
+}
+
+extension Fields {
+  init?(directive letter: UInt8) {
+    switch Unicode.Scalar(letter) {
+    case "Y", "y": self = .year
+    case "m", "b", "B": self = .month
+    case "d": self = .day
+    case "H", "I": self = .hour
+    case "p": self = .half
+    case "M": self = .minute
+    case "S": self = .second
+    case "f": self = .fraction
+    case "z": self = .zone
+    case "a", "A", "%": self.init(rawValue: 0)
+    default: return nil
+    }
+  }
+}

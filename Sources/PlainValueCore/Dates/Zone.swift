@@ -1,0 +1,54 @@
+//  firstOffset │ changes[0].offset │ changes[1].offset │ … │ yearlyRule, if any
+//  ────────────┴───────────────────┴───────────────────┴───┴──────────────────▶ local clock
+
+/// A time zone: the offset from UTC at each reading of its clocks. It borrows from an `Arena`.
+package struct Zone: BitwiseCopyable {
+  struct Change: BitwiseCopyable {
+    /// The later of the two clock readings at the change, in seconds since 1970. So a reading that
+    /// occurs twice, or never, has the offset from before.
+    var clock: Int
+    var offset: Int
+  }
+
+  /// Offsets are in seconds east of UTC, less than a day either way.
+  var firstOffset: Int
+  var changes: Table<Change> = .empty
+  var yearlyRule: UnsafePointer<YearlyRule>?
+
+  package static var utc: Zone { Zone(firstOffset: 0) }
+
+  /// A zone that is always `seconds` east of UTC. Nil for a day or more.
+  package static func fixed(seconds: Int) -> Zone? {
+    seconds.magnitude < secondsPerDay ? Zone(firstOffset: seconds) : nil
+  }
+
+  /// `UTC`, an offset such as `+03:00`, or a name in the system's database. Nil for any other.
+  package static func named(_ name: Bytes, in arena: inout Arena) throws(Fault) -> Zone? {
+    var cursor = DateCursor(name)
+    if let offset = cursor.offset(), cursor.isAtEnd { return Zone(firstOffset: offset) }
+    var file = Buffer<UInt8>()
+    guard try ZoneDatabase.read(name, into: &file) else { return nil }
+    return try parsing(tzif: file.bytes, in: &arena)
+  }
+
+  @inline(__always) var fixedOffset: Int? { changes.isEmpty && yearlyRule == nil ? firstOffset : nil }
+
+  /// The offset when the zone's clocks show `clock`, which falls in `year`.
+  func offset(atClock clock: Int, year: Int) -> Int {
+    var passed = 0
+    var limit = changes.count
+    while passed < limit {
+      let middle = (passed + limit) / 2
+      if changes[middle].clock <= clock { passed = middle + 1 } else { limit = middle }
+    }
+    var latest = passed > 0 ? changes[passed - 1] : Change(clock: .min, offset: firstOffset)
+    guard passed == changes.count, let rule = yearlyRule else { return latest.offset }
+    // A change may be set for days before or after its own year.
+    for ruleYear in year - 1...year + 1 {
+      let (start, end) = rule.pointee.changes(in: ruleYear)
+      if start.clock <= clock, start.clock >= latest.clock { latest = start }
+      if end.clock <= clock, end.clock >= latest.clock { latest = end }
+    }
+    return latest.offset
+  }
+}
