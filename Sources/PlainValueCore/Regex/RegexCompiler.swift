@@ -12,7 +12,7 @@ struct RegexCompiler: ~Copyable {
     var holdsFirstGroup = false
   }
 
-  private struct Group: BitwiseCopyable {
+  struct Group: BitwiseCopyable {
     var start: Int
     var isFirst = false
     var holdsFirst = false

@@ -1,6 +1,6 @@
 /// The code points that a class such as `[^a-f\p{Lu}]` takes.
 struct ScalarSet: BitwiseCopyable {
-  fileprivate struct Span: BitwiseCopyable {
+  struct Span: BitwiseCopyable {
     var first: UInt32
     var last: UInt32
   }
