@@ -13,7 +13,11 @@ enum ZoneDatabase {
     try path.append(ascii("/"))
     try path.append(name)
     try path.append(0)
+    return try read(path: path.bytes.upTo(path.count - 1), into: &file)
+  }
 
+  /// The same for any regular file. A NUL follows `path`.
+  static func read(path: Bytes, into file: inout Buffer<UInt8>) throws(Fault) -> Bool {
     var size = 0
     let descriptor = pv_open_regular_file(path.base, &size)
     if descriptor == -ENOMEM { throw .outOfMemory }
