@@ -3,8 +3,8 @@
 // separators  .........1..
 // starts      1.1...1...1.
 
-/// What `Words` finds, for a short ASCII stem, as one bit a byte. Nothing branches on a single
-/// byte, so a key that was never seen before costs no more than a familiar one.
+/// What `Words` finds, for a short ASCII stem, as one bit a byte. It hardly branches on what the
+/// bytes are, because the processor cannot predict that for keys that it has not seen.
 struct ASCIIWords {
   private let stem: Bytes
   private var capitals: UInt64 = 0
