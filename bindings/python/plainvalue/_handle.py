@@ -73,8 +73,13 @@ class Handle:
             step = self._step(self._send("stream_feed", chunk))
             yield step
             if step.error:
+                self._finish()  # readies the handle for another stream
                 return
-        yield self._step(function("stream_finish", True)(self.address, self.out_pointer, None))
+        yield self._step(self._finish())
+
+    def _finish(self) -> int:
+        status: int = function("stream_finish", True)(self.address, self.out_pointer, None)
+        return status
 
     def _send(self, name: str, data: bytes) -> int:
         self.is_huge |= len(data) > _LARGEST_KEPT

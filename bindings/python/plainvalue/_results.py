@@ -114,13 +114,13 @@ def first_problem(report: Report) -> Entry | None:
     return next((entry for entry in report.entries if entry.action not in ROUTINE_ACTIONS), None)
 
 
-def summary(report: Report) -> str:
+def summary(report: Report, file: str | None = None) -> str:
     """The problems in a line: `2 dropped, 1 nulled (first: /3/id: expected integer, found null)`."""
     text = ", ".join(
         f"{n:,} {action}" for action, n in report.counts.items() if action not in ROUTINE_ACTIONS
     )
     if entry := first_problem(report):
-        parts = (entry.line and f"line {entry.line}", entry.at or entry.path, entry.message)
+        parts = (file, entry.line and f"line {entry.line}", entry.at or entry.path, entry.message)
         text += f" (first: {printable(': '.join(part for part in parts if part), longest=240)})"
     return text
 

@@ -1,0 +1,199 @@
+import array
+import gzip
+import io
+import json
+import mmap
+import pickle
+import sys
+import types
+import warnings
+from decimal import Decimal
+
+import pytest
+
+import plainvalue
+from plainvalue import DataLossWarning, Error, Normalizer, Report, _handle
+
+MESSY, CLEAN = '{"User_ID": "é"}', '{"userId":"é"}'.encode()
+INTEGERS = {"schema": {"type": "array", "items": {"type": "integer"}}, "lossy": True}
+SMALL_AND_LARGE = pytest.mark.parametrize("padding", ["", " " * 100_000], ids=["small", "large"])
+
+
+def failure(call, *arguments, **keywords):
+    with pytest.raises(Error) as caught:
+        call(*arguments, **keywords)
+    return caught.value
+
+
+@SMALL_AND_LARGE
+@pytest.mark.parametrize(
+    "form", [bytes, bytes.decode, bytearray, memoryview, lambda data: array.array("B", data)]
+)
+def test_text_and_buffers_are_read(form, padding):
+    data = form((MESSY + padding).encode())
+    normalizer = Normalizer(keys="camel")
+    assert normalizer.normalize(data) == normalizer.run(data).json == CLEAN
+
+
+def test_a_read_only_map_and_a_strided_view_are_read(here):
+    (here / "in.json").write_text(MESSY, encoding="utf-8")
+    with open("in.json", "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped:
+        assert plainvalue.normalize(mapped, keys="camel") == CLEAN
+    assert plainvalue.normalize(memoryview(b"[.1.].")[::2]) == b"[1]"
+
+
+@pytest.mark.parametrize("data", [None, 5, {"a": 1}, [1]])
+def test_objects_are_not_taken_for_json_text(data):
+    with pytest.raises(TypeError, match="expected JSON text"):
+        plainvalue.normalize(data)
+
+
+def test_a_lone_surrogate_in_a_str_is_an_encoding_error():
+    error = failure(plainvalue.normalize, '["\ud800"]')
+    assert (error.status, error.offset) == ("encoding", 2)
+
+
+@SMALL_AND_LARGE
+def test_an_error_has_its_place_and_survives_pickling(padding):
+    normalizer = Normalizer()
+    error = failure(normalizer.normalize, '{"a":\n [1,]}' + padding)
+    for each in (error, pickle.loads(pickle.dumps(error))):
+        assert isinstance(each, ValueError) and str(each) == each.message != ""
+        assert (each.status, each.reason, each.line, each.record) == ("syntax", "trailing-comma", 2, None)
+    assert normalizer.normalize("[ 1 ]") == b"[1]"
+
+
+def test_loads_keeps_integers_and_refuses_infinity():
+    assert plainvalue.loads(f"[{10**30 + 1}, 1.5]") == [10**30 + 1, 1.5]
+    assert plainvalue.loads("[1e400, 1.10]", parse_float=Decimal) == [Decimal("1e400"), Decimal("1.10")]
+    for text in ("1e400", "[-1e400]", "9" * 400 + ".0"):
+        assert failure(plainvalue.loads, text).reason == "range"
+
+
+def test_loads_names_pythons_own_limits():
+    if hasattr(sys, "get_int_max_str_digits"):
+        assert "set_int_max_str_digits" in failure(plainvalue.loads, "9" * 5000).message
+    deep = "[" * 100_000 + "]" * 100_000
+    assert failure(plainvalue.loads, deep, limits={"depth": 100_000}).reason == "depth"
+
+
+def test_rules_come_as_a_mapping_text_or_a_file(here):
+    text = '{"keys": "camel", /* why */ "limits": {"depth": 1},}'
+    (here / "rules.json").write_text(text)
+    for rules in (text, text.encode(), here / "rules.json", types.MappingProxyType({"keys": "camel"})):
+        assert Normalizer(rules).normalize(MESSY) == CLEAN
+        assert plainvalue.normalize('{"A b":1}', rules, keys="kebab", zone=None) == b'{"a-b":1}'
+    assert failure(plainvalue.normalize, "[[1]]", text, limits={"report": 5}).reason == "depth"
+    assert "Path" in failure(Normalizer, "rules.json").message
+
+
+def test_a_changed_file_or_dict_is_read_again(here):
+    path, rules = here / "rules.json", {}
+    for style, expected in (("snake", b'{"a_b":1}'), ("kebab", b'{"a-b":1}')):
+        rules["keys"] = style
+        path.write_text(json.dumps(rules))
+        assert plainvalue.normalize('{"aB":1}', path) == plainvalue.normalize('{"aB":1}', rules) == expected
+
+
+def test_numbers_in_rules_stay_exact_beside_keywords():
+    text = '{"schema": {"properties": {"a": {"default": 1.10}, "b": {"default": 1e400}}}}'
+    assert plainvalue.normalize("{}", text, trim=True) == b'{"a":1.10,"b":1e400}'
+    schema = {"maximum": Decimal("0.10000000000000000001")}
+    assert plainvalue.normalize("0.10000000000000000001", schema=schema) == b"0.10000000000000000001"
+
+
+def test_a_rules_error_is_placed_in_what_the_caller_wrote():
+    error = failure(plainvalue.normalize, "1", '{\n\n "keys": "camle"}', nulls=["-"])
+    assert (error.status, error.path, error.line) == ("rules", "/keys", 3)
+    error = failure(plainvalue.normalize, "1", keep_key=["/a"])
+    assert (error.status, error.line) == ("rules", None) and "keepKeys" in error.message
+    assert failure(Normalizer, "{oops", trim=True).status == "rules"
+
+
+@pytest.mark.parametrize("keywords", [{"keys": "kebab"}, {"nulls": ["-"], "schema": {"type": "integer"}}])
+def test_equal_rules_are_compiled_once(keywords, monkeypatch):
+    plainvalue.normalize("1", **keywords)
+    monkeypatch.delattr(_handle.Handle, "compile")
+    assert plainvalue.loads("2", **json.loads(json.dumps(keywords))) == 2
+
+
+def test_true_is_not_remembered_as_one():
+    assert plainvalue.normalize('" a"', trim=True) == b'"a"'
+    assert failure(plainvalue.normalize, '" a"', trim=1).status == "rules"
+
+
+@SMALL_AND_LARGE
+@pytest.mark.parametrize("call", [plainvalue.normalize, plainvalue.loads])
+def test_each_loss_warns_at_the_callers_line(call, padding):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("default")
+        for _ in range(2):
+            call('[1,"x"]' + padding, INTEGERS)
+    assert [(each.category, each.filename) for each in caught] == [(DataLossWarning, __file__)] * 2
+    warning = pickle.loads(pickle.dumps(caught[0].message))
+    assert "1 dropped" in str(warning) and warning.report.entries[0].path == "/1"
+
+
+def test_a_report_takes_the_place_of_the_warning():
+    normalizer, reports = Normalizer(INTEGERS, coerce=True), []
+    for data in ("[1]", '["2","x"]'):
+        normalizer.normalize(data, on_report=reports.append)
+    result = normalizer.run('["2","x"]')
+    assert reports == [result.report] and result.json == b"[2]"
+    assert (result.report.counts, result.report.problems) == ({"coerced": 1, "dropped": 1}, 1)
+    assert normalizer.normalize('["2"]') == b"[2]"
+
+
+def test_reports_add_up():
+    report = Normalizer(INTEGERS).run('["x"]').report
+    total = pickle.loads(pickle.dumps(sum([report, report], Report())))
+    assert (total.counts, len(total.entries), bool(Report())) == ({"dropped": 2}, 2, False)
+
+
+def test_a_callback_may_use_the_same_normalizer():
+    normalizer = Normalizer(INTEGERS)
+    assert normalizer.normalize('[1,"x"]', on_report=lambda _: normalizer.normalize("[7,8,9]")) == b"[1]"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        bytes,
+        bytes.decode,
+        io.BytesIO,
+        lambda data: io.StringIO(data.decode()),
+        lambda data: gzip.open(io.BytesIO(gzip.compress(data))),  # noqa: SIM115
+        lambda data: [b"", *data.splitlines(keepends=True)],
+    ],
+)
+def test_a_stream_reads_files_text_and_chunks(form):
+    source = form(f"{MESSY}\n".encode() * 20_000)
+    assert b"".join(Normalizer(keys="camel").stream(source)) == (CLEAN + b"\n") * 20_000
+
+
+def test_a_stream_yields_the_good_records_before_its_error():
+    stream = Normalizer().stream(b"1\n2\n{\n4\n")
+    assert next(stream) == b"1\n2\n"
+    error = failure(next, stream)
+    assert (error.record, error.line) == (2, 3)
+
+
+def test_a_stream_warns_once():
+    with pytest.warns(DataLossWarning, match="line 2") as caught:
+        assert b"".join(Normalizer(bad_records="drop").stream([b"1\nx\n", b"y\n4"])) == b"1\n4\n"
+    assert len(caught) == 1
+
+
+def test_streams_and_documents_of_one_normalizer_interleave():
+    normalizer = Normalizer()
+    first, second = normalizer.stream([b"1\n[2,", b"3]"]), normalizer.stream([b"4\n[5,", b"6]"])
+    steps = [next(first), next(second), normalizer.normalize("0"), next(first), next(second)]
+    assert steps == [b"1\n", b"4\n", b"0", b"[2,3]\n", b"[5,6]\n"]
+
+
+def test_inferred_rules_keep_those_given_and_fit_the_sample():
+    sample = '{"User_ID": 1, "tag1": "a", "tag2": "b", "tag3": "c"}'
+    rules = plainvalue.infer(sample, keys="snake")
+    assert rules["keys"] == "snake" and rules == Normalizer(keys="snake").infer(sample)
+    assert plainvalue.loads(sample, rules)["user_id"] == 1
+    assert failure(plainvalue.infer, "[1,").reason == "truncated"

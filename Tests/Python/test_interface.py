@@ -1,0 +1,107 @@
+"""The header, the library and the binding agree, and what was released stays."""
+
+import ctypes
+import dataclasses
+import inspect
+import re
+import subprocess
+import typing
+
+import pytest
+
+import plainvalue
+from plainvalue import _library, _rules
+from plainvalue._cli.arguments import build_parser
+
+C_TYPES = {
+    "void": None,
+    "size_t": ctypes.c_size_t,
+    "plainvalue_status": ctypes.c_int32,
+    "plainvalue*": ctypes.c_void_p,
+    "char*": ctypes.c_char_p,
+    "char**": ctypes.POINTER(ctypes.c_char_p),
+    "size_t*": ctypes.POINTER(ctypes.c_size_t),
+}
+
+# Released names. Add to these lists; never remove from them.
+NAMES = "DataLossWarning Entry Error Normalizer Report Result infer loads normalize"
+KEYWORDS = """version syntax bad_text non_finite duplicates root keys keep_keys collisions dates zone
+    date_formats epoch_keys epoch_unit trim nulls big_integers schema coerce lossy unknown output report
+    records bad_records limits"""
+PARAMETERS = {
+    "normalize": "data rules on_report keywords",
+    "loads": "data rules parse_float on_report keywords",
+    "infer": "data rules keywords",
+    "Normalizer": "rules keywords",
+    "Normalizer.normalize": "self data on_report",
+    "Normalizer.loads": "self data parse_float on_report",
+    "Normalizer.run": "self data",
+    "Normalizer.stream": "self source on_report",
+    "Normalizer.infer": "self data",
+}
+FIELDS = {
+    "Entry": "action path offset length reason at message record line",
+    "Report": "counts entries",
+    "Result": "json report",
+}
+INFER_FLAGS = """-h --help --version -r --rules -o --out --lines --array --syntax --bad-text --non-finite
+    --duplicates --root --keys --keep-keys --collisions --dates --zone --date-formats --epoch-keys
+    --epoch-unit --trim --no-trim --nulls --big-integers --schema --coerce --no-coerce --lossy --no-lossy
+    --unknown --output --report --records --bad-records --limits"""
+CLEAN_FLAGS = INFER_FLAGS + " --report-to --rejects-to -j --jobs"
+
+
+@pytest.fixture
+def header(project):
+    return (project / "include/plainvalue.h").read_text()
+
+
+def declarations(header):
+    code = re.sub(r"/\*.*?\*/|^#[^\n]*|\bconst\b", "", header, flags=re.S | re.M)
+    for result, name, parameters in re.findall(r"(\w+[\s*]+)plainvalue_(\w+)\(([^)]*)\);", code):
+        types = [re.sub(r"\w+$", "", each) for each in parameters.split(",") if each != "void"]
+        yield name, tuple(C_TYPES["".join(each.split())] for each in (result, *types))
+
+
+def test_ctypes_declarations_are_the_headers(header):
+    assert dict(declarations(header)) == _library.SIGNATURES
+
+
+def test_exported_symbols_are_the_headers(header):
+    listing = subprocess.check_output(["nm", "-D", "--defined-only", _library.PATH], text=True)
+    symbols = {line.split()[-1].partition("@")[0] for line in listing.splitlines() if " A " not in line}
+    assert symbols == {f"plainvalue_{name}" for name, _ in declarations(header)}
+
+
+def test_keywords_are_the_headers_rules(header):
+    rules = dict(re.findall(r"^ \*   (\w+) +(.*)", header.partition("RULES are")[2], flags=re.M))
+    keywords = typing.get_type_hints(_rules.Keywords)
+    assert set(map(_rules.rule_name, keywords)) == set(rules)
+    for keyword, kind in keywords.items():
+        if typing.get_origin(kind) is typing.Literal:
+            values = typing.get_args(kind)
+            stated = re.findall(r'"(\w+)"', rules[_rules.rule_name(keyword)])
+            assert keyword == "version" or stated == list(values)
+            for value in values:
+                assert plainvalue.normalize(b"1", **{keyword: value}) == b"1"
+
+
+def test_the_version_is_the_headers(header):
+    assert f'#define PLAINVALUE_VERSION "{plainvalue.__version__}"' in header
+
+
+def test_public_names_are_frozen():
+    assert plainvalue.__all__ == NAMES.split()
+    assert sorted(name for name in vars(plainvalue) if not name.startswith("_")) == NAMES.split()
+    assert list(_rules.Keywords.__annotations__) == KEYWORDS.split()
+    methods = {f"Normalizer.{name}" for name in dir(plainvalue.Normalizer) if not name.startswith("_")}
+    assert methods == {name for name in PARAMETERS if "." in name}
+    for name, parameters in PARAMETERS.items():
+        assert list(inspect.signature(eval(name, vars(plainvalue))).parameters) == parameters.split()
+    for name, fields in FIELDS.items():
+        assert [field.name for field in dataclasses.fields(getattr(plainvalue, name))] == fields.split()
+
+
+@pytest.mark.parametrize(("infer", "flags"), [(False, CLEAN_FLAGS), (True, INFER_FLAGS)])
+def test_flags_are_frozen(infer, flags):
+    assert set(build_parser(infer)._option_string_actions) == set(flags.split())

@@ -1,0 +1,39 @@
+"""The `plainvalue` command.
+
+arguments -> rules -> for each file: source -> pieces -> sinks, with messages on standard error.
+"""
+
+import signal
+import sys
+from collections.abc import Sequence
+
+from .arguments import parse_arguments
+from .clean import clean
+from .infer import infer
+from .messages import BAD_INPUT, Failure, say
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs the command and returns its exit status."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _unwind)
+    try:
+        options = parse_arguments(sys.argv[1:] if argv is None else argv)
+        (infer if options.infer else clean)(options)
+    except Failure as failure:
+        say(*failure.lines)
+        return failure.status
+    except MemoryError:
+        say("out of memory", "hint: --lines and --array read one record at a time")
+        return BAD_INPUT
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 0
+
+
+def _unwind(number: int, _frame: object) -> None:
+    """Exits through the `with` blocks, which remove unfinished files."""
+    raise SystemExit(128 + number)
