@@ -58,7 +58,7 @@ struct DateCursor {
   }
 
   /// `10:20` or `10:20:30`, whose ranges are not checked. It may move even when false.
-  @inline(__always) mutating func clock(into moment: inout Moment, allowsFraction: Bool) -> Bool {
+  @_transparent mutating func clock(into moment: inout Moment, allowsFraction: Bool) -> Bool {
     moment.extent = .localTime
     guard remaining >= 8, let numbers = DigitWord.clock.read(text.base + index) else {
       guard let hour = number(digits: 2), skip(":"), let minute = number(digits: 2) else { return false }
@@ -76,7 +76,7 @@ struct DateCursor {
   }
 
   /// `Z`, `+03`, `+0300`, `+03:00`, `UTC` or `GMT`, in seconds. It may move even when nil.
-  @inline(__always) mutating func offset() -> Int? {
+  @_transparent mutating func offset() -> Int? {
     if skip("Z") || skip("z") { return 0 }
     let isWest = skip("-")
     guard isWest || skip("+") else { return skip(word: "UTC") || skip(word: "GMT") ? 0 : nil }
@@ -90,7 +90,7 @@ struct DateCursor {
   }
 
   /// An offset, perhaps after a space. It may move even when false.
-  @inline(__always) mutating func zone(into moment: inout Moment) -> Bool {
+  @_transparent mutating func zone(into moment: inout Moment) -> Bool {
     _ = skip(" ")
     guard let seconds = offset() else { return false }
     moment.offset = seconds
@@ -99,7 +99,7 @@ struct DateCursor {
   }
 
   /// An English month in any case, 1 for January.
-  @inline(__always) mutating func month(allowsFullName: Bool) -> Int? {
+  @_transparent mutating func month(allowsFullName: Bool) -> Int? {
     name(
       among: """
         january   february  march     april     may       june      \
@@ -109,13 +109,13 @@ struct DateCursor {
   }
 
   /// Passes over an English weekday in any case.
-  @inline(__always) mutating func skipWeekday(allowsFullName: Bool) -> Bool {
+  @_transparent mutating func skipWeekday(allowsFullName: Bool) -> Bool {
     let weekdays: Bytes = "monday    tuesday   wednesday thursday  friday    saturday  sunday    "
     return name(among: weekdays, allowsFullName: allowsFullName) != nil
   }
 
   /// Which of `names`, padded to ten bytes each, comes next, by its first three letters; from 1.
-  @inline(__always) private mutating func name(among names: Bytes, allowsFullName: Bool) -> Int? {
+  @_transparent private mutating func name(among names: Bytes, allowsFullName: Bool) -> Int? {
     @inline(__always) func key(_ letters: UnsafePointer<UInt8>) -> UInt32 {
       UInt32(letters[0]) | UInt32(letters[1]) << 8 | UInt32(letters[2]) << 16 | 0x20_2020
     }

@@ -125,7 +125,7 @@ package struct DateRules: BitwiseCopyable {
   }
 
   /// Gives a time the offset that it is to be written with. False if it turns out not to be real.
-  @inline(__always) private func settle(_ moment: inout Moment) -> Bool {
+  @_transparent private func settle(_ moment: inout Moment) -> Bool {
     if moment.extent == .localTime, let zone { moment.place(in: zone) }
     if moment.hasFalseLeapSecond { return false }
     // RFC 3339 cannot write the seconds of an offset such as Amsterdam's +00:19:32.
@@ -133,8 +133,9 @@ package struct DateRules: BitwiseCopyable {
     return moment.move(toOffset: 0)
   }
 
-  /// Inlined, the common spellings stay in registers from reading to writing.
-  @inline(__always) private func appendInline(_ moment: Moment, to out: inout Buffer<UInt8>) throws(Fault)
+  /// Inlined, the common spellings stay in registers from reading to writing. The larger steps are
+  /// `@_transparent`, because the optimizer passes over `@inline(__always)` on them.
+  @_transparent private func appendInline(_ moment: Moment, to out: inout Buffer<UInt8>) throws(Fault)
     -> Bool
   {
     var moment = moment

@@ -42,7 +42,7 @@ package struct Moment: BitwiseCopyable {
 
   /// Shows the same instant at another offset, one of the two being 0. False if that leaves the
   /// years 1 to 9999.
-  @inline(__always) mutating func move(toOffset target: Int) -> Bool {
+  @_transparent mutating func move(toOffset target: Int) -> Bool {
     let leap = second == 60 ? 1 : 0
     var seconds = secondOfDay &- leap &- offset &+ target
     if seconds < 0 {
@@ -59,7 +59,7 @@ package struct Moment: BitwiseCopyable {
   }
 
   /// Appends as much as was stated, as RFC 3339. The offset is whole minutes.
-  @inline(__always) func append(to out: inout Buffer<UInt8>) throws(Fault) {
+  @_transparent func append(to out: inout Buffer<UInt8>) throws(Fault) {
     try out.reserve(extra: 26 &+ fraction.count)
     let text = out.end
     @inline(__always) func write(_ number: Int, at index: Int) {

@@ -17,7 +17,7 @@ extension Moment {
   }
 
   /// `2024-03-05`, `2024-03-05T10:20:30.25+03:00` and their looser kin.
-  @inline(__always) init?(iso text: Bytes) {
+  @_transparent init?(iso text: Bytes) {
     guard text.count >= 10, let numbers = DigitWord.yearAndMonth.read(text.base) else { return nil }
     var cursor = DateCursor(text, at: 8)
     guard let day = cursor.number(digits: 2) else { return nil }
@@ -27,7 +27,7 @@ extension Moment {
   }
 
   /// What programs write besides ISO: mail and HTTP, Twitter, access logs and .NET. All state a zone.
-  @inline(__always) init?(timestamp text: Bytes) {
+  @_transparent init?(timestamp text: Bytes) {
     guard Self.mightBeSpelled(by: text) else { return nil }
     if text[0] == ascii("/") {
       guard let moment = Self.readDotNet(text) else { return nil }
@@ -73,7 +73,7 @@ extension Moment {
   }
 
   /// Reads to the end: nothing, or a time as ISO has it.
-  @inline(__always) private mutating func readOptionalTime(from cursor: inout DateCursor) -> Bool {
+  @_transparent private mutating func readOptionalTime(from cursor: inout DateCursor) -> Bool {
     if cursor.isAtEnd { return true }
     guard cursor.skip("T") || cursor.skip(" ") || cursor.skip("t"),
       cursor.clock(into: &self, allowsFraction: true)
@@ -82,7 +82,7 @@ extension Moment {
   }
 
   /// `Mar 05 10:20:30 +0000 2024`
-  @inline(__always) private mutating func readTwitter(from cursor: inout DateCursor) -> Bool {
+  @_transparent private mutating func readTwitter(from cursor: inout DateCursor) -> Bool {
     guard let month = cursor.month(allowsFullName: false), cursor.skipSpaces(), let day = cursor.number(1, 2),
       cursor.skip(" "), cursor.clock(into: &self, allowsFraction: false), cursor.zone(into: &self),
       cursor.skip(" "), let year = cursor.number(digits: 4)
@@ -92,7 +92,7 @@ extension Moment {
   }
 
   /// `5 Mar 2024 10:20 +0300` or `05/Mar/2024:10:20:30 +0000`
-  @inline(__always) private mutating func readMailOrLog(from cursor: inout DateCursor, allowsLog: Bool)
+  @_transparent private mutating func readMailOrLog(from cursor: inout DateCursor, allowsLog: Bool)
     -> Bool
   {
     guard let day = cursor.number(1, 2) else { return false }
