@@ -1,0 +1,134 @@
+#include "properties.h"
+
+#include <string.h>
+
+#include "check.h"
+#include "oracle.h"
+
+enum { DEFAULT_REPORT_LIMIT = 1000 };
+
+void check_output_is_json(Job job, const Outcome *outcome) {
+  if (job.mode != STREAM) {
+    CHECK(outcome->status != PLAINVALUE_OK || is_json(outcome->output), "not JSON: %.*s",
+          SHOWN(outcome->output));
+    return;
+  }
+  for (Text rest = outcome->output; rest.length > 0;) {
+    Text line = take_line(&rest);
+    CHECK(is_json(line), "a line that is not JSON: %.*s", SHOWN(line));
+  }
+}
+
+void check_direct_equals_tape(Job job, const Outcome *outcome) {
+  json_t *rules = parse(job.rules);
+  if (json_is_object(rules) && !json_object_get(rules, "schema") &&
+      outcome->status != PLAINVALUE_ERROR_RULES) {
+    size_t brace = (size_t)((char *)memchr(job.rules.bytes, '{', job.rules.length) - job.rules.bytes);
+    job.rules = borrow(job.rules.bytes, job.rules.length);
+    text_splice(&job.rules, brace + 1, 0, literal("\"schema\":{},"));
+    check_job_gives(job, outcome, "on the tape");
+    text_free(&job.rules);
+  }
+  json_decref(rules);
+}
+
+void check_cuts_change_nothing(Job job, const Outcome *whole, Random *random) {
+  /* The cap on entries is for each call, so a report that reaches it does depend on the cuts. */
+  bool may_be_capped = json_array_size(whole->entries) >= DEFAULT_REPORT_LIMIT ||
+                       (text_contains(job.rules, "limits") && text_contains(job.rules, "report"));
+  for (int round = 0; round < 2; round++) {
+    job.chunk = round == 0 ? 1 : 2 + random_below(random, 70);
+    job.cuts = round == 0 ? NULL : random;
+    Outcome cut = run_job(job), compared = cut;
+    if (may_be_capped) compared.entries = whole->entries;
+    check_same(whole, &compared, round == 0 ? "byte by byte" : "cut at random");
+    outcome_free(&cut);
+  }
+}
+
+static bool is_blank(Text line) {
+  for (size_t i = 0; i < line.length; i++)
+    if (!memchr(" \t\r", line.bytes[i], 3)) return false;
+  return true;
+}
+
+/* Such bytes mean an encoding at the start of a document, but not at the start of a later line. */
+static bool may_name_an_encoding(Text line) {
+  return text_has_nul(line) || text_contains(line, "\xEF\xBB\xBF") || text_contains(line, "\xFF\xFE") ||
+         text_contains(line, "\xFE\xFF");
+}
+
+static void check_lines(plainvalue *pv, Text input, bool drops, const Outcome *streamed) {
+  Text expected = {0};
+  plainvalue_status status = PLAINVALUE_OK;
+  for (Text rest = input; rest.length > 0 && status == PLAINVALUE_OK;) {
+    Text line = take_line(&rest);
+    if (is_blank(line)) continue;
+    Outcome alone = run_input(pv, (Job){.input = line});
+    bool is_comment = !strcmp(string_at(alone.error, "reason"), "empty");
+    if (alone.status == PLAINVALUE_OK) {
+      text_append(&expected, alone.output);
+      text_add(&expected, "\n");
+    } else if (!drops && !is_comment) {
+      status = alone.status;
+    }
+    outcome_free(&alone);
+  }
+  CHECK(status == streamed->status && text_equal(expected, streamed->output),
+        "line by line: status %d, <%.*s>; as a stream: status %d (%s), <%.*s>", status, SHOWN(expected),
+        streamed->status, string_at(streamed->error, "message"), SHOWN(streamed->output));
+  text_free(&expected);
+}
+
+static void check_array(plainvalue *pv, Text input, bool drops, const Outcome *streamed) {
+  Outcome whole = run_input(pv, (Job){.input = input});
+  if (whole.status == PLAINVALUE_OK && whole.output.bytes[0] == '[') {
+    Text joined = {0};
+    text_add(&joined, "[");
+    for (Text rest = streamed->output; rest.length > 0;) {
+      text_append(&joined, take_line(&rest));
+      if (rest.length > 0) text_add(&joined, ",");
+    }
+    text_add(&joined, "]");
+    CHECK(streamed->status == PLAINVALUE_OK && text_equal(joined, whole.output),
+          "as a document: <%.*s>; as a stream: <%.*s> %s", SHOWN(whole.output), SHOWN(joined),
+          string_at(streamed->error, "message"));
+    text_free(&joined);
+  } else if (!drops || whole.status == PLAINVALUE_ERROR_SYNTAX) {
+    CHECK(streamed->status != PLAINVALUE_OK, "the stream took what is no good array: %s",
+          string_at(whole.error, "message"));
+  }
+  outcome_free(&whole);
+}
+
+bool check_stream_equals_documents(Job job, const Outcome *streamed) {
+  json_t *rules = parse(job.rules);
+  plainvalue *pv = plainvalue_new();
+  bool drops = !strcmp(string_at(rules, "badRecords"), "drop");
+  bool is_array = !strcmp(string_at(rules, "records"), "array");
+  /* In an array stream these apply to each element, and in a document to the whole. */
+  bool is_per_record = json_object_get(rules, "schema") || json_object_get(rules, "keepKeys");
+  bool comparable = rules && !json_object_get(rules, "limits") &&
+                    strcmp(string_at(rules, "output"), "pretty") &&
+                    (is_array ? !is_per_record : !may_name_an_encoding(job.input)) &&
+                    plainvalue_set_rules(pv, job.rules.bytes, job.rules.length) == PLAINVALUE_OK;
+  if (comparable) (is_array ? check_array : check_lines)(pv, job.input, drops, streamed);
+  plainvalue_free(pv);
+  json_decref(rules);
+  return comparable;
+}
+
+void check_inferred_rules_fit(Job job, const Outcome *inferred) {
+  if (inferred->status != PLAINVALUE_OK) return;
+  Text written = inferred->output;
+  json_t *rules = parse(written);
+  Job again = {
+      .rules = written, .input = job.input, .mode = json_object_get(rules, "records") ? STREAM : NORMALIZE};
+  Outcome outcome = run_job(again);
+  /* A sample may fit the limit on bytes while its clean form does not. */
+  CHECK(outcome.status == PLAINVALUE_OK ||
+            (outcome.status == PLAINVALUE_ERROR_LIMIT && text_contains(job.rules, "limits")),
+        "%s, under the inferred %.*s", string_at(outcome.error, "message"), SHOWN(written));
+  outcome_free(&outcome);
+  json_decref(rules);
+}

@@ -1,0 +1,107 @@
+/* Every allocation fails: the Nth alone, and all from the Nth on, for each N. */
+#include "allocator.h"
+#include "check.h"
+#include "examples.h"
+#include "rules.h"
+
+static void check_memory_or_right(const Outcome *expected, const Outcome *actual) {
+  if (actual->status == PLAINVALUE_ERROR_MEMORY) {
+    CHECK(allocator.refusals > 0, "out of memory, though none was refused");
+    CHECK(text_starts_with(expected->output, actual->output), "wrong records came first: %.*s",
+          SHOWN(actual->output));
+  } else if (details_may_be_missing) {
+    CHECK(actual->status == expected->status && text_equal(actual->output, expected->output),
+          "status %d, <%.*s>", actual->status, SHOWN(actual->output));
+  } else {
+    check_same(expected, actual, "short of memory");
+  }
+}
+
+/* One life of a handle and of its copy. Afterwards, with memory to spare, the handle must do the job. */
+static void live_short_of_memory(Job job, const Outcome *expected) {
+  plainvalue *pv = plainvalue_new();
+  if (!pv) return;
+  bool has_rules = plainvalue_set_rules(pv, job.rules.bytes, job.rules.length) == PLAINVALUE_OK;
+  plainvalue_free(plainvalue_copy(pv));
+  Outcome starved = has_rules ? run_input(pv, job) : run_job_on(pv, job);
+  check_memory_or_right(expected, &starved);
+  allocator.fail_at = 0;
+  details_may_be_missing = false;
+  Outcome fed = has_rules ? run_input(pv, job) : run_job_on(pv, job);
+  check_same(expected, &fed, "once memory is back");
+  plainvalue_free(pv);
+  outcome_free(&starved);
+  outcome_free(&fed);
+}
+
+static void fail_every_allocation(const char *name, Job job) {
+  Outcome expected = run_job(job);
+  for (int keeps_failing = 0; keeps_failing < 2; keeps_failing++) {
+    size_t request = 0;
+    do {
+      allocator = (Allocator){.fail_at = ++request, .keeps_failing = keeps_failing};
+      trying("request %zu%s, mode %d: %s", request, keeps_failing ? " and all later" : "", job.mode, name);
+      live_short_of_memory(job, &expected);
+      CHECK(allocator.blocks == 0, "%zu blocks leaked", allocator.blocks);
+    } while (allocator.refusals > 0);
+    CHECK(request > 1, "the library does not use the watched allocator");
+  }
+  outcome_free(&expected);
+}
+
+TEST(every_allocation_of_every_example_may_fail) {
+  FOR_EACH_EXAMPLE(example) {
+    Job job = example->job;
+    job.chunk = 7;
+    fail_every_allocation(example->name.bytes, job);
+  }
+}
+
+TEST(every_allocation_of_inference_may_fail) {
+  FOR_EACH_EXAMPLE(example) {
+    if (example->is_frozen || example->job.input.length > 100)
+      fail_every_allocation(
+          example->name.bytes,
+          (Job){.rules = example->job.mode == STREAM ? literal("{\"records\":\"lines\"}") : literal("{}"),
+                .input = example->job.input,
+                .mode = INFER});
+  }
+}
+
+TEST(every_allocation_of_generated_jobs_may_fail) {
+  Random random = {6};
+  for (int round = 0; round < 240; round++) {
+    Job job = generate_job(&random, (Mode)(round % 3));
+    job.chunk = 50;
+    fail_every_allocation(job.rules.bytes, job);
+    text_free(&job.rules);
+    text_free(&job.input);
+  }
+}
+
+/* Small jobs fit each buffer's first block; these make the buffers move while they are in use. */
+TEST(every_growth_of_a_buffer_may_fail) {
+  static const char *const rules[] = {"{\"keys\":\"camel\",\"dates\":\"utc\",\"badText\":\"replace\"}",
+                                      "{\"keys\":\"snake\",\"output\":\"canonical\",\"badText\":\"replace\"}",
+                                      "{\"records\":\"array\",\"badRecords\":\"drop\"}",
+                                      "{\"coerce\":true,\"lossy\":true,\"badText\":\"replace\",\"report\":"
+                                      "\"all\",\"schema\":{\"uniqueItems\":true,"
+                                      "\"items\":{\"anyOf\":[{\"type\":\"string\"},{\"type\":\"object\","
+                                      "\"properties\":{\"tags\":{\"type\":\"array\","
+                                      "\"x-collect\":\"tag_{n}\",\"items\":{\"type\":\"integer\"}}}}]}}}"};
+  Text input = {0};
+  text_add(&input, "[{");
+  for (int i = 0; i < 150; i++)
+    text_printf(&input, "\"tag_%d\":\"%s\",", i, i % 5 ? "12" : "2024-03-05 10:20+03");
+  text_add(&input, "\"deep\":");
+  text_repeat(&input, "[", 150);
+  text_repeat(&input, "]", 150);
+  text_add(&input, "},\"");
+  text_repeat(&input, "long\\n\\ud83d", 600);
+  text_add(&input, "\"]");
+  for (size_t i = 0; i < 3 * COUNT(rules); i++)
+    fail_every_allocation(
+        rules[i / 3],
+        (Job){.rules = literal(rules[i / 3]), .input = input, .mode = (Mode)(i % 3), .chunk = 999});
+  text_free(&input);
+}

@@ -1,0 +1,127 @@
+/* Seeded property tests. */
+#include <string.h>
+
+#include "check.h"
+#include "documents.h"
+#include "oracle.h"
+#include "properties.h"
+#include "rules.h"
+
+static Outcome normalize(const char *rules, Text input) {
+  return run_job((Job){.rules = literal(rules), .input = input});
+}
+
+static void for_each_document(uint64_t seed, void (*check)(Random *random, Text *messy, Text clean)) {
+  Random random = {seed};
+  for (int round = 0; round < 1500; round++) {
+    Text messy = {0}, clean = {0};
+    trying("round %d", round);
+    generate_document(&random, &messy, &clean);
+    check(&random, &messy, clean);
+    text_free(&messy);
+    text_free(&clean);
+  }
+}
+
+static void check_exact(Random *random, Text *messy, Text clean) {
+  static const char *const rules[] = {"{}", "{\"schema\":{}}", "{\"output\":\"pretty\"}"};
+  Outcome first = normalize(PICK(random, rules), *messy), second = normalize("{}", first.output);
+  CHECK(text_equal(second.output, clean), "expected <%.*s>, found <%.*s>", SHOWN(clean), SHOWN(first.output));
+  CHECK(text_contains(first.output, "\n") || text_equal(first.output, clean), "not compact: %.*s",
+        SHOWN(first.output));
+  CHECK(json_object_size(first.counts) == 0, "a report on a document with nothing to report");
+  outcome_free(&first);
+  outcome_free(&second);
+}
+
+TEST(what_no_rule_touches_keeps_its_value) { for_each_document(1, check_exact); }
+
+static void check_settled(Random *random, Text *messy, Text clean) {
+  static const char *const styles[] = {"camel", "pascal", "snake", "kebab", "constant"}, *const dates[] = {
+                                                                                             "iso", "utc"};
+  (void)clean;
+  Text rules = {0};
+  text_printf(&rules, "{\"keys\":\"%s\",", PICK(random, styles));
+  text_printf(&rules, "\"dates\":\"%s\"}", PICK(random, dates));
+  Outcome first = normalize(rules.bytes, *messy);
+  if (first.status != PLAINVALUE_ERROR_KEY)
+    check_job_gives((Job){.rules = rules, .input = first.output}, &first, "again");
+  outcome_free(&first);
+  text_free(&rules);
+}
+
+TEST(normalizing_keys_and_dates_twice_changes_nothing) { for_each_document(2, check_settled); }
+
+static void check_both_paths(Random *random, Text *messy, Text clean) {
+  (void)clean;
+  json_t *rules = json_object();
+  for (int i = 0; i < 4; i++) vary_rules(random, rules);
+  if (one_in(random, 2)) damage(random, messy);
+  Job job = {.rules = dump(rules), .input = *messy};
+  trying("%s on %s", job.rules.bytes, messy->bytes);
+  Outcome outcome = run_job(job);
+  check_output_is_json(job, &outcome);
+  check_direct_equals_tape(job, &outcome);
+  outcome_free(&outcome);
+  text_free(&job.rules);
+  json_decref(rules);
+}
+
+TEST(the_direct_path_equals_the_tape) { for_each_document(3, check_both_paths); }
+
+/* `check` says whether the job put the property to the test; a third of them must. */
+static void for_each_job(Mode mode, int rounds,
+                         bool (*check)(Random *random, Job job, const Outcome *outcome)) {
+  Random random = {4};
+  int telling = 0;
+  for (int round = 0; round < rounds; round++) {
+    Job job = generate_job(&random, mode);
+    if (one_in(&random, 8)) damage(&random, &job.input);
+    trying("%s on %s", job.rules.bytes, job.input.bytes);
+    Outcome outcome = run_job(job);
+    check_output_is_json(job, &outcome);
+    telling += check(&random, job, &outcome);
+    outcome_free(&outcome);
+    text_free(&job.rules);
+    text_free(&job.input);
+  }
+  trying("all rounds");
+  CHECK(telling > rounds / 3, "only %d of %d jobs told anything", telling, rounds);
+}
+
+static bool check_entries_span_values(Random *random, Job job, const Outcome *outcome) {
+  (void)random;
+  size_t index;
+  json_t *entry;
+  check_direct_equals_tape(job, outcome);
+  json_array_foreach(outcome->entries, index, entry) {
+    size_t offset = (size_t)json_integer_value(json_object_get(entry, "offset"));
+    size_t length = (size_t)json_integer_value(json_object_get(entry, "length"));
+    if (!CHECK(offset + length <= job.input.length, "an entry lies outside the input")) continue;
+    if (strcmp(string_at(entry, "action"), "dropped")) continue;
+    Outcome kept = normalize("{\"syntax\":\"relaxed\",\"badText\":\"replace\",\"nonFinite\":\"null\"}",
+                             borrow(job.input.bytes + offset, length));
+    CHECK(kept.status == PLAINVALUE_OK, "what was dropped at %zu is no value", offset);
+    outcome_free(&kept);
+  }
+  return outcome->status == PLAINVALUE_OK;
+}
+
+TEST(any_rules_give_json_and_a_report_that_spans_the_input) {
+  for_each_job(NORMALIZE, 8000, check_entries_span_values);
+}
+
+static bool check_stream(Random *random, Job job, const Outcome *outcome) {
+  check_cuts_change_nothing(job, outcome, random);
+  return check_stream_equals_documents(job, outcome);
+}
+
+TEST(a_stream_equals_its_records_normalized_alone) { for_each_job(STREAM, 3000, check_stream); }
+
+static bool check_inferred(Random *random, Job job, const Outcome *outcome) {
+  (void)random;
+  check_inferred_rules_fit(job, outcome);
+  return outcome->status == PLAINVALUE_OK;
+}
+
+TEST(inferred_rules_accept_their_sample) { for_each_job(INFER, 2000, check_inferred); }

@@ -1,0 +1,80 @@
+/* Runs under ThreadSanitizer, with the library instrumented too. */
+#include <pthread.h>
+
+#include "check.h"
+#include "examples.h"
+
+enum { THREADS = 8 };
+
+typedef struct {
+  pthread_t thread;
+  const Example *example;
+  const plainvalue *original;
+  plainvalue *own;
+} Worker;
+
+static void check_example_on(plainvalue *pv, const Example *example) {
+  Outcome outcome = run_input(pv, example->job);
+  check_expected(example, &outcome);
+  outcome_free(&outcome);
+}
+
+/* Copies the original while the main thread uses it. */
+static void *copy_and_work(void *argument) {
+  Worker *worker = argument;
+  announce(worker->example);
+  worker->own = plainvalue_copy(worker->original);
+  check_example_on(worker->own, worker->example);
+  return NULL;
+}
+
+/* The original is gone or going, so whichever thread ends last frees the rules. */
+static void *work_and_free(void *argument) {
+  Worker *worker = argument;
+  announce(worker->example);
+  check_example_on(worker->own, worker->example);
+  Outcome inferred = run_input(worker->own, (Job){.input = worker->example->job.input, .mode = INFER});
+  outcome_free(&inferred);
+  plainvalue_free(worker->own);
+  return NULL;
+}
+
+static void start(Worker workers[THREADS], void *(*work)(void *)) {
+  for (int i = 0; i < THREADS; i++)
+    CHECK(!pthread_create(&workers[i].thread, NULL, work, &workers[i]), "no thread");
+}
+
+static void join(Worker workers[THREADS]) {
+  for (int i = 0; i < THREADS; i++) pthread_join(workers[i].thread, NULL);
+}
+
+TEST(eight_threads_work_on_copies_of_one_handle) {
+  FOR_EACH_EXAMPLE(example) {
+    plainvalue *original = plainvalue_new();
+    if (plainvalue_set_rules(original, example->job.rules.bytes, example->job.rules.length) !=
+        PLAINVALUE_OK) {
+      plainvalue_free(original);
+      continue;
+    }
+    Worker workers[THREADS];
+    for (int i = 0; i < THREADS; i++) workers[i] = (Worker){.example = example, .original = original};
+    start(workers, copy_and_work);
+    check_example_on(original, example);
+    join(workers);
+    start(workers, work_and_free);
+    plainvalue_free(original);
+    join(workers);
+  }
+}
+
+static void *run_all_examples(void *unused) {
+  check_all_examples();
+  return unused;
+}
+
+TEST(eight_threads_set_rules_on_handles_of_their_own) {
+  Worker workers[THREADS];
+  examples_begin();
+  start(workers, run_all_examples);
+  join(workers);
+}
