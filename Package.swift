@@ -5,13 +5,14 @@ import PackageDescription
 // once more, as Embedded Swift, so that it needs no Swift runtime.
 let package = Package(
   name: "plainvalue",
-  platforms: [.macOS(.v13), .iOS(.v16), .tvOS(.v16), .watchOS(.v9)],
+  platforms: [.macOS(.v13), .iOS(.v16), .tvOS(.v16)],
   targets: [
     .systemLibrary(name: "CLibc"),
     .systemLibrary(name: "CPlainValue"),
     .target(name: "PlainValueCore", dependencies: ["CLibc"]),
     .target(
-      name: "PlainValueABI", dependencies: ["PlainValueCore", "CPlainValue"], exclude: ["exports.map"]),
+      name: "PlainValueABI", dependencies: ["PlainValueCore", "CPlainValue", "CLibc"],
+      exclude: ["exports.map"]),
     .testTarget(name: "CoreTests", dependencies: ["PlainValueCore"], path: "Tests/Core"),
   ]
 )

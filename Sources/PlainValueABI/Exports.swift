@@ -1,6 +1,137 @@
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
+// The functions of `plainvalue.h`, which documents them; the compiler checks each against it.
+
+internal import CLibc
 import CPlainValue
 
-// swift-format-ignore: AlwaysUseLowerCamelCase
+#if !hasFeature(Embedded)
+  internal import PlainValueCore
+#endif
+
+private typealias Output = UnsafeMutablePointer<UnsafePointer<CChar>?>
+
+private func handle(_ pv: OpaquePointer?) -> UnsafeMutablePointer<Handle>? { UnsafeMutablePointer(pv) }
+
+private func text(_ bytes: Bytes) -> UnsafePointer<CChar> {
+  UnsafeRawPointer(bytes.base).assumingMemoryBound(to: CChar.self)
+}
+
+/// A `size_t` past `Int.max` arrives negative.
+private func input(_ start: UnsafePointer<CChar>?, _ length: Int) -> Bytes? {
+  guard let start else { return length == 0 ? "" : nil }
+  return Bytes(UnsafeRawPointer(start).assumingMemoryBound(to: UInt8.self), count: length < 0 ? .max : length)
+}
+
+private func boxed(_ handle: consuming Handle) -> OpaquePointer? {
+  guard let box = malloc(MemoryLayout<Handle>.stride)?.bindMemory(to: Handle.self, capacity: 1) else {
+    return nil
+  }
+  box.initialize(to: handle)
+  return OpaquePointer(box)
+}
+
+/// Checks the pointers of a call that gives output, makes it, and hands the output over.
+@inline(__always) private func produce(
+  _ pv: OpaquePointer?, _ input: Bytes?, _ out: Output?, _ outLength: UnsafeMutablePointer<Int>?,
+  _ call: (inout Handle, Bytes) -> Status
+) -> plainvalue_status {
+  var (status, output): (Status, Bytes) = (.argument, "")
+  if let handle = handle(pv) {
+    if let input, out != nil {
+      status = call(&handle.pointee, input)
+      output = handle.pointee.output
+    } else {
+      status = handle.pointee.refuseArguments(
+        out == nil ? "`out` is NULL" : "the input is NULL, but its length is not 0")
+    }
+  }
+  out?.pointee = text(output)
+  outLength?.pointee = output.count
+  return status.rawValue
+}
+
+@_cdecl("plainvalue_new") @implementation
+public func plainvalue_new() -> OpaquePointer! {
+  do { return boxed(try Handle()) } catch { return nil }
+}
+
+@_cdecl("plainvalue_copy") @implementation
+public func plainvalue_copy(_ pv: OpaquePointer!) -> OpaquePointer! {
+  guard let handle = handle(pv) else { return nil }
+  return boxed(Handle(copying: handle))
+}
+
+@_cdecl("plainvalue_free") @implementation
+public func plainvalue_free(_ pv: OpaquePointer!) {
+  guard let handle = handle(pv) else { return }
+  handle.deinitialize(count: 1)
+  free(handle)
+}
+
+@_cdecl("plainvalue_set_rules") @implementation
+public func plainvalue_set_rules(_ pv: OpaquePointer!, _ rules: UnsafePointer<CChar>!, _ length: Int)
+  -> plainvalue_status
+{
+  guard let handle = handle(pv) else { return Status.argument.rawValue }
+  guard let rules = input(rules, length) else {
+    return handle.pointee.refuseArguments("the rules are NULL, but their length is not 0", areRules: true)
+      .rawValue
+  }
+  return handle.pointee.setRules(rules).rawValue
+}
+
+@_cdecl("plainvalue_normalize") @implementation
+public func plainvalue_normalize(
+  _ pv: OpaquePointer!, _ json: UnsafePointer<CChar>!, _ length: Int,
+  _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!, _ outLength: UnsafeMutablePointer<Int>!
+) -> plainvalue_status {
+  produce(pv, input(json, length), out, outLength) { $0.normalize($1) }
+}
+
+@_cdecl("plainvalue_stream_feed") @implementation
+public func plainvalue_stream_feed(
+  _ pv: OpaquePointer!, _ chunk: UnsafePointer<CChar>!, _ length: Int,
+  _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!, _ outLength: UnsafeMutablePointer<Int>!
+) -> plainvalue_status {
+  produce(pv, input(chunk, length), out, outLength) { $0.feed($1, isLast: false) }
+}
+
+@_cdecl("plainvalue_stream_finish") @implementation
+public func plainvalue_stream_finish(
+  _ pv: OpaquePointer!, _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!,
+  _ outLength: UnsafeMutablePointer<Int>!
+) -> plainvalue_status {
+  produce(pv, "", out, outLength) { $0.feed($1, isLast: true) }
+}
+
+@_cdecl("plainvalue_error_message") @implementation
+public func plainvalue_error_message(_ pv: OpaquePointer!) -> UnsafePointer<CChar>! {
+  text(handle(pv)?.pointee.errorMessage() ?? "the handle is NULL")
+}
+
+@_cdecl("plainvalue_error_json") @implementation
+public func plainvalue_error_json(_ pv: OpaquePointer!) -> UnsafePointer<CChar>! {
+  text(
+    handle(pv)?.pointee.errorJSON()
+      ?? #"{"status":"argument","reason":"argument","message":"the handle is NULL"}"#)
+}
+
+@_cdecl("plainvalue_report_json") @implementation
+public func plainvalue_report_json(_ pv: OpaquePointer!) -> UnsafePointer<CChar>! {
+  text(handle(pv)?.pointee.reportJSON() ?? Report.emptyJSON)
+}
+
+@_cdecl("plainvalue_problem_count") @implementation
+public func plainvalue_problem_count(_ pv: OpaquePointer!) -> Int {
+  handle(pv)?.pointee.report.problemCount ?? 0
+}
+
+@_cdecl("plainvalue_status_name") @implementation
+public func plainvalue_status_name(_ status: plainvalue_status) -> UnsafePointer<CChar>! {
+  text(Bytes(Status(rawValue: status)?.name ?? "unknown"))
+}
+
 @_cdecl("plainvalue_version") @implementation
 public func plainvalue_version() -> UnsafePointer<CChar>! {
   pv_version_text()

@@ -19,13 +19,13 @@ struct ASCIIWords {
     self.stem = stem
     var offset = 0
     repeat {
-      let lanes = Lanes(stem, at: offset)
+      let lanes = KeyWord(stem, at: offset)
       guard lanes.isASCII else { return nil }
-      capitals |= Lanes.bits(lanes.within("A", "Z")) &<< offset
-      lowercase |= Lanes.bits(lanes.within("a", "z")) &<< offset
-      digits |= Lanes.bits(lanes.within("0", "9")) &<< offset
+      capitals |= KeyWord.bits(lanes.within("A", "Z")) &<< offset
+      lowercase |= KeyWord.bits(lanes.within("a", "z")) &<< offset
+      digits |= KeyWord.bits(lanes.within("0", "9")) &<< offset
       separators |=
-        Lanes.bits(lanes.within("_", "_") | lanes.within("-", "-") | lanes.within(" ", " ")) &<< offset
+        KeyWord.bits(lanes.within("_", "_") | lanes.within("-", "-") | lanes.within(" ", " ")) &<< offset
       offset &+= 8
     } while offset < stem.count
     let all: UInt64 = 1 &<< stem.count &- 1
@@ -76,7 +76,7 @@ struct ASCIIWords {
 }
 
 /// Eight bytes in one integer, the first lowest, with zeros past the end of the text.
-private struct Lanes {
+private struct KeyWord {
   private var value: UInt64 = 0
   private static var ones: UInt64 { 0x0101_0101_0101_0101 }
   private static var tops: UInt64 { 0x8080_8080_8080_8080 }

@@ -1,0 +1,246 @@
+/// What the direct path keeps in memory, and its slow work. See `DirectWriter`.
+struct DirectState: ~Copyable {
+  struct Meaning: BitwiseCopyable {
+    var isEpoch = false
+    /// The key's alike form, if `keepKeys` needs it.
+    var alikeForm: Bytes = ""
+  }
+
+  typealias Entry = KeyCache<Meaning>.Entry
+  /// Where the key that is expected next is kept: an entry's `next`, or, one further, its `child`.
+  /// Outside an object's first key it is a `next`, so it also tells which key a value is under.
+  typealias Prediction = UnsafeMutablePointer<Entry?>
+
+  struct Frame: BitwiseCopyable {
+    var prediction: Prediction
+    var serial: UInt32 = 0
+    var container: Container
+    var newKeyCount: UInt8 = 0
+    var hasUncachedKeys = false
+    var keysAreData = false
+  }
+
+  /// What the rules make the writer stop and look at.
+  struct Attention: OptionSet, BitwiseCopyable {
+    let rawValue: UInt8
+    @inline(__always) static var dates: Self { Self(rawValue: 1) }
+    @inline(__always) static var strings: Self { Self(rawValue: 2) }
+    @inline(__always) static var numbers: Self { Self(rawValue: 4) }
+    @inline(__always) static var paths: Self { Self(rawValue: 8) }
+  }
+
+  struct Room {
+    let out: UnsafeMutablePointer<UInt8>
+    let greatestLead: Int
+  }
+
+  @inline(__always) static var needsTape: Fault { Fault(.explained) }
+
+  private(set) var rules: UnsafePointer<Rules>
+  private(set) var attention: Attention = []
+  private(set) var dates = DateRules()
+  var output = Buffer<UInt8>()
+  var frames = Buffer<Frame>()
+  var cache: KeyCache<Meaning>
+  var dataPaths = PathMatcher()
+  /// The cache's context. Objects of one depth never nest.
+  var objectDepth = 0
+
+  /// Stand-ins for a key: above the top value, and for uncached keys that are and are not epochs.
+  private var standIns = Buffer<CachedKey<Meaning>>()
+  /// Where in the output the open objects' uncached keys are; each object's start with a 0.
+  private var uncachedKeys = Buffer<UInt32>()
+  private var uncachedTable = Buffer<UInt32>()
+  private var uncachedMeaning = Meaning()
+  private var alikeForms = Arena()
+  private var cleaner = Cleaner()
+  private var writtenKey = Buffer<UInt8>()
+  private var alikeForm = Buffer<UInt8>()
+  private var input: Bytes = ""
+  private var outputStart = 0
+
+  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+    self.rules = rules
+    cache = KeyCache(hashKey: hashKey)
+    let (values, hasEpochs) = (rules.pointee.values, !rules.pointee.epochKeys.isEmpty)
+    dates = values.dates
+    if values.rewritesDates { attention.insert(.dates) }
+    if values.trims || values.nulls != nil || hasEpochs { attention.insert(.strings) }
+    if values.quotesBigIntegers || hasEpochs { attention.insert(.numbers) }
+    if !rules.pointee.keepKeys.isEmpty { attention.insert(.paths) }
+  }
+
+  mutating func removeAll(keepingAtMost limit: Int) {
+    frames.removeAll(keepingAtMost: limit)
+    uncachedKeys.removeAll(keepingAtMost: limit)
+    uncachedTable.removeAll(keepingAtMost: limit)
+    writtenKey.removeAll(keepingAtMost: limit)
+    alikeForm.removeAll(keepingAtMost: limit)
+    cleaner.removeAll(keepingAtMost: limit)
+  }
+
+  @inline(__always) mutating func begin(_ input: Bytes) throws(Fault) -> Room {
+    if _slowPath(frames.isEmpty || cache.isSpent) { try prepare() }
+    if attention.contains(.paths) { try dataPaths.begin(rules.pointee.keepKeys) }
+    (self.input, outputStart, objectDepth) = (input, output.count, 0)
+    uncachedKeys.removeAll()
+    return try room(before: input.base)
+  }
+
+  private mutating func prepare() throws(Fault) {
+    standIns.removeAll()
+    try standIns.append(repeating: CachedKey(Meaning()), count: 3)
+    standIns[2].meaning.isEpoch = true
+    cache.removeAll()
+    alikeForms.removeAll()
+    if frames.isEmpty { _ = try addFrames() }
+  }
+
+  /// Returns the first new frame.
+  @inline(never) mutating func addFrames() throws(Fault) -> UnsafeMutablePointer<Frame> {
+    let count = frames.count
+    try frames.append(repeating: Frame(prediction: firstPrediction, container: .none), count: 16)
+    return frames.base + count
+  }
+
+  // MARK: Room in the output
+
+  @inline(__always) mutating func moveEnd(to out: UnsafeMutablePointer<UInt8>) {
+    output.count = out - output.base
+  }
+
+  /// Restores the writer's invariant. Half of the slack is for the one key that it writes unchecked.
+  @inline(__always) private mutating func room(before position: UnsafePointer<UInt8>) throws(Fault) -> Room {
+    if output.count &- outputStart > rules.pointee.limits.bytes { throw Self.needsTape }
+    try output.reserve(extra: input.end - position &+ 2 * DirectWriter.slack)
+    let lastOut = UnsafePointer(output.base) + (output.capacity &- DirectWriter.slack)
+    return Room(out: output.end, greatestLead: lastOut - input.end)
+  }
+
+  @inline(never) mutating func write(
+    _ text: Bytes, at out: UnsafeMutablePointer<UInt8>, before position: UnsafePointer<UInt8>
+  ) throws(Fault) -> Room {
+    moveEnd(to: out)
+    try output.append(text)
+    return try room(before: position)
+  }
+
+  // MARK: Values
+
+  @inline(never) mutating func write(
+    _ token: StringToken, under key: Prediction, at out: UnsafeMutablePointer<UInt8>
+  ) throws(Fault) -> Room {
+    moveEnd(to: out)
+    try cleaner.write(token, isEpoch: Self.meaning(key).isEpoch, rules.pointee.values, to: &output)
+    return try room(before: token.bytes.end)
+  }
+
+  @inline(never) mutating func write(
+    number text: Bytes, under key: Prediction, at out: UnsafeMutablePointer<UInt8>
+  ) throws(Fault) -> Room {
+    moveEnd(to: out)
+    if try !rules.pointee.values.rewrite(number: text, isEpoch: Self.meaning(key).isEpoch, to: &output) {
+      try output.append(text)
+    }
+    return try room(before: text.end)
+  }
+
+  // MARK: Keys
+
+  @inline(__always) private static func meaning(_ key: Prediction) -> Meaning {
+    UnsafeRawPointer(key).assumingMemoryBound(to: CachedKey<Meaning>.self).pointee.meaning
+  }
+
+  @inline(__always) var firstPrediction: Prediction { standIns.base.prediction() }
+
+  @inline(__always) var uncachedPrediction: Prediction {
+    (standIns.base + (uncachedMeaning.isEpoch ? 2 : 1)).prediction()
+  }
+
+  /// The stand-ins for uncached keys serve every depth, so they must predict nothing.
+  @inline(__always) func canLearn(_ prediction: Prediction) -> Bool {
+    let distance = UnsafeRawPointer(prediction) - UnsafeRawPointer(standIns.base + 1)
+    return UInt(bitPattern: distance) >= 2 * MemoryLayout<CachedKey<Meaning>>.stride
+  }
+
+  @inline(__always) private func context(of frame: UnsafeMutablePointer<Frame>) -> Int {
+    objectDepth &* 2 &+ (frame.pointee.keysAreData ? 1 : 0)
+  }
+
+  @inline(never) mutating func enterPath(_ frame: UnsafeMutablePointer<Frame>) throws(Fault) {
+    let key = frame.pointee.prediction
+    switch (frame - 1).pointee.container {
+    case .none: try dataPaths.enterTop()
+    case .array: try dataPaths.enter(alikeForm: nil)
+    case .object:
+      try dataPaths.enter(alikeForm: canLearn(key) ? Self.meaning(key).alikeForm : alikeForm.bytes)
+    }
+    frame.pointee.keysAreData = dataPaths.isMatch
+    // The same key can hold data in one place and not in another.
+    if let first = key[1], first.pointee.context != context(of: frame) + 2 { key[1] = nil }
+  }
+
+  /// The key's entry; or nil, with the key ready for `writeUncachedKey`.
+  @inline(never) mutating func entry(for token: StringToken, in frame: UnsafeMutablePointer<Frame>)
+    throws(Fault) -> Entry?
+  {
+    if let entry = cache.entry(for: token.bytes, in: context(of: frame)) { return entry }
+    if token.traits.contains(.damaged) { throw Self.needsTape }
+    var meaning = Meaning()
+    let key = try cleaner.decode(token)
+    writtenKey.removeAll()
+    try cleaner.write(key: key, as: frame.pointee.keysAreData ? .keep : rules.pointee.keys, to: &writtenKey)
+    meaning.isEpoch = try cleaner.isEpoch(key, rules.pointee.epochKeys)
+    alikeForm.removeAll()
+    if attention.contains(.paths) { try appendAlikeForm(of: key, to: &alikeForm) }
+    // After one uncached key all new ones are, or a twin that is cached later would go unnoticed.
+    guard !frame.pointee.hasUncachedKeys, frame.pointee.newKeyCount < .max, cache.hasRoom(for: token.bytes)
+    else {
+      uncachedMeaning = meaning
+      return nil
+    }
+    frame.pointee.newKeyCount += 1
+    if !alikeForm.isEmpty { meaning.alikeForm = try alikeForms.copy(alikeForm.bytes) }
+    return try cache.insert(token.bytes, in: context(of: frame), written: writtenKey.bytes, meaning)
+  }
+
+  @inline(never) mutating func writeUncachedKey(
+    in frame: UnsafeMutablePointer<Frame>, at out: UnsafeMutablePointer<UInt8>,
+    before position: UnsafePointer<UInt8>
+  ) throws(Fault) -> Room {
+    if !frame.pointee.hasUncachedKeys { try uncachedKeys.append(0) }
+    frame.pointee.hasUncachedKeys = true
+    if let twin = cache.entry(written: writtenKey.bytes, in: context(of: frame)) {
+      guard twin.pointee.claim(for: frame.pointee.serial) else { throw Self.needsTape }
+    } else {
+      guard let place = UInt32(exactly: out - output.base - outputStart) else { throw Self.needsTape }
+      try uncachedKeys.append(place)
+    }
+    return try write(writtenKey.bytes, at: out, before: position)
+  }
+
+  /// Looks for a repeat among the uncached keys of the object that is ending. They are read back from
+  /// the output, so a map with millions of keys costs ten bytes a key.
+  @inline(never) mutating func checkUncachedKeys() throws(Fault) {
+    let start = uncachedKeys.all.lastIndex(of: 0).unsafelyUnwrapped
+    let places = uncachedKeys.slice(from: start + 1)
+    defer { uncachedKeys.count = start }
+    guard places.count > 1 else { return }
+    let (text, size) = (UnsafePointer(output.base + outputStart), places.count * 3 / 2 + 1)
+    uncachedTable.removeAll()
+    try uncachedTable.append(repeating: 0, count: size)
+    for place in places {
+      let first = text + Int(place)
+      var length = 1
+      while first[length] != .quote { length &+= first[length] == .backslash ? 2 : 1 }
+      let key = Bytes(first, count: length &+ 1)
+      var slot = Int(cache.hashKey.hash(key).multipliedFullWidth(by: UInt64(size)).high)
+      while uncachedTable[slot] != 0 {
+        // An earlier key is followed by at least this key's length of output.
+        if Bytes(text + Int(uncachedTable[slot]), count: key.count) == key { throw Self.needsTape }
+        slot = slot &+ 1 == size ? 0 : slot &+ 1
+      }
+      uncachedTable[slot] = place
+    }
+  }
+}

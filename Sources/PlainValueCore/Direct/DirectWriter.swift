@@ -1,0 +1,152 @@
+/// The consumer that writes clean JSON as the scanner reads: the hot path. It does only what needs no
+/// report. On anything else it throws, and the document starts again on the tape.
+///
+/// It holds just what belongs in registers; the rest, and all slow work, is in `DirectState`.
+/// Invariant: the output has room for the rest of the input plus `slack`. So only what can be longer
+/// than its input checks for room, and whole blocks are stored before they are looked at.
+struct DirectWriter: Consumer {
+  @inline(__always) static var slack: Int { 192 }
+
+  private let state: UnsafeMutablePointer<DirectState>
+  private var out: UnsafeMutablePointer<UInt8>
+  /// The most by which `out` may lead the cursor, as addresses.
+  private var greatestLead: Int
+  private var prediction: DirectState.Prediction
+  private var frame: UnsafeMutablePointer<DirectState.Frame>
+  private let attention: DirectState.Attention
+
+  /// Appends the value at the start of `input` to the state's output, and returns the length read.
+  @inline(never) static func write(
+    _ input: Bytes, isWhole: Bool, _ state: UnsafeMutablePointer<DirectState>
+  ) throws(Fault) -> Int {
+    try Cursor.reading(input) { (start) throws(Fault) in
+      var cursor = start
+      let room = try state.pointee.begin(input)
+      var writer = DirectWriter(
+        state: state, out: room.out, greatestLead: room.greatestLead,
+        prediction: state.pointee.firstPrediction,
+        frame: state.pointee.frames.base, attention: state.pointee.attention)
+      try writer.scan(&cursor, state.pointee.rules.pointee.grammar, isWhole: isWhole)
+      state.pointee.moveEnd(to: writer.out)
+      return cursor.offset
+    }
+  }
+
+  @inline(__always) private mutating func put(_ byte: UInt8) {
+    out.pointee = byte
+    out += 1
+  }
+
+  @inline(__always) private mutating func resume(in room: DirectState.Room) {
+    (out, greatestLead) = (room.out, room.greatestLead)
+  }
+
+  @inline(__always) mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
+    frame += 1
+    if _slowPath(frame == state.pointee.frames.end) { frame = try state.pointee.addFrames() }
+    frame.pointee = DirectState.Frame(prediction: prediction, container: container)
+    if _slowPath(attention.contains(.paths)) { try state.pointee.enterPath(frame) }
+    guard container == .object else { return put(ascii("[")) }
+    frame.pointee.serial = state.pointee.cache.nextSerial()
+    state.pointee.objectDepth &+= 1
+    prediction += 1
+    put(ascii("{"))
+  }
+
+  @inline(__always) mutating func close(_ container: Container, at cursor: Cursor) throws(Fault) -> Container
+  {
+    if _slowPath(attention.contains(.paths)) { state.pointee.dataPaths.leave() }
+    if container == .object {
+      if _slowPath(frame.pointee.hasUncachedKeys) { try state.pointee.checkUncachedKeys() }
+      state.pointee.objectDepth &-= 1
+      prediction = frame.pointee.prediction
+    }
+    put(container == .object ? ascii("}") : ascii("]"))
+    frame -= 1
+    return frame.pointee.container
+  }
+
+  @inline(__always) mutating func comma() { put(ascii(",")) }
+  @inline(__always) mutating func forgetTrailingComma() { out -= 1 }
+
+  @inline(__always) mutating func takeFamiliarKey(_ cursor: inout Cursor) throws(Fault) -> Bool {
+    guard let entry = prediction.pointee, entry.pointee.isSpelled(at: cursor) else { return false }
+    cursor.advance(entry.pointee.spellingLength)
+    try write(entry, at: cursor)
+    return true
+  }
+
+  @inline(__always) mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault)
+  {
+    if let entry = try state.pointee.entry(for: token, in: frame) {
+      let isLearned = entry.pointee.learn(
+        spellingAt: cursor.advanced(-spelling.count), length: spelling.count)
+      if isLearned, state.pointee.canLearn(prediction) { prediction.pointee = entry }
+      try write(entry, at: cursor)
+    } else {
+      resume(in: try state.pointee.writeUncachedKey(in: frame, at: out, before: cursor.position))
+      prediction = state.pointee.uncachedPrediction
+    }
+  }
+
+  @inline(__always) private mutating func write(_ entry: DirectState.Entry, at cursor: Cursor) throws(Fault) {
+    guard entry.pointee.claim(for: frame.pointee.serial) else { throw DirectState.needsTape }
+    prediction = entry.prediction()
+    let written = entry.pointee.written
+    if _slowPath(
+      written.count > 2 * ByteBlock.size
+        || out - UnsafeMutablePointer(mutating: cursor.position) > greatestLead)
+    {
+      return resume(in: try state.pointee.write(written, at: out, before: cursor.position))
+    }
+    ByteBlock(loading: written.base).store(to: out)
+    if written.count > ByteBlock.size {
+      ByteBlock(loading: written.base + ByteBlock.size).store(to: out + ByteBlock.size)
+    }
+    out += written.count
+  }
+
+  @inline(__always) mutating func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
+    let (start, outStart) = (cursor.position, out)
+    put(.quote)
+    cursor.advance()
+    while true {
+      let block = cursor.block
+      block.store(to: out)
+      let stops = Cursor.stops(in: block).bits
+      let length = stops == 0 ? ByteBlock.size : stops.trailingZeroBitCount
+      cursor.advance(length)
+      out += length
+      if stops != 0 { break }
+    }
+    var traits: StringTraits = []
+    if _fastPath(cursor.byte == .quote) {
+      cursor.advance()
+      out += 1
+      if !attention.contains(.strings) {
+        let content = Bytes(start + 1, count: cursor.position - start &- 2)
+        guard attention.contains(.dates), state.pointee.dates.mightBeDate(content) else { return }
+      }
+    } else {
+      let rest = try cursor.restOfString(replacing: false)
+      cursor.advance(rest.length)
+      traits = rest.traits
+    }
+    let token = StringToken(bytes: cursor.text(since: start), traits: traits)
+    resume(in: try state.pointee.write(token, under: prediction, at: outStart))
+  }
+
+  @inline(__always) mutating func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) throws(Fault) {
+    if _slowPath(attention.contains(.numbers) || text.count > ByteBlock.size) {
+      return resume(in: try state.pointee.write(number: text, under: prediction, at: out))
+    }
+    block.store(to: out)
+    out += text.count
+  }
+
+  @inline(__always) mutating func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) throws(Fault) {
+    if kind == .nonFinite { throw DirectState.needsTape }
+    UnsafeMutableRawPointer(out).copyMemory(from: text.base, byteCount: text.count)
+    out += text.count
+  }
+}

@@ -1,0 +1,157 @@
+//                   ┌─ no schema ─▶ DirectWriter ────────────┐
+// bytes ─▶ Scanner ─┤                  │ anything unusual    ├─▶ compact JSON ─▶ pretty, canonical
+//                   └─▶ TapeBuilder ◀──┘ ─▶ Shaper ──────────┘
+
+/// Cleans one document or record at a time, under one set of rules.
+struct Engine: ~Copyable {
+  /// How much of the input is the value.
+  enum Extent {
+    case document
+    /// An element of a stream's array, to which `root` has been applied already.
+    case element
+    /// The same, followed by more of the stream.
+    case leadingElement
+  }
+
+  let rules: UnsafePointer<Rules>
+  private var direct: DirectState
+  var shaper: Shaper
+  private var compact = Buffer<UInt8>()
+  /// The largest input since the scratch space was last cut back.
+  private var largestInput = 0
+
+  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+    self.rules = rules
+    direct = DirectState(rules: rules, hashKey: hashKey)
+    shaper = Shaper(rules: rules, hashKey: hashKey)
+  }
+
+  var output: Buffer<UInt8> {
+    @inline(__always) _read { yield direct.output }
+    @inline(__always) _modify { yield &direct.output }
+  }
+
+  /// Empties the output, and gives back the memory of a document much larger than the next.
+  @inline(__always) mutating func prepare(forInputOf size: Int) {
+    let size = min(size, Rules.Limits.mostBytes)
+    direct.output.removeAll(keepingAtMost: (1 << 20) &+ 16 &* size)
+    if _slowPath(largestInput > (1 << 16) &+ 16 &* size) { releaseScratch() }
+  }
+
+  @inline(never) private mutating func releaseScratch() {
+    direct.removeAll(keepingAtMost: 1 << 18)
+    shaper.removeAll(keepingAtMost: 1 << 18)
+    compact.removeAll(keepingAtMost: 1 << 18)
+    largestInput = 0
+  }
+
+  /// Appends the clean value to `output` and returns the length that it read. After a fault, `output`
+  /// and `report` are as they were, and `explain` can tell why.
+  @inline(__always) mutating func clean(
+    _ input: Bytes, _ extent: Extent, allowsPretty: Bool, _ report: inout Report, by locator: inout Locator
+  ) throws(Fault) -> Int {
+    let start = direct.output.count
+    let isCompact = rules.pointee.output == .compact || (rules.pointee.output == .pretty && !allowsPretty)
+    largestInput = max(largestInput, input.count)
+    do throws(Fault) {
+      if rules.pointee.isDirect, extent != .document || rules.pointee.root.isEmpty {
+        if let length = try writeDirectly(input, isWhole: extent != .leadingElement) {
+          if !isCompact { try restyle(from: start) }
+          try seal(from: start)
+          return length
+        }
+        direct.output.count = start
+      }
+      return try shape(input, extent, isCompact: isCompact, &report, by: &locator)
+    } catch {
+      direct.output.count = start
+      throw error
+    }
+  }
+
+  @inline(__always) private mutating func writeDirectly(_ input: Bytes, isWhole: Bool) throws(Fault) -> Int? {
+    do {
+      return try withUnsafeMutablePointer(to: &direct) { (state) throws(Fault) in
+        try DirectWriter.write(input, isWhole: isWhole, state)
+      }
+    } catch {
+      if error.kind == .memory { throw error }
+      return nil
+    }
+  }
+
+  @inline(never) private mutating func shape(
+    _ input: Bytes, _ extent: Extent, isCompact: Bool, _ report: inout Report, by locator: inout Locator
+  ) throws(Fault) -> Int {
+    let start = direct.output.count
+    let length = try shaper.tape.scan(input, rules.pointee.grammar, isWhole: extent != .leadingElement)
+    do {
+      swap(&shaper.output, &direct.output)
+      defer { swap(&shaper.output, &direct.output) }
+      guard try shaper.shape(appliesRoot: extent == .document) else { throw Fault(.explained) }
+    }
+    if !isCompact { try restyle(from: start) }
+    try seal(from: start)
+    guard !shaper.events.isEmpty else { return length }
+    let mark = report.mark
+    do { try report.add(eventsOf: &shaper, by: &locator) } catch {
+      report.truncate(to: mark)
+      throw error
+    }
+    return length
+  }
+
+  /// Holds the value to the limit, and leaves room after it for a newline and a NUL.
+  @inline(__always) private mutating func seal(from start: Int) throws(Fault) {
+    if direct.output.count &- start > rules.pointee.limits.bytes { throw Fault(.outputBytes) }
+    try direct.output.reserve(extra: 2)
+  }
+
+  /// Rewrites the compact JSON at the end of the output as `pretty` or `canonical`.
+  @inline(never) private mutating func restyle(from start: Int) throws(Fault) {
+    let limit = rules.pointee.limits.bytes
+    guard direct.output.count - start <= Rules.Limits.mostBytes else { throw Fault(.outputBytes) }
+    compact.removeAll()
+    try compact.append(direct.output.bytes.from(start))
+    direct.output.count = start
+    if rules.pointee.output == .pretty {
+      return try direct.output.append(indenting: compact.bytes, limit: start + limit)
+    }
+    let mark = shaper.tape.mark
+    defer { shaper.tape.truncate(to: mark) }
+    let value = try shaper.tape.derive(json: compact.bytes, .unlimited, from: 0)
+    try shaper.writer.write(value, of: shaper.tape, as: .canonical, to: &direct.output)
+  }
+
+  /// Puts a fault that `clean` threw into words.
+  @inline(never) mutating func explain(
+    _ fault: Fault, in input: Bytes, encoding: Encoding, isLine: Bool, by locator: Locator,
+    _ diagnosis: inout Diagnosis
+  ) throws(Fault) {
+    switch fault.kind {
+    case .inputBytes, .outputBytes:
+      ReadingFault(
+        kind: fault.kind, rest: "", isFirst: false, encoding: encoding, grammar: rules.pointee.grammar,
+        byteLimit: rules.pointee.limits.bytes
+      )
+      .explain(in: &diagnosis)
+      diagnosis.locate(input.base, by: locator)
+    case .explained:
+      let failure = shaper.failure
+      diagnosis.set(shaper.status(of: failure), shaper.reason(of: failure), try shaper.message(for: failure))
+      try diagnosis.locate(node: shaper.tape.origin(Int(failure.node)), of: shaper.tape, by: locator)
+    default:
+      try diagnosis.explain(
+        fault, scanning: shaper.tape, rules.pointee, encoding: encoding, isLine: isLine, by: locator)
+    }
+  }
+}
+
+extension Diagnosis {
+  mutating func locate(node: Int, of tape: borrowing Tape, by locator: Locator) throws(Fault) {
+    locate(tape.text(node).base, by: locator)
+    var finder = PathFinder()
+    try path.append(finder.path(to: node, in: tape))
+    withExtendedLifetime(finder) {}
+  }
+}

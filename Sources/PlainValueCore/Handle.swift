@@ -1,0 +1,231 @@
+/// What a `plainvalue *` points to: rules, scratch space, and the results of the last call.
+package struct Handle: ~Copyable {
+  /// After a failed `setRules` these are the rules from before, unused.
+  private var shared: SharedRules
+  private var hasRules = true
+  var engine: Engine
+  var stream = Stream()
+  package internal(set) var report = Report()
+  package internal(set) var diagnosis = Diagnosis()
+  let hashKey: HashKey
+  private var transcoded = Buffer<UInt8>()
+  /// Text that was handed out, made when it is first asked for.
+  private var messageText = Buffer<UInt8>()
+  private var errorText = Buffer<UInt8>()
+  private var reportText = Buffer<UInt8>()
+  /// Stand in for that text when memory has run out.
+  private var (spareError, spareReport): (Message, Message) = ("", "")
+
+  /// With the default rules.
+  package init() throws(Fault) {
+    let hashKey = HashKey()
+    var source = RulesSource(hashKey: hashKey)
+    var rules = Rules()
+    rules.schema = try Schema(compiling: nil, in: &source, under: rules)
+    self.init(try source.share(rules), hashKey: hashKey)
+  }
+
+  private init(_ rules: consuming SharedRules, hashKey: HashKey) {
+    engine = Engine(rules: rules.rules, hashKey: hashKey)
+    shared = rules
+    self.hashKey = hashKey
+  }
+
+  /// Reads only what `setRules` writes, so another thread may be using `other`.
+  package init(copying other: UnsafePointer<Handle>) {
+    self.init(other.pointee.shared.shared(), hashKey: HashKey())
+    hasRules = other.pointee.hasRules
+  }
+
+  package var rules: UnsafePointer<Rules> { shared.rules }
+
+  /// The last call's output, followed by a NUL.
+  package var output: Bytes { engine.output.isEmpty ? "" : engine.output.bytes }
+
+  // MARK: Calls
+
+  package mutating func setRules(_ text: Bytes) -> Status {
+    hasRules = false
+    stream.abandon()
+    return call(text, needsRules: false) { (handle) throws(Fault) in try handle.compileRules(text) }
+  }
+
+  package mutating func normalize(_ input: Bytes) -> Status {
+    stream.abandon()
+    return call(input) { (handle) throws(Fault) in
+      try handle.read(input) { (handle, text, encoding, locator) throws(Fault) in
+        do throws(Fault) {
+          _ = try handle.engine.clean(text, .document, allowsPretty: true, &handle.report, by: &locator)
+        } catch {
+          try handle.engine.explain(
+            error, in: text, encoding: encoding, isLine: false, by: locator, &handle.diagnosis)
+        }
+      }
+    }
+  }
+
+  package mutating func feed(_ chunk: Bytes, isLast: Bool) -> Status {
+    let status = call(chunk, keepsOutput: true) { (handle) throws(Fault) in
+      try handle.stream.feed(chunk, isLast: isLast, &handle.engine, &handle.report, &handle.diagnosis)
+    }
+    if isLast { stream.abandon() } else if status == .memory { stream.noteOutOfMemory() }
+    return status
+  }
+
+  /// Answers a call whose pointers cannot be used.
+  package mutating func refuseArguments(_ cause: StaticString, areRules: Bool = false) -> Status {
+    if areRules { hasRules = false }
+    return call("", needsRules: false) { $0.diagnosis.set(.argument, nil, Message(stringLiteral: cause)) }
+  }
+
+  /// What every call that returns a status does around its work.
+  @inline(__always) mutating func call(
+    _ input: Bytes, needsRules: Bool = true, keepsOutput: Bool = false,
+    _ work: (inout Handle) throws(Fault) -> Void
+  ) -> Status {
+    // The input may be text that we returned; then its buffer must outlive the work, unchanged.
+    var borrowed = Buffer<UInt8>()
+    if _slowPath(engine.output.holds(input)) { swap(&borrowed, &engine.output) }
+    if _slowPath(!messageText.isEmpty || !errorText.isEmpty || !reportText.isEmpty) {
+      retireTexts(keeping: input, in: &borrowed)
+    }
+    engine.prepare(forInputOf: input.count)
+    report.removeAll()
+    diagnosis.clear()
+    do throws(Fault) {
+      if _slowPath(needsRules && !hasRules) {
+        diagnosis.set(.rules, nil, "the last attempt to set the rules failed; set them again")
+      } else {
+        try work(&self)
+      }
+      if !engine.output.isEmpty { try engine.output.terminate() }
+    } catch {
+      diagnosis.setOutOfMemory()
+      // A stream's records are each followed by room for the NUL.
+      if keepsOutput, !engine.output.isEmpty { engine.output.end.pointee = 0 }
+    }
+    if _slowPath(diagnosis.status != .ok && !keepsOutput) {
+      engine.output.removeAll()
+      report.removeAll()
+    }
+    withExtendedLifetime(borrowed) {}
+    return diagnosis.status
+  }
+
+  @inline(never) private mutating func retireTexts(keeping input: Bytes, in borrowed: inout Buffer<UInt8>) {
+    func retire(_ text: inout Buffer<UInt8>) {
+      if text.holds(input) { swap(&borrowed, &text) }
+      text.removeAll(keepingAtMost: 1 << 20)
+    }
+    retire(&messageText)
+    retire(&errorText)
+    retire(&reportText)
+  }
+
+  /// Gives `body` a whole document as UTF-8, unless it is past the limit.
+  @inline(__always) mutating func read(
+    _ input: Bytes, limit: Int? = nil,
+    _ body: (inout Handle, Bytes, Encoding, inout Locator) throws(Fault) -> Void
+  ) throws(Fault) {
+    let limit = limit ?? rules.pointee.limits.bytes
+    var (text, encoding, locator) = (input, Encoding(), Locator(Place(), at: input.base))
+    if input.count <= limit {
+      encoding = Encoding(of: input)
+      text = input.from(encoding.markLength)
+      transcoded.removeAll(keepingAtMost: 1 << 20)
+      if _slowPath(encoding.width > 1) {
+        _ = try encoding.transcode(text, isLast: true, to: &transcoded)
+        text = transcoded.bytes
+      }
+      locator = Locator(Place(offset: encoding.width == 1 ? encoding.markLength : 0), at: text.base)
+    }
+    guard text.count <= limit else {
+      ReadingFault(
+        kind: .inputBytes, rest: "", isFirst: false, encoding: encoding, grammar: Grammar(), byteLimit: limit
+      )
+      .explain(in: &diagnosis)
+      return diagnosis.locate(text.base, by: locator)
+    }
+    try body(&self, text, encoding, &locator)
+  }
+
+  private mutating func compileRules(_ input: Bytes) throws(Fault) {
+    guard input.count <= Rules.Limits.rulesBytes else {
+      return diagnosis.set(.rules, nil, "the rules are over 16 MiB")
+    }
+    try read(input, limit: .max) { (handle, text, encoding, locator) throws(Fault) in
+      var source = RulesSource(hashKey: handle.hashKey)
+      do throws(Fault) {
+        try source.read(text)
+        let rules = try source.compile()
+        let shared = try source.share(rules)
+        handle.engine = Engine(rules: shared.rules, hashKey: handle.hashKey)
+        handle.shared = shared
+        handle.hasRules = true
+      } catch {
+        locator.position = source.tape.source.base
+        if error.kind == .explained {
+          handle.diagnosis.set(.rules, nil, source.mistake)
+          try handle.diagnosis.locate(node: error.offset, of: source.tape, by: locator)
+        } else {
+          var rules = Rules()
+          rules.grammar = RulesSource.grammar
+          try handle.diagnosis.explain(error, scanning: source.tape, rules, encoding: encoding, by: locator)
+          handle.diagnosis.blameRules()
+        }
+      }
+    }
+  }
+
+  // MARK: Text about the last call, each followed by a NUL
+
+  package mutating func errorMessage() -> Bytes {
+    if diagnosis.status == .ok { return "" }
+    let message = diagnosis.message
+    let text = Self.made(&messageText) { (text) throws(Fault) in
+      try message.withBytes { (bytes) throws(Fault) in try text.append(bytes) }
+    }
+    return text ?? (diagnosis.status == .memory ? "out of memory" : Bytes(diagnosis.status.name))
+  }
+
+  package mutating func errorJSON() -> Bytes {
+    if diagnosis.status == .ok { return "null" }
+    if let text = Self.made(&errorText, by: { (text) throws(Fault) in try diagnosis.append(jsonTo: &text) }) {
+      return text
+    }
+    spareError =
+      "{\"status\":\"\(diagnosis.status.name)\",\"reason\":\(quoting: diagnosis.reason),\"message\":\"out of memory\"}"
+    return Self.bytes(of: &spareError)
+  }
+
+  package mutating func reportJSON() -> Bytes {
+    if report.isEmpty { return Report.emptyJSON }
+    if let text = Self.made(&reportText, by: { (text) throws(Fault) in try report.append(jsonTo: &text) }) {
+      return text
+    }
+    spareReport = "\(report.opening)]}"
+    return Self.bytes(of: &spareReport)
+  }
+
+  private static func made(_ text: inout Buffer<UInt8>, by make: (inout Buffer<UInt8>) throws(Fault) -> Void)
+    -> Bytes?
+  {
+    if !text.isEmpty { return text.bytes }
+    do {
+      try make(&text)
+      try text.terminate()
+      return text.bytes
+    } catch {
+      text.removeAll()
+      return nil
+    }
+  }
+
+  /// A message's text comes first in it, and a handle that has returned text does not move.
+  private static func bytes(of message: inout Message) -> Bytes {
+    let count = (try? message.withBytes { $0.count }) ?? 0
+    return withUnsafeMutablePointer(to: &message) {
+      Bytes(UnsafeRawPointer($0).assumingMemoryBound(to: UInt8.self), count: count)
+    }
+  }
+}

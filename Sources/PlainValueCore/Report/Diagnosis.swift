@@ -1,0 +1,106 @@
+/// Where some input lies in the whole, for errors and entries.
+package struct Locator {
+  /// `place` is the place of `position`.
+  package var place: Place
+  package var position: UnsafePointer<UInt8>
+  /// In a stream, the record's number.
+  package var record: Int?
+
+  package init(_ place: Place, at position: UnsafePointer<UInt8>, record: Int? = nil) {
+    (self.place, self.position, self.record) = (place, position, record)
+  }
+
+  mutating func advance(to later: UnsafePointer<UInt8>) {
+    place.advance(over: Bytes(position, count: later - position))
+    position = later
+  }
+}
+
+/// Why a call failed.
+package struct Diagnosis: ~Copyable {
+  package private(set) var status = Status.ok
+  package var reason: Bytes = ""
+  /// What went wrong, without the place.
+  package var cause: Message = ""
+  package var path = Buffer<UInt8>()
+  package private(set) var place: Place?
+  package private(set) var record: Int?
+
+  package init() {}
+
+  @inline(__always) mutating func clear() { status = .ok }
+
+  /// The reason is the status's name unless given.
+  @inline(never) mutating func set(_ status: Status, _ reason: Bytes? = nil, _ cause: Message) {
+    (self.status, self.reason, self.cause) = (status, reason ?? Bytes(status.name), cause)
+    (place, record) = (nil, nil)
+    path.removeAll(keepingAtMost: 1 << 16)
+  }
+
+  mutating func copy(_ other: borrowing Diagnosis) throws(Fault) {
+    set(other.status, other.reason, other.cause)
+    (place, record) = (other.place, other.record)
+    try path.append(other.path.bytes)
+  }
+
+  mutating func setOutOfMemory() { set(.memory, nil, "out of memory") }
+
+  mutating func locate(_ position: UnsafePointer<UInt8>, by given: Locator) {
+    var locator = given
+    locator.advance(to: position)
+    (place, record) = (locator.place, locator.record)
+  }
+
+  /// Turns a fault in the text of the rules into a mistake in the rules.
+  mutating func blameRules() {
+    (status, reason, cause) = (.rules, "rules", "the rules cannot be read: \(cause)")
+  }
+
+  /// The place, then the cause.
+  package var message: Message {
+    guard let place else { return cause }
+    if status == .syntax || status == .encoding || status == .limit || (status == .rules && path.isEmpty) {
+      return "line \(place.line), column \(place.column): \(cause)"
+    }
+    let located: Message = path.isEmpty ? cause : "\(path: path.bytes): \(cause)"
+    return record == nil ? located : "line \(place.line): \(located)"
+  }
+
+  func append(jsonTo output: inout Buffer<UInt8>) throws(Fault) {
+    try output.append("{\"status\":")
+    try output.append(quoting: Bytes(status.name))
+    try output.append(member: "reason", reason)
+    if let place {
+      try output.append(member: "path", path.bytes)
+      try output.append(member: "offset", place.offset)
+      try output.append(member: "line", place.line)
+      try output.append(member: "column", place.column)
+    }
+    if let record { try output.append(member: "record", record) }
+    try output.append(member: "message", message)
+    try output.append(ascii("}"))
+  }
+}
+
+// Each of these appends a comma first.
+extension Buffer<UInt8> {
+  private mutating func append(name: Bytes) throws(Fault) {
+    try append(",\"")
+    try append(name)
+    try append("\":")
+  }
+
+  mutating func append(member name: Bytes, _ text: Bytes) throws(Fault) {
+    try append(name: name)
+    try append(quoting: text)
+  }
+
+  mutating func append(member name: Bytes, _ number: Int) throws(Fault) {
+    try append(name: name)
+    try append(integer: number)
+  }
+
+  mutating func append(member name: Bytes, _ message: Message) throws(Fault) {
+    try message.withBytes { (text) throws(Fault) in try append(member: name, text) }
+  }
+}

@@ -1,0 +1,106 @@
+/// The rules for one string or number. A schema can change them from value to value.
+struct ValueRules: BitwiseCopyable {
+  var trims = false
+  var nulls: TextLookup?
+  var dates = DateRules()
+  var rewritesDates = false
+  var readsEpochs = true
+  var quotesBigIntegers = false
+
+  /// The text after `trim`, or nil if it stands for null.
+  @inline(__always) func tidied(_ text: Bytes) -> Bytes? {
+    let text = trims ? text.trimmed : text
+    return nulls?.find(text) == nil ? text : nil
+  }
+
+  /// Appends the string, quoted, if `dates` or `epochKeys` rewrites it.
+  @inline(__always) func rewrite(string text: Bytes, isEpoch: Bool, to output: inout Buffer<UInt8>)
+    throws(Fault) -> Bool
+  {
+    let mightBeDate = rewritesDates && dates.mightBeDate(text)
+    guard mightBeDate || (isEpoch && readsEpochs) else { return false }
+    try output.append(.quote)
+    var isRewritten = mightBeDate ? try dates.rewrite(text, to: &output) : false
+    if !isRewritten, isEpoch, readsEpochs { isRewritten = try dates.rewriteEpoch(text, to: &output) }
+    if isRewritten { try output.append(.quote) } else { output.count -= 1 }
+    return isRewritten
+  }
+
+  /// Appends the number as a string, quoted, if `epochKeys` or `bigIntegers` makes it one.
+  func rewrite(number text: Bytes, isEpoch: Bool, to output: inout Buffer<UInt8>) throws(Fault) -> Bool {
+    if isEpoch, readsEpochs {
+      try output.append(.quote)
+      if try dates.rewriteEpoch(text, to: &output) {
+        try output.append(.quote)
+        return true
+      }
+      output.count -= 1
+    }
+    guard quotesBigIntegers, isBigInteger(text) else { return false }
+    try output.append(quoting: text)
+    return true
+  }
+}
+
+/// Scratch space for the work on keys and strings that the direct path and the shaper share.
+struct Cleaner: ~Copyable {
+  private var decoded = Buffer<UInt8>()
+  private var converted = Buffer<UInt8>()
+
+  mutating func removeAll(keepingAtMost limit: Int) {
+    decoded.removeAll(keepingAtMost: limit)
+    converted.removeAll(keepingAtMost: limit)
+  }
+
+  /// Valid until the next string is decoded.
+  @inline(__always) mutating func decode(_ token: StringToken) throws(Fault) -> Bytes {
+    try token.decoded(in: &decoded)
+  }
+
+  /// Valid until the next key is converted or matched.
+  mutating func convert(_ key: Bytes, to style: KeyStyle) throws(Fault) -> Bytes {
+    if style == .keep { return key }
+    converted.removeAll()
+    try style.convert(key, to: &converted)
+    return converted.bytes
+  }
+
+  /// Valid until the next key is converted or matched.
+  mutating func alikeForm(of key: Bytes) throws(Fault) -> Bytes {
+    converted.removeAll()
+    try appendAlikeForm(of: key, to: &converted)
+    return converted.bytes
+  }
+
+  /// Appends `"key":`.
+  mutating func write(key: Bytes, as style: KeyStyle, to output: inout Buffer<UInt8>) throws(Fault) {
+    try output.append(quoting: convert(key, to: style))
+    try output.append(ascii(":"))
+  }
+
+  mutating func isEpoch(_ key: Bytes, _ patterns: Table<KeyPattern>) throws(Fault) -> Bool {
+    for pattern in patterns where try pattern.matches(key, scratch: &converted) { return true }
+    return false
+  }
+
+  /// Appends a string that no schema speaks of.
+  @inline(__always) mutating func write(
+    _ token: StringToken, isEpoch: Bool, _ rules: ValueRules, to output: inout Buffer<UInt8>
+  ) throws(Fault) {
+    // No built-in spelling of a date has a character that stays escaped.
+    let canMatter = rules.trims || rules.nulls != nil || !rules.dates.formats.isEmpty
+    if token.traits.contains(.encoded), !canMatter, !isEpoch {
+      let start = output.count
+      try output.append(token)
+      let written = output.bytes.slice(start + 1, output.count - 1)
+      guard rules.rewritesDates, token.traits.contains(.respelled), rules.dates.mightBeDate(written) else {
+        return
+      }
+      output.count = start
+    }
+    let whole = try decode(token)
+    guard let text = rules.tidied(whole) else { return try output.append("null") }
+    if try rules.rewrite(string: text, isEpoch: isEpoch, to: &output) { return }
+    if text.count == whole.count { try output.append(token) } else { try output.append(quoting: text) }
+  }
+}

@@ -1,0 +1,78 @@
+internal import CLibc
+
+/// Compiled rules. They never change, and all that they point to lives in one arena.
+package struct Rules: BitwiseCopyable {
+  /// What to do with two members that would share a key.
+  package enum Conflict: UInt8, BitwiseCopyable { case error, first, last }
+  package enum Output: UInt8, BitwiseCopyable { case compact, pretty, canonical }
+  package enum Records: UInt8, BitwiseCopyable { case lines, array }
+
+  package struct Limits: BitwiseCopyable {
+    /// Offsets on a tape have 32 bits.
+    static var mostBytes: Int { Int(Int32.max) }
+    static var mostDepth: Int { 100_000 }
+    /// Of the rules' own text.
+    static var rulesBytes: Int { 16 << 20 }
+
+    package var bytes = 1 << 30
+    var report = 1000
+  }
+
+  package var grammar = Grammar()
+  package var limits = Limits()
+  package var duplicates = Conflict.last
+  var collisions = Conflict.error
+  var root = Table<Bytes>.empty
+  package var keys = KeyStyle.keep
+  var keepKeys = Table<PathMatcher.Step>.empty
+  var epochKeys = Table<KeyPattern>.empty
+  var values = ValueRules()
+  var coerces = false
+  var isLossy = false
+  var dropsUnknown = false
+  var output = Output.compact
+  var listsEverything = false
+  /// Nil unless the rules state it; a stream then reads lines.
+  var records: Records?
+  var dropsBadRecords = false
+  /// Nil only while the rules are being read.
+  var schema: Schema?
+  /// Whether the direct path can do the job, `root` aside.
+  var isDirect = true
+  /// The rules as they were given, in UTF-8.
+  var source: Bytes = "{}"
+
+  package var dates: DateRules { values.dates }
+}
+
+/// Rules with their memory, shared by the handles that were copied from one another.
+struct SharedRules: ~Copyable {
+  private struct Box: ~Copyable {
+    var rules: Rules
+    var owners: UnsafeMutablePointer<Int>
+    var arena: Arena
+  }
+
+  private let box: UnsafeMutablePointer<Box>
+
+  init(_ rules: Rules, in arena: consuming Arena) throws(Fault) {
+    let owners = try arena.store(1)
+    let memory = try arena.allocate(bytes: MemoryLayout<Box>.stride)
+    box = memory.bindMemory(to: Box.self, capacity: 1)
+    box.initialize(to: Box(rules: rules, owners: owners, arena: arena))
+  }
+
+  private init(box: UnsafeMutablePointer<Box>) { self.box = box }
+
+  deinit {
+    // The box lies in its own arena, so it moves out before that is freed.
+    if pv_atomic_add(box.pointee.owners, -1) == 0 { _ = box.move() }
+  }
+
+  var rules: UnsafePointer<Rules> { UnsafeRawPointer(box).assumingMemoryBound(to: Rules.self) }
+
+  func shared() -> SharedRules {
+    pv_atomic_add(box.pointee.owners, 1)
+    return SharedRules(box: box)
+  }
+}

@@ -1,0 +1,97 @@
+extension RulesSource {
+  private static var ruleNames: Vocabulary {
+    """
+    version syntax badText nonFinite duplicates root keys keepKeys collisions dates zone dateFormats \
+    epochKeys epochUnit trim nulls bigIntegers schema coerce lossy unknown output report records \
+    badRecords limits
+    """
+  }
+
+  /// Compiles the JSON that was read.
+  mutating func compile() throws(Fault) -> Rules {
+    var rules = Rules()
+    rules.source = tape.source
+    let keys = try keys(0)
+    // A later format explains every other surprise, so it is looked at first.
+    if let node = try member("version", of: 0), tape.kind(node) != .number || tape.text(node) != "1" {
+      throw expected("1, the only format of rules that this version of plainvalue reads", at: node)
+    }
+    for key in keys { try read(rule: key, into: &rules) }
+    if let node = try member("dateFormats", of: 0) {
+      rules.values.dates.formats = try dateFormats(node, rewrites: rules.values.rewritesDates)
+    }
+    var schema = try member("schema", of: 0)
+    if let node = schema, tape.kind(node) == .true { schema = nil }
+    if schema != nil || rules.output == .canonical { rules.isDirect = false }
+    rules.schema = try Schema(compiling: schema, in: &self, under: rules)
+    return rules
+  }
+
+  private mutating func read(rule key: Int, into rules: inout Rules) throws(Fault) {
+    let node = key + 1
+    switch try string(key) {
+    case "keys": rules.keys = try choice(node, of: "keep camel pascal snake kebab constant")
+    case "dates":
+      let style = try choice(node, "keep iso utc")
+      (rules.values.rewritesDates, rules.values.dates.convertsToUTC) = (style > 0, style == 2)
+    case "version", "schema", "dateFormats", "$schema", "$comment": break
+    case "syntax": rules.grammar.isRelaxed = try choice(node, "strict relaxed") == 1
+    case "badText": rules.grammar.replacesBadText = try choice(node, "error replace") == 1
+    case "nonFinite": rules.grammar.acceptsNonFinite = try choice(node, "error null") == 1
+    case "duplicates": rules.duplicates = try choice(node, of: "error first last")
+    case "collisions": rules.collisions = try choice(node, of: "error first last")
+    case "root": rules.root = try pointer(node)
+    case "keepKeys": try read(keepKeys: node, into: &rules)
+    case "zone": rules.values.dates.zone = try zone(node)
+    case "epochKeys":
+      rules.epochKeys = try table(of: elements(node)) { (source, node) throws(Fault) in
+        let pattern = try source.string(node)
+        return try KeyPattern(pattern, in: &source.arena)
+      }
+    case "epochUnit": rules.values.dates.epochUnit = try epochUnit(node)
+    case "trim": rules.values.trims = try boolean(node)
+    case "nulls": rules.values.nulls = try nulls(node)
+    case "bigIntegers": rules.values.quotesBigIntegers = try choice(node, "keep string") == 1
+    case "coerce": rules.coerces = try boolean(node)
+    case "lossy": rules.isLossy = try boolean(node)
+    case "unknown": rules.dropsUnknown = try choice(node, "keep drop") == 1
+    case "output": rules.output = try choice(node, of: "compact pretty canonical")
+    case "report": rules.listsEverything = try choice(node, "problems all") == 1
+    case "records": rules.records = try choice(node, of: "lines array") as Rules.Records
+    case "badRecords": rules.dropsBadRecords = try choice(node, "error drop") == 1
+    case "limits": try read(limits: node, into: &rules)
+    default: throw unknown("rule", at: key, among: Self.ruleNames)
+    }
+  }
+
+  private mutating func read(limits node: Int, into rules: inout Rules) throws(Fault) {
+    for key in try keys(node) {
+      switch try string(key) {
+      case "depth": rules.grammar.depthLimit = try count(key + 1, to: Rules.Limits.mostDepth)
+      case "bytes": rules.limits.bytes = try count(key + 1, from: 1, to: Rules.Limits.mostBytes)
+      case "report": rules.limits.report = try count(key + 1)
+      default: throw unknown("limit", at: key, among: "depth bytes report")
+      }
+    }
+  }
+
+  private mutating func pointer(_ node: Int) throws(Fault) -> Table<Bytes> {
+    let text = try string(node)
+    if let steps = try Pointer.steps(of: text, in: &arena) { return steps }
+    throw expected(
+      "a JSON Pointer like \"/data/0\" (in a name, ~ is written ~0 and / is written ~1)", at: node)
+  }
+
+  private mutating func read(keepKeys node: Int, into rules: inout Rules) throws(Fault) {
+    var steps = Buffer<PathMatcher.Step>()
+    for pattern in try elements(node) {
+      for name in try pointer(pattern) {
+        try steps.append(name == "*" ? .one : name == "**" ? .many : .name(alikeForm: alikeForm(of: name)))
+        // The direct path does not count elements.
+        if Pointer.index(name) != nil { rules.isDirect = false }
+      }
+      try steps.append(.end)
+    }
+    rules.keepKeys = try arena.copy(steps.all)
+  }
+}

@@ -1,0 +1,204 @@
+/// What the scanner accepts beyond RFC 8259, and how deep it goes.
+package struct Grammar: BitwiseCopyable {
+  package var isRelaxed = false
+  package var replacesBadText = false
+  package var acceptsNonFinite = false
+  package var depthLimit = 512
+
+  package init() {}
+
+  /// For JSON that we wrote ourselves.
+  package static var unlimited: Grammar {
+    var grammar = Grammar()
+    grammar.depthLimit = .max
+    return grammar
+  }
+}
+
+/// What a string token holds besides plain text.
+package struct StringTraits: OptionSet, BitwiseCopyable {
+  package let rawValue: UInt8
+  @inline(__always) package init(rawValue: UInt8) { self.rawValue = rawValue }
+
+  /// Its bytes are not its text: it has to be decoded.
+  @inline(__always) static var encoded: Self { Self(rawValue: 1) }
+  /// It is not spelled as we would write it.
+  @inline(__always) static var respelled: Self { Self(rawValue: 2) }
+  /// Part of it will become U+FFFD.
+  @inline(__always) static var damaged: Self { Self(rawValue: 4) }
+}
+
+// The slow halves take the cursor by value and give back a length. Were its address taken, the
+// scanner could not keep it in registers.
+extension Cursor {
+  /// Passes white space, and comments if they are allowed. False if there was none.
+  @inline(__always) mutating func skipBlank(_ grammar: Grammar) throws(Fault) -> Bool {
+    if byte.isBlank {
+      while true {
+        let block = block
+        let blanks =
+          block.matching(0x20) | block.matching(.newline) | block.matching(0x0D) | block.matching(9)
+        let length = (~blanks.bits).trailingZeroBitCount
+        advance(length)
+        if length < ByteBlock.size { return true }
+      }
+    }
+    guard byte == ascii("/"), grammar.isRelaxed else { return false }
+    let length = try commentLength()
+    advance(length)
+    return length > 0
+  }
+
+  @inline(never) private func commentLength() throws(Fault) -> Int {
+    let text = rest
+    let isBlock = text[orZero: 1] == ascii("*")
+    guard isBlock || text[orZero: 1] == ascii("/") else { return 0 }
+    for index in 2..<text.count {
+      if !isBlock, text[index] == .newline || text[index] == 0x0D { return index }
+      if isBlock, text[index] == ascii("*"), text[orZero: index + 1] == ascii("/") { return index + 2 }
+    }
+    if isBlock { throw advanced(text.count).fault(.commentEnd) }
+    return text.count
+  }
+
+  /// The length of the number that starts here, given the block that does.
+  @inline(__always) func numberLength(in block: ByteBlock, signLength: Int) throws(Fault) -> Int {
+    let others = ~block.within(ascii("0"), ascii("9")).bits & ~UInt64(truncatingIfNeeded: signLength)
+    var length = others.trailingZeroBitCount
+    let digits = length &- signLength
+    if _slowPath(digits == 0 || (position[signLength] == ascii("0") && digits > 1)) {
+      return try unusualNumberLength()
+    }
+    var next = byte(after: length)
+    if next == ascii(".") {
+      let point = length
+      length = (others & (others &- 1)).trailingZeroBitCount
+      if _slowPath(length == point &+ 1) { return try unusualNumberLength() }
+      next = byte(after: length)
+    }
+    if _slowPath(next | 0x20 == ascii("e") || length >= ByteBlock.size) { return try unusualNumberLength() }
+    return length
+  }
+
+  @inline(never) private func unusualNumberLength() throws(Fault) -> Int {
+    var cursor = self
+    func skipDigits() throws(Fault) {
+      guard cursor.byte.isDigit else { throw cursor.fault(.digit) }
+      while cursor.byte.isDigit { cursor.advance() }
+    }
+    if cursor.byte == ascii("-") { cursor.advance() }
+    if cursor.byte == ascii("0"), cursor.byte(after: 1).isDigit { throw cursor.advanced(1).fault(.digit) }
+    try skipDigits()
+    if cursor.byte == ascii(".") {
+      cursor.advance()
+      try skipDigits()
+    }
+    if cursor.byte | 0x20 == ascii("e") {
+      cursor.advance()
+      if cursor.byte == ascii("+") || cursor.byte == ascii("-") { cursor.advance() }
+      try skipDigits()
+    }
+    return cursor.position - position
+  }
+
+  /// Passes `word`, of four or five letters, whose first is known to be here.
+  @inline(__always) mutating func skip(word: Bytes) throws(Fault) {
+    @inline(__always) func lastFour(_ base: UnsafePointer<UInt8>) -> UInt32 {
+      UnsafeRawPointer(base + word.count - 4).loadUnaligned(as: UInt32.self)
+    }
+    guard end - position >= word.count, lastFour(position) == lastFour(word.base) else {
+      throw fault(.literal)
+    }
+    advance(word.count)
+  }
+
+  /// The length of the `NaN`, `Infinity` or `-Infinity` that starts here, or 0.
+  @inline(never) func nonFiniteLength() -> Int { rest.nonFiniteLength }
+
+  /// The bytes of `block` that end a run of plain ASCII text.
+  @inline(__always) static func stops(in block: ByteBlock) -> Lanes {
+    block.matching(.quote) | block.matching(.backslash) | block.signed(below: 0x20)
+  }
+
+  /// Passes the string whose opening quote is here.
+  @inline(__always) mutating func skipString(_ grammar: Grammar) throws(Fault) -> StringTraits {
+    advance()
+    while true {
+      let length = Self.stops(in: block).first
+      advance(length)
+      if length < ByteBlock.size { break }
+    }
+    if _fastPath(byte == .quote) {
+      advance()
+      return []
+    }
+    let (length, traits) = try restOfString(replacing: grammar.replacesBadText)
+    advance(length)
+    return traits
+  }
+
+  /// How far it is from here, inside a string, to just past its closing quote.
+  @inline(never) func restOfString(replacing: Bool) throws(Fault) -> (length: Int, traits: StringTraits) {
+    var cursor = self
+    var traits: StringTraits = []
+    while true {
+      cursor.skipValidText()
+      var damage: Fault?
+      switch cursor.byte {
+      case .quote:
+        return (cursor.position + 1 - position, traits)
+      case .backslash:
+        guard let escape = Escape(cursor.rest) else { throw cursor.fault(.escape) }
+        traits.formUnion(escape.isAsWritten ? .encoded : [.encoded, .respelled])
+        if escape.isLoneSurrogate { damage = cursor.fault(.surrogate) }
+        cursor.advance(escape.length)
+      case ..<0x20:
+        throw cursor.fault(.closingQuote)
+      case let byte:
+        let (length, isValid) = byte < 0x80 ? (1, true) : cursor.rest.sequence(at: 0)
+        if !isValid { damage = cursor.fault(.utf8) }
+        cursor.advance(length)
+      }
+      if let damage {
+        guard replacing else { throw damage }
+        traits.formUnion([.encoded, .respelled, .damaged])
+      }
+    }
+  }
+
+  /// Passes UTF-8 a block at a time, up to a quote, a backslash, a control character, or text that
+  /// has to be looked at one sequence at a time. It always stops between two sequences.
+  @inline(__always) private mutating func skipValidText() {
+    while true {
+      let block = block
+      var length = (block.matching(.quote) | block.matching(.backslash) | block.within(0, 0x1F)).first
+      let isLast = length < ByteBlock.size
+      let window: UInt64 = 1 &<< length &- 1
+      let high = block.signed(below: 0).bits & window
+      if high != 0 {
+        let following = block.signed(below: 0xC0).bits & window
+        let leads = high & ~following
+        let long = high & ~block.signed(below: 0xE0).bits
+        let longest = high & ~block.signed(below: 0xF0).bits
+        let expected = leads &<< 1 | long &<< 2 | longest &<< 3
+        guard expected & (isLast ? .max : window) == following else { return }
+        // Only these leads can start an overlong form, a surrogate or a value past U+10FFFF.
+        var doubtful = (block.within(0xC0, 0xC1) | block.matching(0xE0) | block.matching(0xED)).bits & window
+        doubtful |= longest
+        while doubtful != 0 {
+          guard rest.sequence(at: doubtful.trailingZeroBitCount).isValid else { return }
+          doubtful &= doubtful &- 1
+        }
+        if expected > window { length = 63 &- leads.leadingZeroBitCount }
+      }
+      advance(length)
+      if isLast { return }
+    }
+  }
+}
+
+extension Bytes {
+  var nonFiniteLength: Int {
+    hasPrefix("NaN") ? 3 : hasPrefix("Infinity") ? 8 : hasPrefix("-Infinity") ? 9 : 0
+  }
+}

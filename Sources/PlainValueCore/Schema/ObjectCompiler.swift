@@ -1,0 +1,141 @@
+extension ShapeCompiler {
+  mutating func buildObject(_ plan: Plan, into shape: Shape.Reference, _ source: inout RulesSource)
+    throws(Fault)
+  {
+    let mode = plan.mode.intersection(.inherited)
+    let matchesAlike = rules.keys != .keep && !mode.contains(.strict)
+    var names = TextIndex(key: source.hashKey)
+    var patterns = Buffer<Regex>()
+    var nameSchemas = Buffer<Use>()
+    var (statesProperties, othersAreData, isClosed, isOpen) = (false, false, false, false)
+    for use in plan.uses {
+      let part = parts[use.part]
+      try spend(part.properties.count + part.required.count, &source)
+      for property in part.properties { try names.insert(property.name) }
+      for pattern in part.patternProperties { try patterns.append(pattern.regex) }
+      if let schema = part.propertyNames { try nameSchemas.append(Use(schema)) }
+      if part.propertiesNode != nil { statesProperties = true }
+      switch part.additionalProperties.map({ source.tape.kind(parts[$0].node) }) {
+      case .true: isOpen = true
+      case .false: isClosed = true
+      case .object: othersAreData = true
+      default: break
+      }
+    }
+    for use in plan.uses { for name in parts[use.part].required { try names.insert(name) } }
+    guard patterns.count <= ObjectShape.mostPatterns, names.count <= UInt16.max else {
+      let node = parts[plan.uses[0].part].node
+      throw source.refuse(
+        node, because: "an object can have at most 12 \"patternProperties\" and 65,535 properties")
+    }
+    let isUntypedMap = isOpen && !statesProperties && !othersAreData && !mode.contains(.strict)
+
+    let properties = try properties(named: names, plan, patterns.all, &source)
+    let others = try source.arena.table(repeating: shape, count: 1 << patterns.count)
+    for bits in others.indices {
+      var mode = isUntypedMap ? mode.union(.keysAreData) : mode
+      if bits.nonzeroBitCount > 1, !mode.contains(.strict) { mode.insert(.hypothetical) }
+      others[bits] = try memberShape(nil, patternBits: bits, plan, mode, &source)
+    }
+    var object = ObjectShape(
+      properties: properties, names: try names.frozen(in: &source.arena),
+      aliases: try claims(of: properties, alike: false, &source),
+      alikes: try claims(of: matchesAlike ? properties : .empty, alike: true, &source),
+      collectors: try collectors(of: properties, &source), patterns: try source.arena.copy(patterns.all),
+      others: others, keys: matchesAlike && !mode.contains(.keysAreData) ? rules.keys : .keep)
+    (object.isClosed, object.statesProperties) = (isClosed, statesProperties)
+    object.othersAreData = othersAreData || isUntypedMap || !nameSchemas.isEmpty
+    if !nameSchemas.isEmpty { object.propertyNames = try self.shape(for: nameSchemas.all, .strict, &source) }
+    shape.pointee.object = try source.arena.store(object)
+  }
+
+  private mutating func properties(
+    named names: borrowing TextIndex, _ plan: Plan, _ patterns: Table<Regex>, _ source: inout RulesSource
+  ) throws(Fault) -> Table<Property> {
+    var properties = Buffer<Property>()
+    var scratch = RegexScratch()
+    for name in names.texts.all {
+      try spend(patterns.reduce(10) { $0 + $1.size * (1 + name.count) / 16 } + name.count / 8, &source)
+      let bits = try patterns.matchingBits(name, scratch: &scratch)
+      let shape = try memberShape(name, patternBits: bits, plan, plan.mode.intersection(.inherited), &source)
+      try properties.append(
+        Property(name: name, written: source.written(key: name), shape: shape, isRequired: false))
+    }
+    for use in plan.uses {
+      for name in parts[use.part].required {
+        properties[names.find(name).unsafelyUnwrapped].isRequired = true
+      }
+    }
+    return try source.arena.copy(properties.all)
+  }
+
+  /// Each part applies its property of that name and its matching patterns, else its `additionalProperties`.
+  private mutating func memberShape(
+    _ name: Bytes?, patternBits: Int, _ plan: Plan, _ mode: Mode, _ source: inout RulesSource
+  ) throws(Fault) -> Shape.Reference {
+    var uses = Buffer<Use>()
+    var bits = patternBits
+    try spend(plan.uses.count, &source)
+    for use in plan.uses {
+      let (part, before) = (parts[use.part], uses.count)
+      if let name, let properties = part.propertiesNode, let node = try source.member(name, of: properties) {
+        // Properties are in the order of their nodes.
+        var (low, high) = (0, part.properties.count - 1)
+        while low < high {
+          let middle = (low + high) / 2
+          if part.properties[middle].node < node { low = middle + 1 } else { high = middle }
+        }
+        try uses.append(Use(part.properties[low].part))
+      }
+      for pattern in part.patternProperties {
+        if bits & 1 != 0 { try uses.append(Use(pattern.part)) }
+        bits >>= 1
+      }
+      if uses.count == before, let additional = part.additionalProperties { try uses.append(Use(additional)) }
+    }
+    return try shape(for: uses.all, mode, &source)
+  }
+
+  private mutating func claims(of properties: Table<Property>, alike: Bool, _ source: inout RulesSource)
+    throws(Fault) -> Claims
+  {
+    var names = TextIndex(key: source.hashKey)
+    var lists = Buffer<UnsafeMutablePointer<Claim>>()
+    // Backwards, since each claim goes to the front of its list.
+    for index in properties.indices.reversed() {
+      let property = properties[index]
+      let aliases = extensions(of: plans[property.shape.pointee.id]).from ?? .empty
+      try spend(4 * aliases.count, &source)
+      for position in ((alike ? 0 : 1)..<aliases.count + 1).reversed() {
+        var name = position == 0 ? property.name : aliases[position - 1]
+        if alike { name = try source.alikeForm(of: name) }
+        let (number, isNew) = try names.insert(name)
+        let rank = alike ? aliases.count + 1 + position : position
+        let claim = try source.arena.store(
+          Claim(property: index, rank: rank, next: isNew ? nil : lists[number]))
+        if isNew { try lists.append(claim) } else { lists[number] = claim }
+      }
+    }
+    return Claims(names: try names.frozen(in: &source.arena), lists: try source.arena.copy(lists.all))
+  }
+
+  private func collectors(of properties: Table<Property>, _ source: inout RulesSource) throws(Fault) -> Table<
+    Collector
+  > {
+    var collectors = Buffer<Collector>()
+    for (index, property) in properties.enumerated() {
+      guard let fields = extensions(of: plans[property.shape.pointee.id]).collect else { continue }
+      try collectors.append(Collector(property: index, fields: fields))
+    }
+    return try source.arena.copy(collectors.all)
+  }
+}
+
+extension Table<Regex> {
+  /// One bit for each pattern, set if it matches.
+  func matchingBits(_ key: Bytes, scratch: inout RegexScratch) throws(Fault) -> Int {
+    var bits = 0
+    for index in indices where try self[index].matches(key, scratch: &scratch) { bits |= 1 << index }
+    return bits
+  }
+}

@@ -1,0 +1,208 @@
+//  JSON ──SchemaParser──▶ Part (one schema object) ──ShapeCompiler──▶ Shape
+//
+// A shape is all the parts that apply to one value, merged, with the rules baked in. `$ref` and
+// `allOf` are gone. A union is a shape with branches, each of which includes what stood beside the
+// union. A strict shape changes nothing and only checks: defaults, property names and `oneOf` need it.
+
+/// JSON Schema's types. A number is an `integer` or a `fraction`.
+struct Types: OptionSet, BitwiseCopyable {
+  let rawValue: UInt8
+
+  @inline(__always) init(rawValue: UInt8) { self.rawValue = rawValue }
+
+  @inline(__always) static var null: Types { Types(rawValue: 1) }
+  @inline(__always) static var boolean: Types { Types(rawValue: 2) }
+  @inline(__always) static var integer: Types { Types(rawValue: 4) }
+  @inline(__always) static var fraction: Types { Types(rawValue: 8) }
+  @inline(__always) static var number: Types { Types(rawValue: 12) }
+  @inline(__always) static var string: Types { Types(rawValue: 16) }
+  @inline(__always) static var array: Types { Types(rawValue: 32) }
+  @inline(__always) static var object: Types { Types(rawValue: 64) }
+  @inline(__always) static var scalars: Types { Types(rawValue: 31) }
+  @inline(__always) static var all: Types { Types(rawValue: 127) }
+
+  /// The types that a value of this kind can have.
+  @inline(__always) init(_ kind: Kind) {
+    // One byte for each kind, in their order from the lowest.
+    rawValue = UInt8(truncatingIfNeeded: (0x0140_2010_0C02_0201 as UInt64) &>> (8 &* UInt64(kind.rawValue)))
+  }
+
+  @inline(__always) func overlaps(_ other: Types) -> Bool { rawValue & other.rawValue != 0 }
+}
+
+/// A keyword that tests a finished value.
+struct Check: BitwiseCopyable {
+  enum Test: BitwiseCopyable {
+    case values(UnsafePointer<ValueSet>)
+    /// Passes if the value compares with the bound as `sign` says, or, unless exclusive, is equal.
+    case bound(ExactDecimal, sign: Int, isExclusive: Bool)
+    case multipleOf(ExactDecimal)
+    /// Characters, elements or members.
+    case size(least: Int, most: Int)
+    case pattern(Regex)
+    case date(DateKind)
+    case uuid, uri, uniqueItems
+  }
+
+  var keyword: Bytes
+  var types: Types
+  var test: Test
+  /// The keyword's value, for messages.
+  var argument: Bytes
+}
+
+/// The members of an `enum`, or a `const`.
+struct ValueSet: BitwiseCopyable {
+  var types: Types
+  var strings: TextLookup
+  /// The fingerprints of the other members.
+  var others: TextLookup
+  var alikeForms: TextLookup
+  /// For each alike form, its string, or nil if several have it.
+  var alikeStrings: Table<Bytes?>
+
+  var count: Int { strings.texts.count + others.texts.count }
+}
+
+/// What takes the place of a null or invalid value.
+enum Recovery: UInt8, BitwiseCopyable { case error, `default`, null, drop }
+
+struct Shape: BitwiseCopyable {
+  typealias Reference = UnsafeMutablePointer<Shape>
+
+  /// Scalars of these types need nothing but copying.
+  var plain: Types = []
+  /// What `type` allows.
+  var types: Types = .all
+  /// Those of them that `enum` and `const` allow too.
+  var wanted: Types = .all
+  /// The types of input that could pass, perhaps by being changed.
+  var taken: Types = .all
+  /// The types that `checks` speak of.
+  var checked: Types = []
+  var isStrict = false
+  var coerces = false
+  var isLossy = false
+  var dropsUnknown = false
+  var checksRange = false
+  var onNull = Recovery.error
+  var onInvalid = Recovery.error
+  /// Whether it allows one scalar only, and so can tell a union's branches apart.
+  var isTag = false
+  /// Why no value passes, if none does.
+  var refusal: Complaint?
+  var dateKind: DateKind?
+  var id = 0
+  var values = ValueRules()
+  var checks = Table<Check>.empty
+  /// The default, as compact JSON, if it fits.
+  var fallback: Bytes?
+  var extraction: UnsafePointer<Extraction>?
+  var separator: Bytes?
+  var numberFormat: UnsafePointer<NumberFormat>?
+
+  var prefixItems = Table<Reference>.empty
+  /// Set if arrays are allowed and this is no union; so is `object` for objects.
+  var items: Reference?
+  var statesItems = false
+  var object: UnsafeMutablePointer<ObjectShape>?
+  var union: UnsafeMutablePointer<Union>?
+}
+
+struct Extraction: BitwiseCopyable {
+  var regex: Regex
+  var source: Bytes
+}
+
+struct Property: BitwiseCopyable {
+  var name: Bytes
+  /// `"name":`
+  var written: Bytes
+  var shape: Shape.Reference
+  var isRequired: Bool
+  /// Its place in `ObjectShape.watched`, or -1.
+  var watch: Int32 = -1
+
+  var isNeeded: Bool { isRequired && shape.pointee.fallback == nil }
+}
+
+/// A property's wish for a key that is not its own name. A lower rank is tried first.
+struct Claim: BitwiseCopyable {
+  var property: Int
+  var rank: Int
+  var next: UnsafeMutablePointer<Claim>?
+}
+
+/// Names with their claims, each list in the order in which the properties ask.
+struct Claims: BitwiseCopyable {
+  var names: TextLookup
+  var lists: Table<UnsafeMutablePointer<Claim>>
+
+  func first(on name: Bytes) -> UnsafeMutablePointer<Claim>? { names.find(name).map { lists[$0] } }
+}
+
+/// What `x-collect` makes of a slot: an object of these fields, or, if its one field has no name, a value.
+struct CollectedField: BitwiseCopyable {
+  var name: Bytes?
+  /// Nil for the slot's number.
+  var key: NumberedKey?
+}
+
+struct Collector: BitwiseCopyable {
+  var property: Int
+  var fields: Table<CollectedField>
+}
+
+struct ObjectShape: BitwiseCopyable {
+  /// Each set of patterns that a key can match has a shape of its own.
+  static var mostPatterns: Int { 12 }
+
+  var properties: Table<Property>
+  var names: TextLookup
+  var aliases: Claims
+  /// By alike form; empty if keys are kept.
+  var alikes: Claims
+  var collectors: Table<Collector>
+  /// The properties whose absence matters: the required, and those with a default.
+  var watched = Table<Int>.empty
+  var neededCount = 0
+  var hasTags = false
+
+  var patterns: Table<Regex>
+  /// The shape of any other member, by the bits of the patterns that its key matches.
+  var others: Table<Shape.Reference>
+  var keys: KeyStyle
+  var othersAreData = false
+  var isClosed = false
+  var statesProperties = false
+  var propertyNames: Shape.Reference?
+}
+
+struct Union: BitwiseCopyable {
+  var branches: Table<Shape.Reference>
+  var isOneOf: Bool
+  /// For `oneOf`, the branches' strict twins; empty if no result can fit two.
+  var rivals = Table<Shape.Reference>.empty
+  /// By kind of value, the one branch that could take it, if that settles everything.
+  var sole = Table<Shape.Reference?>.empty
+  /// Whether several untagged branches take objects, so that none of their failures is the error.
+  var hasUntaggedRivals = false
+  var tag: Tag?
+
+  /// A member that every object branch has, each with a string of its own.
+  struct Tag: BitwiseCopyable {
+    var name: Bytes
+    var alikeName: Bytes
+    /// The strings' alike forms, and the branch of each.
+    var values: TextLookup
+    var branches: Table<Int>
+  }
+}
+
+struct Schema: BitwiseCopyable {
+  var top: Shape.Reference
+  /// By `id`.
+  var shapes: Table<Shape.Reference>
+  /// How many branches one value may fairly have to try.
+  var widestUnion = 0
+}

@@ -1,0 +1,296 @@
+extension Schema {
+  /// With no node, the schema that allows anything.
+  init(compiling node: Int?, in source: inout RulesSource, under rules: Rules) throws(Fault) {
+    var parser = SchemaParser(top: node ?? 0, matchesAlike: rules.keys != .keep)
+    if node != nil { try parser.parse(&source) }
+    var compiler = ShapeCompiler(parts: parser.parts.all, rules: rules, source: source)
+    self = try compiler.compile(&source)
+    withExtendedLifetime(parser) {}
+  }
+}
+
+/// Merges parts into shapes: one shape for each list of parts that can apply to a value.
+struct ShapeCompiler: ~Copyable {
+  struct Mode: OptionSet, BitwiseCopyable {
+    let rawValue: UInt32
+    static var strict: Mode { Mode(rawValue: 1) }
+    static var keysAreData: Mode { Mode(rawValue: 2) }
+    /// A mix of patterns that perhaps no key matches, so a recovery that cannot work is no mistake.
+    static var hypothetical: Mode { Mode(rawValue: 4) }
+    static var inherited: Mode { Mode(rawValue: 7) }
+    /// The union above has dealt with these, so its branches must not.
+    static var nullIsHandled: Mode { Mode(rawValue: 8) }
+    static var failureIsHandled: Mode { Mode(rawValue: 16) }
+  }
+
+  /// A part in a list, and which of its unions have been split into branches already.
+  struct Use: BitwiseCopyable {
+    private var bits: UInt32
+    init(_ part: Int) { bits = UInt32(part) << 2 }
+    var part: Int { Int(bits >> 2) }
+    func isSplit(oneOf: Bool) -> Bool { bits & (oneOf ? 2 : 1) != 0 }
+    mutating func split(oneOf: Bool) { bits |= oneOf ? 2 : 1 }
+  }
+
+  /// What a shape is made from, outermost part first.
+  struct Plan: BitwiseCopyable {
+    var uses: Table<Use>
+    var mode: Mode
+    /// For checking the default and the recoveries.
+    var strictTwin: Shape.Reference?
+  }
+
+  let parts: Table<Part>
+  let rules: Rules
+  private(set) var shapes = Buffer<Shape.Reference>()
+  var plans = Buffer<Plan>()
+  private var known: TextIndex
+  private var expanded = Buffer<Use>()
+  private var pending = Buffer<Use>()
+  private var label = Buffer<UInt8>()
+  private var lastVisit = Buffer<Int>()
+  private var visit = 0
+  var workLeft: Int
+
+  init(parts: Table<Part>, rules: Rules, source: borrowing RulesSource) {
+    (self.parts, self.rules) = (parts, rules)
+    known = TextIndex(key: source.hashKey)
+    workLeft = 4_000_000 + 200 * source.tape.nodes.count
+  }
+
+  mutating func compile(_ source: inout RulesSource) throws(Fault) -> Schema {
+    try lastVisit.append(repeating: 0, count: parts.count)
+    var uses = Buffer<Use>()
+    if !parts.isEmpty { try uses.append(Use(0)) }
+    let top = try shape(for: uses.all, [], &source)
+    var id = 0
+    while id < shapes.count {
+      try build(id, &source)
+      id += 1
+    }
+    var schema = Schema(top: top, shapes: try source.arena.copy(shapes.all))
+    if !parts.isEmpty { try finish(&schema, &source) }
+    return schema
+  }
+
+  /// Unions and `allOf` can multiply, so compiling has a budget, linear in the rules.
+  mutating func spend(_ work: Int, _ source: inout RulesSource) throws(Fault) {
+    workLeft -= work
+    guard workLeft < 0 else { return }
+    throw source.refuse(
+      parts[0].node,
+      because: "the schema is too complex: its unions, \"allOf\"s and patterns combine in too many ways")
+  }
+
+  /// The shape for these parts and all that they bring in. A new one is built in its turn.
+  mutating func shape(for uses: Table<Use>, _ mode: Mode, _ source: inout RulesSource) throws(Fault)
+    -> Shape.Reference
+  {
+    try expand(uses, &source)
+    label.removeAll()
+    try label.append(UInt8(mode.rawValue))
+    try label.append(
+      Bytes(UnsafeRawPointer(expanded.base).assumingMemoryBound(to: UInt8.self), count: 4 * expanded.count))
+    let (id, isNew) = try known.insert(label.bytes, copyingTo: &source.scaffold)
+    if isNew {
+      try spend(100, &source)
+      try shapes.append(source.arena.store(Shape(id: id)))
+      try plans.append(Plan(uses: source.scaffold.copy(expanded.all), mode: mode))
+    }
+    return shapes[id]
+  }
+
+  private mutating func expand(_ uses: Table<Use>, _ source: inout RulesSource) throws(Fault) {
+    visit += 1
+    expanded.removeAll()
+    // A part with a split union must keep that mark, even if another part brings it in first.
+    for use in uses where use.isSplit(oneOf: false) || use.isSplit(oneOf: true) {
+      lastVisit[use.part] = visit
+    }
+    for use in uses {
+      if use.isSplit(oneOf: false) || use.isSplit(oneOf: true) { lastVisit[use.part] = 0 }
+      try pending.append(use)
+      while let use = pending.popLast() {
+        try spend(1, &source)
+        guard lastVisit[use.part] != visit else { continue }
+        lastVisit[use.part] = visit
+        if parts[use.part].saysSomething { try expanded.append(use) }
+        for inner in parts[use.part].allOf.reversed() { try pending.append(Use(inner)) }
+        if let target = parts[use.part].reference { try pending.append(Use(target)) }
+      }
+    }
+  }
+
+  func extensions(of plan: Plan) -> Extensions {
+    var merged = Extensions()
+    if plan.mode.contains(.strict) { return merged }
+    for use in plan.uses {
+      if let stated = parts[use.part].extensions { merged.complete(from: stated.pointee) }
+    }
+    if plan.mode.contains(.nullIsHandled) { merged.onNull = nil }
+    if plan.mode.contains(.failureIsHandled) { merged.onInvalid = nil }
+    return merged
+  }
+
+  func defaultNode(of plan: Plan) -> Int? {
+    if plan.mode.contains(.strict) { return nil }
+    for use in plan.uses {
+      if let node = parts[use.part].defaultNode { return node }
+    }
+    return nil
+  }
+
+  private mutating func build(_ id: Int, _ source: inout RulesSource) throws(Fault) {
+    let (shape, plan) = (shapes[id], plans[id])
+    let extensions = extensions(of: plan)
+    shape.pointee.isStrict = plan.mode.contains(.strict)
+    let statesType = try mergeChecks(plan, into: &shape.pointee, &source)
+    if !shape.pointee.isStrict { bake(extensions, statesType: statesType, into: &shape.pointee) }
+    if defaultNode(of: plan) != nil || shape.pointee.onInvalid == .null {
+      let twin = try self.shape(for: plan.uses, .strict, &source)
+      plans[id].strictTwin = twin
+    }
+    if shape.pointee.refusal == nil, try !buildUnion(plan, into: shape, &source) {
+      if shape.pointee.types.contains(.array) { try buildArray(plan, into: shape, &source) }
+      if shape.pointee.types.contains(.object) { try buildObject(plan, into: shape, &source) }
+    }
+    shape.pointee.summarize()
+  }
+
+  /// Returns whether `type`, `enum` or `const` is stated.
+  private mutating func mergeChecks(_ plan: Plan, into shape: inout Shape, _ source: inout RulesSource)
+    throws(Fault) -> Bool
+  {
+    var checks = Buffer<Check>()
+    var statesType = false
+    for use in plan.uses {
+      shape.refusal = shape.refusal ?? parts[use.part].refusal
+      if let types = parts[use.part].types {
+        (shape.types, statesType) = (shape.types.intersection(types), true)
+      }
+      try checks.append(contentsOf: parts[use.part].checks)
+    }
+    try spend(4 * checks.count, &source)
+    guard checks.count <= UInt16.max else {
+      throw source.refuse(parts[0].node, because: "too many checks on one value")
+    }
+    shape.wanted = shape.types
+    for check in checks.all {
+      shape.checked.formUnion(check.types)
+      if case .values(let set) = check.test {
+        (shape.wanted, statesType) = (shape.wanted.intersection(set.pointee.types), true)
+      }
+      if case .date(let kind) = check.test, !shape.isStrict, shape.types.contains(.string) {
+        shape.dateKind = shape.dateKind ?? kind
+      }
+    }
+    shape.checks = try source.arena.copy(checks.all)
+    return statesType
+  }
+
+  private func bake(_ extensions: Extensions, statesType: Bool, into shape: inout Shape) {
+    shape.coerces = extensions.coerce ?? rules.coerces
+    shape.isLossy = extensions.lossy ?? rules.isLossy
+    shape.dropsUnknown = extensions.dropsUnknown ?? rules.dropsUnknown
+    shape.checksRange = rules.output == .canonical
+    shape.onNull = extensions.onNull?.recovery ?? .error
+    shape.onInvalid = extensions.onInvalid?.recovery ?? .error
+    (shape.extraction, shape.separator, shape.numberFormat) = (
+      extensions.extract, extensions.split, extensions.numberFormat
+    )
+    var values = rules.values
+    values.trims = extensions.trim ?? values.trims
+    if let nulls = extensions.nulls { values.nulls = nulls }
+    values.dates.zone = extensions.zone ?? values.dates.zone
+    values.dates.formats = extensions.dateFormats ?? values.dates.formats
+    values.dates.epochUnit = extensions.epochUnit ?? values.dates.epochUnit
+    if statesType || shape.dateKind != nil {
+      (values.rewritesDates, values.readsEpochs, values.quotesBigIntegers) = (false, false, false)
+    }
+    shape.values = values
+  }
+
+  /// Splits the first union that is not split yet, if there is one.
+  private mutating func buildUnion(_ plan: Plan, into shape: Shape.Reference, _ source: inout RulesSource)
+    throws(Fault) -> Bool
+  {
+    for position in 0..<2 * plan.uses.count {
+      let (use, isOneOf) = (plan.uses[position / 2], position % 2 == 1)
+      let choices = isOneOf ? parts[use.part].oneOf : parts[use.part].anyOf
+      if choices.isEmpty || use.isSplit(oneOf: isOneOf) { continue }
+      var mode = plan.mode
+      var uses = Buffer<Use>()
+      let stated = extensions(of: plan)
+      if stated.onNull != nil { mode.insert(.nullIsHandled) }
+      if stated.onInvalid != nil { mode.insert(.failureIsHandled) }
+      try uses.append(contentsOf: plan.uses)
+      uses[position / 2].split(oneOf: isOneOf)
+      try uses.append(use)
+      var union = Union(
+        branches: try source.arena.table(repeating: shape, count: choices.count), isOneOf: isOneOf)
+      if isOneOf { union.rivals = try source.arena.copy(union.branches) }
+      for (index, choice) in choices.enumerated() {
+        uses.last = Use(choice)
+        union.branches[index] = try self.shape(for: uses.all, mode, &source)
+        if isOneOf { union.rivals[index] = try self.shape(for: uses.all, .strict, &source) }
+      }
+      shape.pointee.union = try source.arena.store(union)
+      return true
+    }
+    return false
+  }
+
+  private mutating func buildArray(_ plan: Plan, into shape: Shape.Reference, _ source: inout RulesSource)
+    throws(Fault)
+  {
+    let length = plan.uses.reduce(0) { max($0, parts[$1.part].prefixItems.count) }
+    let prefix = try source.arena.table(repeating: shape, count: length)
+    var uses = Buffer<Use>()
+    for position in 0...length {
+      uses.removeAll()
+      try spend(plan.uses.count, &source)
+      for use in plan.uses {
+        let stated = parts[use.part].prefixItems
+        if let part = position < stated.count ? stated[position] : parts[use.part].items {
+          try uses.append(Use(part))
+        }
+      }
+      let element = try self.shape(for: uses.all, plan.mode.intersection(.inherited), &source)
+      if position < length { prefix[position] = element } else { shape.pointee.items = element }
+    }
+    (shape.pointee.prefixItems, shape.pointee.statesItems) = (prefix, !uses.isEmpty)
+  }
+}
+
+extension Shape {
+  /// Works out the fields that let the shaper skip work.
+  fileprivate mutating func summarize() {
+    if refusal != nil { (types, wanted) = ([], []) }
+    if union != nil { return }
+    var changed: Types = []
+    if values.trims || values.nulls != nil || values.rewritesDates { changed.formUnion(.string) }
+    if extraction != nil || separator != nil || numberFormat != nil { changed.formUnion(.string) }
+    if dateKind != nil { changed.formUnion([.string, .number]) }
+    if values.quotesBigIntegers || checksRange { changed.formUnion(.number) }
+    if onNull != .error { changed.formUnion(.null) }
+    plain = types.intersection(.scalars).subtracting(changed).subtracting(checked)
+
+    taken = wanted.overlaps(.number) ? wanted.union(.number) : wanted
+    if values.nulls != nil || separator != nil || numberFormat != nil { taken.formUnion(.string) }
+    if dateKind != nil { taken.formUnion(.number) }
+    if onNull != .error { taken.formUnion(.null) }
+    if coerces {
+      if wanted.overlaps([.number, .boolean]) { taken.formUnion(.string) }
+      if wanted.contains(.boolean) { taken.formUnion(.number) }
+      if wanted.contains(.string) { taken.formUnion([.number, .boolean]) }
+      if wanted.contains(.object) { taken.formUnion([.string, .array]) }
+      if wanted.contains(.array) { taken.formUnion(Types.all.subtracting(.null)) }
+    }
+    if onInvalid != .error { taken = .all }
+
+    let isOneValue = checks.contains {
+      if case .values(let set) = $0.test { set.pointee.count == 1 } else { false }
+    }
+    isTag = isOneValue && Types.scalars.isSuperset(of: wanted) && onInvalid == .error && separator == nil
+  }
+}

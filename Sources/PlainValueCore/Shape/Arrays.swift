@@ -1,0 +1,75 @@
+extension Shaper {
+  mutating func enterArray(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome
+  {
+    _ = try descend(into: node, shape)
+    try frames.append(
+      Frame(
+        shape: shape, node: node, start: output.count, next: node &+ 1, end: tape.next(node),
+        setting: setting.intersection(.underEpochKey)))
+    try tasks.append(.array)
+    try output.append(ascii("["))
+    return .pending
+  }
+
+  /// Coerces a value to the array that holds only it.
+  mutating func enterWrapper(around node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
+    -> Outcome
+  {
+    try note(coerced: node)
+    try spend(4, at: node)
+    let array = try tape.derive(.array, from: node)
+    try tape.derive(aliasOf: node)
+    tape.closeDerived(array)
+    _ = try enterArray(array, shape, setting)
+    frames.last.setting.insert(.wrapped)
+    return .pending
+  }
+
+  mutating func resumeArray(after last: Outcome) throws(Fault) -> Outcome {
+    var (frame, outcome) = (frames.last, last)
+    let shape = frame.shape
+    @inline(__always) func elementShape(_ index: Int) -> Shape.Reference {
+      index < shape.pointee.prefixItems.count
+        ? shape.pointee.prefixItems[index] : shape.pointee.items.unsafelyUnwrapped
+    }
+    while true {
+      if outcome != .pending {
+        if outcome == .failed, !frame.setting.contains(.wrapped) {
+          let isLossy =
+            shape.pointee.isLossy && shape.pointee.statesItems
+            && frame.index >= shape.pointee.prefixItems.count
+          outcome = try recover(
+            tape.resolved(frame.next), elementShape(frame.index), valueStart: frame.childStart,
+            eventCount: frame.childEvents, isLossy: isLossy)
+        }
+        if outcome == .failed { return leaveArray(shape, .failed) }
+        if outcome == .written {
+          try output.append(ascii(","))
+          frame.written &+= 1
+        }
+        (frame.next, frame.index) = (tape.next(frame.next), frame.index &+ 1)
+      }
+      guard frame.next < frame.end else { break }
+      (frame.childStart, frame.childEvents) = (output.count, events.count)
+      step = .index(UInt32(truncatingIfNeeded: frame.index))
+      workLeft &-= 1
+      let depth = frames.count
+      outcome = try enter(frame.next, elementShape(frame.index), frame.setting)
+      if outcome == .pending {
+        frames[depth &- 1] = frame
+        return .pending
+      }
+    }
+    try output.closeContainer(ascii("]"))
+    return leaveArray(shape, try check(container: frame, as: .array))
+  }
+
+  @inline(__always) private mutating func leaveArray(_ shape: Shape.Reference, _ outcome: Outcome) -> Outcome
+  {
+    frames.count &-= 1
+    tasks.count &-= 1
+    lastFound = 0
+    ascend(from: shape)
+    return outcome
+  }
+}

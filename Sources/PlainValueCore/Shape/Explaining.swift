@@ -1,0 +1,218 @@
+// A failure in words: what was wanted, what was there, and the way out.
+extension Shaper {
+  func status(of failure: Failure) -> Status {
+    switch failure.complaint {
+    case .duplicate, .collision, .repeatedRoot: .key
+    default: .value
+    }
+  }
+
+  private func shape(of failure: Failure) -> Shape.Reference { schema.shapes[Int(failure.subject)] }
+
+  func reason(of failure: Failure) -> Bytes {
+    switch failure.complaint {
+    case .never: "false"
+    case .type: "type"
+    case .check: shape(of: failure).pointee.checks[Int(failure.detail)].keyword
+    case .required: "required"
+    case .additionalProperties: "additionalProperties"
+    case .propertyNames: "propertyNames"
+    case .date: "format"
+    case .extraction: "x-extract"
+    case .noBranch: shape(of: failure).pointee.union?.pointee.isOneOf == true ? "oneOf" : "anyOf"
+    case .severalBranches: "oneOf"
+    case .longInteger, .longExponent, .canonicalRange: "range"
+    case .duplicate, .repeatedRoot: "duplicate"
+    case .collision: "collision"
+    case .root: "root"
+    }
+  }
+
+  @inline(never) mutating func message(for failure: Failure) throws(Fault) -> Message {
+    let node = Int(failure.node)
+    let found = tape.description(of: node)
+    switch failure.complaint {
+    case .never: return "the schema allows no value here, found \(found)"
+    case .type, .noBranch: return try typeMessage(failure, found: found)
+    case .check:
+      let check = shape(of: failure).pointee.checks[Int(failure.detail)]
+      return "expected \(Self.demand(of: check)), found \(found)\(try coercionHint(node, shape(of: failure)))"
+    case .required:
+      return
+        "expected the member \(quoting: propertyName(of: failure)), found an object without it\(try spellingHint(failure))"
+    case .additionalProperties:
+      return "the schema allows no such member (set \"unknown\": \"drop\" to leave it out)"
+    case .propertyNames: return "expected a key that satisfies \"propertyNames\", found \(found)"
+    case .date:
+      return Self.dateMessage(
+        shape(of: failure).pointee.dateKind, DateOutcome(rawValue: UInt8(failure.detail)), found)
+    case .extraction:
+      return
+        "expected a match for \(quoting: shape(of: failure).pointee.extraction.unsafelyUnwrapped.pointee.source), found \(found)"
+    case .severalBranches:
+      return "expected just one branch of \"oneOf\" to fit, found \(found), which fits several"
+    case .longInteger: return "expected an integer of at most 1000 digits, found \(found)"
+    case .longExponent: return "expected numbers with exponents of at most 17 digits, found \(found)"
+    case .canonicalRange:
+      return
+        "canonical output would change the number \(found) (set \"bigIntegers\": \"string\" for an id, or use another \"output\")"
+    case .duplicate:
+      return "the key \(found) occurs twice (set \"duplicates\" to \"first\" or \"last\" to keep one)"
+    case .repeatedRoot: return Self.repeatedRootMessage(found)
+    case .collision:
+      let other = tape.description(of: Int(failure.subject))
+      return
+        "the keys \(other) and \(found) become one, with different values (set \"collisions\" to \"first\" or \"last\", or use \"keepKeys\")"
+    case .root:
+      return
+        "expected \(quoting: rules.pointee.root[Int(failure.detail)]) here for \"root\", found \(found) without it"
+    }
+  }
+
+  static func repeatedRootMessage(_ key: Message) -> Message {
+    "the key \(key), on the way to \"root\", occurs twice"
+  }
+
+  /// What an entry says.
+  @inline(never) mutating func message(for event: Event) throws(Fault) -> Message {
+    let found = tape.description(of: Int(event.node))
+    switch (event.action, event.cause) {
+    case (.duplicate, let cause?) where cause.complaint == .collision:
+      return
+        "the keys \(tape.description(of: Int(cause.subject))) and \(tape.description(of: Int(cause.node))) become one; this value was not kept"
+    case (.duplicate, let cause?):
+      return "the key \(tape.description(of: Int(cause.node))) repeats; this value was not kept"
+    case (.filled, let cause?):
+      return "the member \(quoting: propertyName(of: cause)) was missing and got its default"
+    case (_, let cause?): return try message(for: cause)
+    case (.nulled, _): return "\(found) became null"
+    case (.replaced, _): return "text that is not Unicode became U+FFFD"
+    case (.rounded, _): return "\(found) was rounded to a double"
+    case (.coerced, _): return "\(found) was converted to fit the schema"
+    case (.filled, _): return "\(found) became the default"
+    default: return "\(found) was left out"
+    }
+  }
+
+  private func propertyName(of failure: Failure) -> Bytes {
+    shape(of: failure).pointee.object.unsafelyUnwrapped.pointee.properties[Int(failure.detail)].name
+  }
+
+  @inline(never) private mutating func typeMessage(_ failure: Failure, found: Message) throws(Fault)
+    -> Message
+  {
+    let (shape, node) = (shape(of: failure), Int(failure.node))
+    var (types, hint) = (shape.pointee.types, try coercionHint(node, shape))
+    if let union = shape.pointee.union {
+      types = union.pointee.branches.reduce([]) { $0.union($1.pointee.wanted) }
+      if types.overlaps(Types(tape.kind(node))) {
+        if let tag = union.pointee.tag, tape.kind(node) == .object {
+          return
+            "expected an object whose \(quoting: tag.name) names a branch of \(quoting: reason(of: failure)), found one that fits none"
+        }
+        return
+          "expected a value that fits a branch of \(quoting: reason(of: failure)), found \(found), which fits none"
+      }
+      for branch in union.pointee.branches.prefix(8) where hint.utf8CodeUnitCount == 0 {
+        hint = try coercionHint(node, branch)
+      }
+    }
+    return "expected \(types.description), found \(found)\(hint)"
+  }
+
+  private mutating func coercionHint(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> StaticString {
+    let kind = tape.kind(node)
+    guard !shape.pointee.coerces, shape.pointee.union == nil, kind != .null, kind != .nonFinite else {
+      return ""
+    }
+    let wanted = shape.pointee.wanted
+    var helps = kind == .array && tape.next(node) == node + 1 && wanted == .object
+    if Types.scalars.overlaps(Types(kind)) {
+      var scalar = kind == .number ? Scalar(number: tape.text(node)) : Scalar(kind)
+      if kind == .string { scalar.text = try cleaner.decode(tape.string(node)) }
+      if let other = try coercedScalar(scalar, shape) {
+        helps = !wanted.overlaps(Types(kind)) || other.text != scalar.text && kind == .string
+      }
+    }
+    return helps ? " (set \"coerce\": true to accept it)" : ""
+  }
+
+  private mutating func spellingHint(_ failure: Failure) throws(Fault) -> StaticString {
+    guard rules.pointee.keys == .keep else { return "" }
+    let name = propertyName(of: failure)
+    rewritten.removeAll()
+    try appendAlikeForm(of: name, to: &rewritten)
+    for key in tape.children(Int(failure.node)) {
+      let text = try cleaner.decode(tape.string(key))
+      if text != name, try cleaner.alikeForm(of: text) == rewritten.bytes {
+        return " (set \"keys\" to accept its other spelling)"
+      }
+    }
+    return ""
+  }
+
+  @inline(never) private static func demand(of check: Check) -> Message {
+    let argument: Message = "\(showing: check.argument)"
+    switch check.test {
+    case .values: return check.keyword == "enum" ? "one of \(argument)" : argument
+    case .bound(_, let sign, let isExclusive):
+      let relation: StaticString =
+        sign > 0 ? (isExclusive ? "above" : "of at least") : (isExclusive ? "below" : "of at most")
+      return "a number \(relation) \(argument)"
+    case .multipleOf: return "a multiple of \(argument)"
+    case .size:
+      let side: StaticString = check.keyword.hasPrefix("min") ? "least" : "most"
+      let unit: StaticString =
+        check.types == .string ? "character" : check.types == .array ? "element" : "member"
+      return "at \(side) \(argument) \(unit)\(check.argument == "1" ? "" as StaticString : "s")"
+    case .pattern: return "a match for \(argument)"
+    case .date, .uuid, .uri: return "the format \(argument)"
+    case .uniqueItems: return "no two equal elements"
+    }
+  }
+
+  @inline(never) private static func dateMessage(_ kind: DateKind?, _ outcome: DateOutcome?, _ found: Message)
+    -> Message
+  {
+    let wanted: StaticString =
+      kind == .date ? "a date" : kind == .dateTime ? "a date and time" : "a local date and time"
+    let detail: StaticString =
+      switch outcome {
+      case .needsZone: ", which states no zone (set \"zone\" to say which it is in)"
+      case .needsEpochUnit:
+        ", an epoch of unknown unit (set \"epochUnit\", or \"dateFormats\" if it spells a date)"
+      case .needsDateFormats: ", which could be misread (set \"dateFormats\" to say how it is written)"
+      case .hasZone: ", which states a zone"
+      case .hasTime: ", which has a time"
+      default: " (if it is a real date, set \"dateFormats\" to say how it is written)"
+      }
+    return "expected \(wanted), found \(found)\(detail)"
+  }
+}
+
+extension Types {
+  /// "integer, string or null"
+  fileprivate var description: Message {
+    var (text, rest) = ("" as Message, contains(.fraction) ? subtracting(.integer) : self)
+    if isEmpty { return "nothing (the schema's types exclude each other)" }
+    for (bit, name) in ("boolean integer number string array object null" as Vocabulary).enumerated() {
+      guard rest.remove(Types(rawValue: 1 << ((bit + 1) % 7))) != nil else { continue }
+      text = "\(text)\(showing: name)"
+      if !rest.isEmpty { text.appendLiteral(rest.rawValue.nonzeroBitCount == 1 ? " or " : ", ") }
+    }
+    return text
+  }
+}
+
+extension Tape {
+  /// A value as a message shows it.
+  @inline(never) func description(of value: Int) -> Message {
+    let node = resolved(value)
+    switch kind(node) {
+    case .array: return "an array"
+    case .object: return "an object"
+    case .string: return "\"\(showing: string(node).content)\""
+    default: return "\(showing: text(node))"
+    }
+  }
+}

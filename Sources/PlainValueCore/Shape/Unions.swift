@@ -1,0 +1,175 @@
+// output: [ before | the best result so far | the branch on trial ]
+//                  ↑ start                  ↑ bestEnd
+// and the same for the events. A better result moves down over the best.
+
+extension Shaper {
+  struct UnionFrame: BitwiseCopyable {
+    var shape: Shape.Reference
+    var node: Int
+    var setting: Setting
+    var step: Step
+    /// The types that the value has, after `nulls`.
+    var types: Types
+    var start: (output: Int, events: Int, blemishes: Int)
+    var bestEnd: (output: Int, events: Int)
+    /// The branch that the tag seems to name, to be tried before the rest.
+    var guess: Int?
+    var current = 0
+    var next = 0
+    var best: (branch: Int, found: Int, isClean: Bool, outcome: Outcome)?
+    var passCount = 0
+    /// Failures of branches that allow the value's type and tag, and of those that took it otherwise.
+    var fitting = Blame()
+    var strained = Blame()
+  }
+
+  struct Blame: BitwiseCopyable {
+    private(set) var count = 0
+    private(set) var failure = Failure(complaint: .never, node: 0)
+
+    mutating func add(_ failure: Failure) { (count, self.failure) = (count + 1, failure) }
+  }
+
+  mutating func enterUnion(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome
+  {
+    let union = shape.pointee.union.unsafelyUnwrapped
+    let (kind, eventCount) = (tape.kind(node), events.count)
+    var types = Types(kind)
+    if types.overlaps([.null, .string]), shape.pointee.onNull != .error || shape.pointee.values.nulls != nil {
+      types = Types(try read(node, shape.pointee.values).kind)
+      if types == .null, shape.pointee.onNull != .error { return try replaceNull(node, shape) }
+      events.count = eventCount
+    }
+    var frame = UnionFrame(
+      shape: shape, node: node, setting: setting.union(.branch).subtracting(.hurried), step: step,
+      types: types,
+      start: (output.count, eventCount, blemishes), bestEnd: (output.count, eventCount))
+    if union.pointee.hasUntaggedRivals { frame.setting.insert(.hurried) }
+    if kind == .object, let tag = union.pointee.tag { frame.guess = try guessBranch(of: node, by: tag) }
+    try unions.append(frame)
+    try tasks.append(.union)
+    return .pending
+  }
+
+  private mutating func guessBranch(of object: Int, by tag: Union.Tag) throws(Fault) -> Int? {
+    var found = tape.children(object).first { tape.string($0).content == tag.name }
+    if found == nil, rules.pointee.keys != .keep {
+      for key in tape.children(object)
+      where try cleaner.alikeForm(of: cleaner.decode(tape.string(key))) == tag.alikeName {
+        found = key
+        break
+      }
+    }
+    guard let key = found, tape.kind(key + 1) == .string else { return nil }
+    let text = try cleaner.decode(tape.string(key + 1))
+    return tag.values.find(try cleaner.alikeForm(of: text)).map { tag.branches[$0] }
+  }
+
+  mutating func resumeUnion(after last: Outcome) throws(Fault) -> Outcome {
+    var (frame, outcome) = (unions.last, last)
+    let branches = frame.shape.pointee.union.unsafelyUnwrapped.pointee.branches
+    let rawTypes = Types(tape.kind(frame.node))
+    var isFirst = last == .pending
+    while outcome == .pending ? isFirst : try !weigh(outcome, &frame) {
+      if isFirst, let guess = frame.guess {
+        frame.current = guess
+      } else {
+        while frame.next < branches.count,
+          frame.next == frame.guess || !branches[frame.next].pointee.taken.overlaps(rawTypes)
+        {
+          frame.next &+= 1
+        }
+        guard frame.next < branches.count else { break }
+        (frame.current, frame.next) = (frame.next, frame.next &+ 1)
+      }
+      (isFirst, step, blemishes, lastFound) = (false, frame.step, frame.start.blemishes, 0)
+      try spend(1, at: frame.node)
+      let depth = unions.count
+      outcome = try enter(frame.node, branches[frame.current], frame.setting)
+      if outcome == .pending {
+        unions[depth &- 1] = frame
+        return .pending
+      }
+    }
+    unions.count &-= 1
+    tasks.count &-= 1
+    return try conclude(frame)
+  }
+
+  /// Keeps or undoes the branch that has just ended. True if no other needs trying.
+  private mutating func weigh(_ last: Outcome, _ frame: inout UnionFrame) throws(Fault) -> Bool {
+    let union = frame.shape.pointee.union.unsafelyUnwrapped
+    let branch = union.pointee.branches[frame.current]
+    var outcome = last
+    if outcome == .ruledOut, branch.pointee.onInvalid != .error {
+      outcome = fail(.noBranch, frame.node, frame.shape)
+    }
+    if outcome == .failed {
+      outcome = try recover(
+        frame.node, branch, valueStart: frame.bestEnd.output, eventCount: frame.bestEnd.events, isLossy: false
+      )
+      lastFound = 0
+    }
+    if outcome == .failed {
+      if branch.pointee.wanted.overlaps(frame.types) {
+        frame.fitting.add(failure)
+      } else if failure.complaint != .type || failure.node != frame.node {
+        frame.strained.add(failure)
+      }
+    }
+    var isSettled = frame.current == frame.guess && outcome != .ruledOut
+    if outcome == .written || outcome == .dropped {
+      frame.passCount += 1
+      let result = (
+        branch: frame.current, found: lastFound, isClean: blemishes == frame.start.blemishes, outcome: outcome
+      )
+      if frame.best.map({ (result.found, result.isClean ? 1 : 0) > ($0.found, $0.isClean ? 1 : 0) }) ?? true {
+        if frame.best != nil { try spend((output.count - frame.bestEnd.output) / 64, at: frame.node) }
+        output.remove(from: frame.start.output, to: frame.bestEnd.output)
+        events.remove(from: frame.start.events, to: frame.bestEnd.events)
+        (frame.best, frame.bestEnd) = (result, (output.count, events.count))
+      }
+      if frame.shape.pointee.isStrict {
+        isSettled = union.pointee.rivals.isEmpty || frame.passCount > 1
+      } else if result.isClean, !isSettled {
+        isSettled = result.found >= mostMembers(of: frame.node)
+      }
+    }
+    (output.count, events.count) = frame.bestEnd
+    return isSettled
+  }
+
+  /// How many members a branch could find in the value. A string may hold an object.
+  private func mostMembers(of node: Int) -> Int {
+    switch tape.kind(node) {
+    case .object: tape.children(node).count
+    case .string: rules.pointee.coerces && tape.text(node)[1] == ascii("{") ? .max : 0
+    default: 0
+    }
+  }
+
+  private mutating func conclude(_ frame: UnionFrame) throws(Fault) -> Outcome {
+    let (shape, node) = (frame.shape, frame.node)
+    blemishes = frame.start.blemishes
+    guard let best = frame.best else {
+      let blame = frame.fitting.count > 0 ? frame.fitting : frame.strained
+      guard blame.count == 1 else { return fail(.noBranch, node, shape) }
+      failure = blame.failure
+      return .failed
+    }
+    let rivals = shape.pointee.union.unsafelyUnwrapped.pointee.rivals
+    if shape.pointee.isStrict {
+      if frame.passCount > 1 { return fail(.severalBranches, node, shape) }
+    } else if !rivals.isEmpty, best.outcome == .written {
+      let mark = tape.mark
+      defer { tape.truncate(to: mark) }
+      let result = try reread(output.bytes.from(frame.start.output), from: node)
+      for index in rivals.indices
+      where index != best.branch && rivals[index].pointee.taken.overlaps(Types(tape.kind(result))) {
+        if try fits(result, rivals[index]) { return fail(.severalBranches, node, shape) }
+      }
+    }
+    (lastFound, blemishes) = (best.found, frame.start.blemishes &+ (best.isClean ? 0 : 1))
+    return best.outcome
+  }
+}

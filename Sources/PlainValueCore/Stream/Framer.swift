@@ -1,0 +1,44 @@
+/// Finds where a value or a comment ends, in text that arrives piece by piece, looking at each byte
+/// once. It only matches quotes and brackets; the scanner judges what lies between.
+struct Framer {
+  private enum Mode { case start, between, word, string, escape, slash, lineComment, blockComment, star }
+
+  private var mode = Mode.start
+  private var depth = 0
+  private var index = 0
+
+  var isFresh: Bool { index == 0 }
+
+  /// The length of what `text` starts with, or nil if it goes on. Call it again with the text grown.
+  mutating func length(in text: Bytes, allowsComments: Bool) -> Int? {
+    while index < text.count {
+      let byte = text[index]
+      index &+= 1
+      switch mode {
+      case .word:
+        if byte.isBlank || Bytes(",:[]{}\"/").contains(byte) { return index - 1 }
+      case .escape: mode = .string
+      case .string:
+        // A control character is a fault, which the scanner will find.
+        if byte < 0x20 { return index }
+        if byte == .quote { mode = .between } else if byte == .backslash { mode = .escape }
+      case .slash:
+        guard byte == ascii("/") || byte == ascii("*") else { return index }
+        mode = byte == ascii("/") ? .lineComment : .blockComment
+      case .lineComment: if byte == .newline || byte == 0x0D { mode = .between }
+      case .blockComment: if byte == ascii("*") { mode = .star }
+      case .star: mode = byte == ascii("/") ? .between : byte == ascii("*") ? .star : .blockComment
+      case .start, .between:
+        switch byte {
+        case .quote: mode = .string
+        case ascii("["), ascii("{"): (mode, depth) = (.between, depth + 1)
+        case ascii("]"), ascii("}"): (mode, depth) = (.between, depth - 1)
+        case ascii("/") where allowsComments: mode = .slash
+        default: if mode == .start { mode = .word }
+        }
+      }
+      if mode == .between, depth <= 0 { return index }
+    }
+    return nil
+  }
+}

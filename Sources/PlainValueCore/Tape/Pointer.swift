@@ -1,0 +1,111 @@
+/// The steps of a JSON Pointer (RFC 6901).
+enum Pointer {
+  /// The steps with their escapes undone, or nil if `text` is no pointer.
+  static func steps(of text: Bytes, in arena: inout Arena) throws(Fault) -> Table<Bytes>? {
+    guard text.isEmpty || text[0] == ascii("/") else { return nil }
+    var steps = Buffer<Bytes>()
+    var step = Buffer<UInt8>()
+    var index = 1
+    while index <= text.count {
+      if index == text.count || text[index] == ascii("/") {
+        try steps.append(arena.copy(step.bytes))
+        step.removeAll()
+      } else if text[index] == ascii("~") {
+        index += 1
+        guard text[orZero: index] | 1 == ascii("1") else { return nil }
+        try step.append(text[index] == ascii("0") ? ascii("~") : ascii("/"))
+      } else {
+        try step.append(text[index])
+      }
+      index += 1
+    }
+    return try arena.copy(steps.all)
+  }
+
+  /// The array index that `step` spells, if it does.
+  static func index(_ step: Bytes) -> Int? {
+    guard (1...18).contains(step.count), step.allSatisfy({ $0.isDigit }),
+      step[0] != ascii("0") || step.count == 1
+    else { return nil }
+    return step.reduce(0) { $0 * 10 + Int($1 - ascii("0")) }
+  }
+}
+
+extension Buffer<UInt8> {
+  mutating func append(step name: Bytes) throws(Fault) {
+    try append(ascii("/"))
+    for byte in name {
+      switch byte {
+      case ascii("~"): try append("~0")
+      case ascii("/"): try append("~1")
+      default: try append(byte)
+      }
+    }
+  }
+
+  mutating func append(step index: Int) throws(Fault) {
+    try append(ascii("/"))
+    try append(integer: index)
+  }
+}
+
+/// Finds the pointers to a tape's input nodes. Asked in rising order, it walks the tape once.
+struct PathFinder: ~Copyable {
+  private struct Level: BitwiseCopyable {
+    var container: Int
+    var child: Int
+    var index = 0
+    var pathLength: Int
+  }
+
+  private var levels = Buffer<Level>()
+  private var path = Buffer<UInt8>()
+  private var scratch = Buffer<UInt8>()
+
+  /// The pointer to `target`, which for a key is that to its value. Valid until the next call.
+  mutating func path(to target: Int, in tape: borrowing Tape) throws(Fault) -> Bytes {
+    while !levels.isEmpty, target >= tape.next(levels.last.container) { levels.count -= 1 }
+    if levels.isEmpty {
+      if target == 0 { return "" }
+      try levels.append(Level(container: 0, child: 1, pathLength: 0))
+    }
+    while true {
+      var level = levels.last
+      let valueOffset = tape.kind(level.container) == .object ? 1 : 0
+      path.count = level.pathLength
+      if target == level.container { return path.bytes }
+      while tape.next(level.child + valueOffset) <= target {
+        (level.child, level.index) = (tape.next(level.child + valueOffset), level.index + 1)
+      }
+      levels.last = level
+      if valueOffset == 1 {
+        try path.append(step: tape.string(level.child).decoded(in: &scratch))
+      } else {
+        try path.append(step: level.index)
+      }
+      let value = level.child + valueOffset
+      if target <= value { return path.bytes }
+      try levels.append(Level(container: value, child: value + 1, pathLength: path.count))
+    }
+  }
+}
+
+extension Tape {
+  /// After a scan that failed, the pointer to the value in which it did, or, if that was between
+  /// two values, to their container.
+  func appendPathOfFault(_ fault: Fault, to path: inout Buffer<UInt8>) throws(Fault) {
+    var scratch = Buffer<UInt8>()
+    func isOpen(_ node: Int) -> Bool { node < nodes.count && nodes[node].end == 0 }
+    var container = 0
+    while isOpen(container) {
+      var (child, previous, count) = (container + 1, 0, 0)
+      while child < nodes.count, !isOpen(child) { (previous, child, count) = (child, next(child), count + 1) }
+      if kind(container) == .object {
+        if count % 2 == 1 { try path.append(step: string(previous).decoded(in: &scratch)) }
+      } else if isOpen(child) || (fault.kind != .commaOrBracket && fault.kind != .trailingComma) {
+        try path.append(step: count)
+      }
+      container = child
+    }
+  }
+}

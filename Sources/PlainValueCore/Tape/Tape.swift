@@ -1,0 +1,147 @@
+// {"a":[7],"b":null} → 0 object(next: 6)  1 "a"  2 array(next: 4)  3 7  4 "b"  5 null
+//
+// A node is a span of text. `next` is the node after its subtree, so skipping a value is one jump.
+// After the input's nodes come derived ones, such as the parts of a split string: their text lies in
+// `derivedText`, and each remembers the input node that it came from.
+
+package struct Node: BitwiseCopyable {
+  package var kind: Kind
+  var traits: StringTraits = []
+  /// Set for a number that is known to be just a sign and digits.
+  var isIntegerLiteral = false
+  /// For an alias, the node that it stands for.
+  package var start: UInt32
+  package var end: UInt32
+  package var next: UInt32
+}
+
+/// A scanned document, flat. It borrows the text, which is under 2 GiB.
+package struct Tape: ~Copyable {
+  package private(set) var source: Bytes = ""
+  package var nodes = Buffer<Node>()
+  private(set) var inputCount = 0
+  private var derivedText = Buffer<UInt8>()
+  private var origins = Buffer<UInt32>()
+
+  package init() {}
+
+  /// Scans `input` and returns the length of what it read. After a fault the tape holds what came
+  /// before it, for `appendPathOfFault`.
+  @discardableResult
+  package mutating func scan(_ input: Bytes, _ grammar: Grammar, isWhole: Bool = true) throws(Fault) -> Int {
+    source = input
+    nodes.removeAll()
+    origins.removeAll()
+    derivedText.removeAll()
+    defer { inputCount = nodes.count }
+    return try TapeBuilder.scan(input, at: 0, grammar, isWhole: isWhole, into: &nodes)
+  }
+
+  mutating func removeAll(keepingAtMost limit: Int) {
+    nodes.removeAll(keepingAtMost: limit)
+    origins.removeAll(keepingAtMost: limit)
+    derivedText.removeAll(keepingAtMost: limit)
+    inputCount = 0
+  }
+
+  @inline(__always) package func kind(_ node: Int) -> Kind { nodes[node].kind }
+  @inline(__always) package func next(_ node: Int) -> Int { Int(nodes[node].next) }
+  @inline(__always) func isDerived(_ node: Int) -> Bool { node >= inputCount }
+
+  /// The node's text as it is spelled. Deriving a node ends the life of a derived node's text.
+  @inline(__always) package func text(_ node: Int) -> Bytes {
+    (isDerived(node) ? derivedText.bytes : source).slice(Int(nodes[node].start), Int(nodes[node].end))
+  }
+
+  @inline(__always) package func string(_ node: Int) -> StringToken {
+    StringToken(bytes: text(node), traits: nodes[node].traits)
+  }
+
+  /// An array's elements, or an object's keys; a key's value is the node after it.
+  @inline(__always) package func children(_ node: Int) -> Children {
+    Children(nodes: nodes.base, node: node &+ 1, end: next(node), valueOffset: kind(node) == .object ? 1 : 0)
+  }
+
+  /// Deriving a node ends its life.
+  package struct Children: Sequence, IteratorProtocol {
+    fileprivate let nodes: UnsafePointer<Node>
+    fileprivate var node: Int
+    fileprivate let end: Int
+    fileprivate let valueOffset: Int
+
+    @inline(__always) package mutating func next() -> Int? {
+      guard node < end else { return nil }
+      defer { node = Int(nodes[node &+ valueOffset].next) }
+      return node
+    }
+
+    package var count: Int { reduce(0) { total, _ in total + 1 } }
+  }
+}
+
+extension Tape {
+  @inline(__always) func resolved(_ node: Int) -> Int { kind(node) == .alias ? Int(nodes[node].start) : node }
+
+  /// The input node that `node` is, or came from.
+  func origin(_ node: Int) -> Int { isDerived(node) ? Int(origins[node - inputCount]) : node }
+
+  /// Adds a scalar with this spelling, or a container that `closeDerived` ends.
+  @discardableResult mutating func derive(_ kind: Kind, _ text: Bytes = "", from node: Int) throws(Fault)
+    -> Int
+  {
+    let start = derivedText.count
+    try derivedText.append(text)
+    return try addDerived(kind, start: start, from: node)
+  }
+
+  @discardableResult mutating func derive(string text: Bytes, from node: Int) throws(Fault) -> Int {
+    let start = derivedText.count
+    try derivedText.append(quoting: text)
+    let isEncoded = derivedText.count - start != text.count + 2
+    let added = try addDerived(.string, start: start, from: node)
+    if isEncoded { nodes[added].traits = .encoded }
+    return added
+  }
+
+  mutating func derive(aliasOf node: Int) throws(Fault) {
+    _ = try addDerived(.alias, start: node, from: node)
+  }
+
+  func closeDerived(_ container: Int) { nodes[container].next = UInt32(truncatingIfNeeded: nodes.count) }
+
+  /// Adds the nodes of a JSON text. After a fault the tape is as it was.
+  mutating func derive(json: Bytes, _ grammar: Grammar, from node: Int) throws(Fault) -> Int {
+    let (mark, origin) = (mark, UInt32(truncatingIfNeeded: origin(node)))
+    do {
+      try derivedText.append(json)
+      try checkDerivedSize()
+      _ = try TapeBuilder.scan(
+        derivedText.bytes.from(mark.text), at: mark.text, grammar, isWhole: true, into: &nodes)
+      try origins.append(repeating: origin, count: nodes.count - mark.nodes)
+    } catch {
+      truncate(to: mark)
+      throw error
+    }
+    return mark.nodes
+  }
+
+  var mark: (nodes: Int, text: Int) { (nodes.count, derivedText.count) }
+
+  mutating func truncate(to mark: (nodes: Int, text: Int)) {
+    nodes.count = mark.nodes
+    origins.count = mark.nodes - inputCount
+    derivedText.count = mark.text
+  }
+
+  private mutating func addDerived(_ kind: Kind, start: Int, from node: Int) throws(Fault) -> Int {
+    try checkDerivedSize()
+    try origins.append(UInt32(truncatingIfNeeded: origin(node)))
+    try nodes.append(
+      Node(kind: kind, start: UInt32(start), end: UInt32(derivedText.count), next: UInt32(nodes.count + 1)))
+    return nodes.count - 1
+  }
+
+  private func checkDerivedSize() throws(Fault) {
+    if max(derivedText.count, nodes.count) > Int32.max { throw Fault(.work) }
+  }
+}
