@@ -10,7 +10,7 @@ package struct Report: ~Copyable {
   private var entries = Buffer<UInt8>()
   private var entryCount = 0
 
-  private struct Listed: BitwiseCopyable {
+  struct Listed: BitwiseCopyable {
     var event: Int
     /// Where in `paths` lie the pointers to the value and to the failure inside it.
     var path = (0, 0)

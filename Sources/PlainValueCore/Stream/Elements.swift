@@ -6,7 +6,7 @@ struct Envelope: ~Copyable {
   fileprivate enum Expectation { case value, key, colon, separator }
 
   /// A container on the way to `root`.
-  fileprivate struct Level: BitwiseCopyable {
+  struct Level: BitwiseCopyable {
     var index = 0
     var hasStep = false
   }

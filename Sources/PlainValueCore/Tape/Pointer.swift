@@ -51,7 +51,7 @@ extension Buffer<UInt8> {
 
 /// Finds the pointers to a tape's input nodes. Asked in rising order, it walks the tape once.
 struct PathFinder: ~Copyable {
-  private struct Level: BitwiseCopyable {
+  struct Level: BitwiseCopyable {
     var container: Int
     var child: Int
     var index = 0

@@ -8,7 +8,7 @@ struct TapeWriter: ~Copyable {
     case fingerprint
   }
 
-  private enum Task: BitwiseCopyable {
+  enum Task: BitwiseCopyable {
     case value(UInt32)
     /// The elements from this node up to that one.
     case elements(UInt32, UInt32)
