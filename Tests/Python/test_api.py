@@ -161,6 +161,7 @@ def test_a_callback_may_use_the_same_normalizer():
         bytes,
         bytes.decode,
         io.BytesIO,
+        lambda data: array.array("B", data),
         lambda data: io.StringIO(data.decode()),
         lambda data: gzip.open(io.BytesIO(gzip.compress(data))),  # noqa: SIM115
         lambda data: [b"", *data.splitlines(keepends=True)],

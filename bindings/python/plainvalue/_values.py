@@ -43,11 +43,17 @@ def chunks_of(source: StreamSource) -> Iterator[bytes]:
     if read := getattr(source, "read1", None) or getattr(source, "read", None):
         while chunk := as_bytes(read(CHUNK_BYTES)):
             yield chunk
-    elif isinstance(source, Iterable) and not isinstance(source, str | bytes | bytearray | memoryview):
+        return
+    try:
+        data = as_bytes(source)  # type: ignore[arg-type]  # only trying tells what is a buffer
+    except TypeError:
+        data = None
+    if data is not None:
+        yield from (data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
+    elif isinstance(source, Iterable):
         yield from map(as_bytes, source)
     else:
-        data = as_bytes(source)  # type: ignore[arg-type]  # whatever has `read` was taken above
-        yield from (data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
+        raise TypeError(f"expected an open file, JSON text or chunks, not {type(source).__name__}")
 
 
 def _finite_float(text: str) -> float:
