@@ -32,6 +32,12 @@ def test_files_and_standard_input_are_cleaned_in_order(command, here):
     assert (done.stdout, done.stderr) == (b'[1]\n"x"\n2\n3\n', "")
 
 
+def test_an_empty_file_of_lines_is_no_error_but_is_mentioned(command, here):
+    (here / "export.jsonl").touch()
+    done = command("export.jsonl")
+    assert (done.stdout, done.stderr) == (b"", "plainvalue: export.jsonl is empty\n")
+
+
 def test_flags_override_the_rules_file(command, here):
     (here / "rules.json").write_text('{"keys": "camel", "trim": true, "dates": "utc"} // ours')
     flags = ["--keys", "snake", "--no-trim", "--zone", "-05:00", "--nulls", "-", "--nulls", ""]
@@ -82,15 +88,16 @@ def test_an_error_shows_its_place_with_a_caret(command, here, encoding, flags):
         (b"{}\r{}\r", ["--lines"], "CR alone"),
         (b"{\n}\n", ["--lines"], "one document"),
         (b"1\n?\n", ["--lines"], "--bad-records drop"),
-        (b"```json\n{}\n```", [], "fence"),
+        (b"```json\n{}\n```", [], "remove the lines"),
         (b"PK\x03\x04....", [], "zip archive"),
         (gzip.compress(b"[1, 2, 3]")[:-6], [], "cannot read <stdin>"),
         (b"[[1]]", ["--limits", "depth=1"], "--limits depth=N"),
         (b"[1, 2, 3]", ["--limits", "bytes=4"], "--array"),
         (b'["1"]', ["--schema", INTEGERS], "--coerce"),
         (b"[null]", ["--schema", INTEGERS], "--lossy"),
-        (b'"2024-03-05 10:00"', ["--schema", '{"format": "date-time"}'], "--zone"),
-        (b'{"a_b":1,"aB":2}', ["--keys", "camel"], "--collisions"),
+        (b'"2024-03-05 10:00"', ["--schema", '{"format": "date-time"}'], "--zone ZONE"),
+        (b'{"a_b":1,"aB":2}', ["--keys", "camel"], "--collisions first|last, or --keep-keys PATTERN"),
+        (b"{}", ["--array"], "--root POINTER"),
     ],
 )
 def test_an_error_names_the_cause_or_the_flag_that_helps(command, data, flags, said):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import warnings
 from collections import Counter
@@ -104,6 +105,11 @@ _ENTRY_FIELDS = tuple(each.name for each in fields(Entry))
 def read_error(found: dict[str, Any]) -> Error:
     known = {name: found[name] for name in _ERROR_FIELDS if name in found}
     return Error(**{"message": found["status"], **known})
+
+
+def without_place(message: str) -> str:
+    """The library's message without the line and column that it may start with."""
+    return re.sub(r"^line \d+(, column \d+)?: ", "", message)
 
 
 def read_report(found: dict[str, Any]) -> Report:

@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 from ._handle import Handle
 from ._models import schema_of
-from ._results import Error
+from ._results import Error, without_place
 
 RulesSource: TypeAlias = Mapping[str, Any] | str | bytes | PathLike[str] | None
 
@@ -101,7 +101,9 @@ def compile_rules(text: bytes, source: RulesSource = None) -> Handle:
         except Error as own:
             if own.path == failure.path:
                 raise own from None
-    raise Error(failure.message, status=failure.status, reason=failure.reason, path=failure.path)
+    raise Error(
+        without_place(failure.message), status=failure.status, reason=failure.reason, path=failure.path
+    )
 
 
 def parse(text: bytes) -> Any:

@@ -1,4 +1,4 @@
-"""The command line. Each rule's flag is made from its keyword, so the two cannot drift apart."""
+"""Reads the command line."""
 
 import argparse
 import json
@@ -7,11 +7,12 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NoReturn, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NoReturn, get_args, get_origin
 
 from .._library import version
-from .._rules import Keywords, Limits
-from .messages import BAD_USAGE, Failure, flag_of
+from .._rules import Limits
+from .flags import FLAGS, Flag
+from .messages import BAD_USAGE, Failure
 
 _CLEAN_EXAMPLES = """\
 examples:
@@ -30,35 +31,6 @@ examples:
   plainvalue infer sample.json -o rules.json
   plainvalue infer page1.json page2.json --keys snake
   head -n 1000 export.jsonl | plainvalue infer --lines"""
-
-# The placeholder, for a flag that takes free text, and the help.
-_RULES: dict[str, tuple[str | None, str]] = {
-    "syntax": (None, "relaxed reads comments and trailing commas"),
-    "bad_text": (None, "invalid UTF-8 and lone surrogates"),
-    "non_finite": (None, "bare NaN, Infinity and -Infinity"),
-    "duplicates": (None, "one key twice in an object"),
-    "root": ("POINTER", "use only this part of the input, such as /data/rows"),
-    "keys": (None, "the style of the output's keys"),
-    "keep_keys": ("PATTERN", "objects whose own keys are data, such as /rates"),
-    "collisions": (None, "two different keys that become one"),
-    "dates": (None, "rewrite dates as RFC 3339"),
-    "zone": ("ZONE", "the zone of times that state none: UTC, +03:00 or an IANA name"),
-    "date_formats": ("PATTERN", "a further spelling of dates, such as %%d.%%m.%%Y"),
-    "epoch_keys": ("PATTERN", "members whose numbers are times, such as '*_at'"),
-    "epoch_unit": (None, "the unit of those numbers"),
-    "trim": (None, "strip white space around string values"),
-    "nulls": ("TEXT", "a string value that means null, such as N/A"),
-    "big_integers": (None, "string quotes integers beyond 2^53 - 1"),
-    "schema": ("FILE", "a JSON Schema of the output: a file, or JSON text"),
-    "coerce": (None, "convert values to the type that the schema wants"),
-    "lossy": (None, "drop and report list elements that fail the schema"),
-    "unknown": (None, "members that the schema does not name"),
-    "output": (None, "the layout; canonical is RFC 8785"),
-    "report": (None, "which actions the report lists"),
-    "records": (None, "the same as --lines or --array"),
-    "bad_records": (None, "what to do with a record that fails"),
-    "limits": ("NAME=N", "depth, bytes or report, such as depth=1000"),
-}
 
 
 @dataclass(frozen=True)
@@ -90,7 +62,7 @@ def parse_arguments(argv: Sequence[str]) -> Options:
     files = given["files"] + argv[end + 1 :]
     if not files and os.isatty(0):
         parser.error("name a file, or pipe JSON to standard input")
-    keywords = {name: given[name] for name in _RULES if given[name] is not None}
+    keywords = {name: given[name] for name in FLAGS if given[name] is not None}
     if "limits" in keywords:
         keywords["limits"] = {name: n for limits in keywords["limits"] for name, n in limits.items()}
     sides = given.get("report_to"), given.get("rejects_to")
@@ -126,14 +98,13 @@ def build_parser(infer: bool) -> argparse.ArgumentParser:
         add("--rejects-to", metavar="FILE", help="keep the original text of everything dropped")
         add("-j", "--jobs", type=_positive, default=1, metavar="N", help="spread lines over N threads")
     rules = parser.add_argument_group("rules", "The first value listed is the default.")
-    for name, kind in get_type_hints(Keywords).items():
-        if name != "version":
-            rules.add_argument(flag_of(name), **_flag_settings(name, kind))
+    for flag in FLAGS.values():
+        rules.add_argument(flag.name, **_flag_settings(flag))
     return parser
 
 
-def _flag_settings(name: str, kind: object) -> dict[str, Any]:
-    metavar, meaning = _RULES[name]
+def _flag_settings(flag: Flag) -> dict[str, Any]:
+    _, kind, metavar, meaning = flag
     if kind is bool:
         return {"action": argparse.BooleanOptionalAction, "help": meaning}
     if get_origin(kind) is Literal:

@@ -41,6 +41,8 @@ def clean(options: Options) -> None:
             if records not in cleaners:
                 cleaners[records] = _cleaner(rules, records, options)
             with open_source(path, progress=not out.is_terminal) as source:
+                if records == "lines" and path != "-" and not source.head:
+                    say(f"{source.name} is empty")
                 for piece in _pieces(source, cleaners[records], records, rules, options):
                     ledger.add(piece, source.name)
                     out.write(piece.output)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .._handle import Handle
-from .._results import Error
+from .._results import Error, without_place
 from .._rules import parse, to_json
 from .arguments import Options
 from .messages import BAD_INPUT, Failure
@@ -53,7 +53,7 @@ def _from_several(rules: Rules, samples: list[Sample]) -> bytes:
     except Error as error:
         for sample in samples:
             _from_one(rules, sample)  # fails with the place in the user's own file
-        raise Failure(BAD_INPUT, f"the samples together: {error.message}") from None
+        raise Failure(BAD_INPUT, f"the samples together: {without_place(error.message)}") from None
     inferred["records"] = records
     if records is None:
         del inferred["records"]

@@ -6,15 +6,17 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from .._results import Error, printable
-from .._rules import Keywords, rule_name
+from .._results import Error, printable, without_place
+from .._rules import rule_name
+from .flags import FLAGS
 
 BAD_INPUT = 1
 BAD_USAGE = 2
 
-# The library's advice, such as `"syntax": "relaxed"` or `"zone"`. What follows "found" is the input's.
-_RULE_NAMES = "|".join(map(rule_name, Keywords.__annotations__))
-_ADVICE = re.compile(rf'(?<!found )(?<!\\)"({_RULE_NAMES})"(?:: ?(?:"(\w+)"|(true)))?')
+# The library ends a message with its advice: `(set "syntax": "relaxed" to accept it)`.
+_ADVICE = re.compile(r'\bset ("[^()]*)\)$')
+_SETTING = re.compile(r'"(\w+)"(?:: "(\w+)")?')
+_FLAGS_BY_RULE = {rule_name(keyword): flag for keyword, flag in FLAGS.items()}
 
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive",
@@ -56,19 +58,16 @@ def shown(text: str) -> str:
     return printable(text).encode(encoding, "backslashreplace").decode(encoding)
 
 
-def flag_of(rule: str) -> str:
-    """The flag for a rule's name or keyword."""
-    return "--" + re.sub("_|(?=[A-Z])", "-", rule).lower()
-
-
-def place_of(name: str, error: Error) -> str:
-    return ":".join(str(part) for part in (name, error.line, error.column) if part is not None)
+def located(name: str, error: Error) -> str:
+    """The message after `file:line:column`, as editors read it."""
+    place = ":".join(str(part) for part in (name, error.line, error.column) if part is not None)
+    return f"{place}: {without_place(error.message)}"
 
 
 def input_failure(error: Error, name: str, head: bytes, records: str | None, excerpt: list[str]) -> Failure:
     """`head` is the start of the input, and `records` says how it was cut."""
     hint = _hint(error, head, records)
-    lines = [f"{place_of(name, error)}: {error.message}", *excerpt, *([f"hint: {hint}"] if hint else [])]
+    lines = [located(name, error), *excerpt, *([f"hint: {hint}"] if hint else [])]
     return Failure(BAD_INPUT, *lines)
 
 
@@ -76,6 +75,8 @@ def _hint(error: Error, head: bytes, records: str | None) -> str | None:
     for magic, what in _OTHER_FORMATS.items():
         if head.startswith(magic):
             return f"this is {what}; unpack it and pipe it in"
+    if error.reason == "code-fence":
+        return "remove the lines that start with ```"
     if error.reason == "multiple-values" and error.line == 1 and b"\r" in head and b"\n" not in head:
         return r"lines end in CR alone; convert them with tr '\r' '\n', and use --lines"
     if error.reason == "multiple-values" and records != "lines":
@@ -84,12 +85,11 @@ def _hint(error: Error, head: bytes, records: str | None) -> str | None:
         return "read as JSON Lines; if it is one document, use --array, or pipe it in without --lines"
     if error.status == "limit" and error.reason in ("bytes", "depth"):
         return f"raise the limit with --limits {error.reason}=N"
-    flags = [
-        f"{flag_of(name)} {value or ('' if true else '...')}".strip()
-        for name, value, true in _ADVICE.findall(error.message)
-    ]
-    if records and error.record is not None and (records == "lines" or error.status in ("key", "value")):
+    advice = _ADVICE.search(error.message)
+    settings = _SETTING.findall(advice[1]) if advice else []
+    flags = [_FLAGS_BY_RULE[rule].usage(value) for rule, value in settings if rule in _FLAGS_BY_RULE]
+    if error.record is not None and (records == "lines" or error.status in ("key", "value")):
         flags.append("--bad-records drop --rejects-to FILE")
-    elif error.status == "value" and re.search(r"/[0-9]+(/|$)", error.path or "") and error.reason != "range":
+    elif error.status == "value" and error.reason != "range" and re.search(r"/\d+(/|$)", error.path or ""):
         flags.append("--lossy --rejects-to FILE")
-    return "try " + ", or ".join(dict.fromkeys(flags)) if flags else None
+    return "try " + ", or ".join(flags) if flags else None

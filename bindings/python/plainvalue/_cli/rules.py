@@ -7,7 +7,8 @@ from .._handle import Pool
 from .._results import Error
 from .._rules import compile_rules, merged, parse, to_json
 from .arguments import Options
-from .messages import BAD_USAGE, Failure, failing_as, flag_of, place_of
+from .flags import flag_of
+from .messages import BAD_USAGE, Failure, failing_as, located
 from .window import Window
 
 _LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
@@ -69,4 +70,4 @@ def _flag_at(path: str | None, keywords: dict[str, Any]) -> str | None:
 
 def _failure(error: Error, name: str, text: bytes | None) -> Failure:
     excerpt = Window(text).excerpt(error.offset) if text else []
-    return Failure(BAD_USAGE, f"{place_of(name, error)}: {error.message}", *excerpt)
+    return Failure(BAD_USAGE, located(name, error), *excerpt)
