@@ -1,0 +1,14 @@
+#!/bin/sh
+# Takes FILE:PACKAGE pairs, and installs the Debian package of each file that is missing.
+set -e
+missing=
+for pair; do
+  [ -e "${pair%:*}" ] || missing="$missing ${pair#*:}"
+done
+[ -n "$missing" ] || exit 0
+
+echo "installing$missing"
+[ "$(id -u)" = 0 ] && sudo= || sudo=sudo
+$sudo apt-get -qq update
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 install -y \
+  --no-install-recommends $missing > /dev/null

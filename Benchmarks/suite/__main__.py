@@ -1,0 +1,91 @@
+"""Runs sections of the benchmark from the project's root, and prints their tables."""
+
+import os
+import platform
+import re
+import subprocess
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterable, Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from . import files, growth, harness, memory, page, speed
+from .tables import Rows, markdown
+from .workloads import GENERATED, PUBLIC, Run, workload
+
+
+def _said(*command: str) -> str:
+    return subprocess.check_output(command, text=True).strip()
+
+
+def _swift(_: Run) -> Rows:
+    for line in _said("make", "--no-print-directory", "bench-swift").splitlines():
+        if line.startswith("|") and line.strip("|-: "):
+            yield [cell.strip() for cell in line[1:-1].split("|")]
+
+
+# Each section's tables, by the name that marks them on the page.
+SECTIONS: dict[str, dict[str, Callable[[Run], Rows]]] = {
+    "native": {"native": speed.native, "setup": speed.setup},
+    "python": {"python": speed.python},
+    "memory": {"memory": memory.memory},
+    "streams": {"streams": files.streams},
+    "cli": {"cli": files.cli},
+    "infer": {"infer": files.infer},
+    "growth": {"growth": growth.growth, "refusals": growth.refusals},
+    "swift": {"swift": _swift},
+}
+
+
+def _machine() -> Iterator[str]:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    system = platform.freedesktop_os_release()["PRETTY_NAME"]
+    swift = re.search(r"Swift version \S+", _said("sh", "-c", "swiftc --version 2>&1"))
+    packages = ", ".join(f"{name} {version(name)}" for name in ("orjson", "msgspec", "pydantic"))
+    yield f"- Machine: {model[1] if model else platform.machine()}, {os.cpu_count()} cores, {system}"
+    yield f"- Built with {swift[0] if swift else 'Swift'} and its clang; Python {platform.python_version()}"
+    yield f"- Peers: {_said(harness.PROGRAM, 'versions')}, {packages}, {_said('jq', '--version')}"
+
+
+def _show(name: str, lines: Iterable[str], in_docs: bool) -> None:
+    print(f"\n## {name}\n")
+    shown = []
+    for line in lines:
+        print(line, flush=True)
+        shown.append(line)
+    if in_docs:
+        page.rewrite(name, shown)
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="suite", description=__doc__)
+    parser.add_argument("sections", nargs="*", help=" ".join(SECTIONS))
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--rows", nargs="*", default=[], help="only rows with one of these in their name")
+    choice.add_argument("--docs", action="store_true", help="rewrite the performance page")
+    choice.add_argument(
+        "--arguments", nargs=2, metavar=("ROW", "CONTENDER"), help="print a job for the harness"
+    )
+    options = parser.parse_args()
+    if options.arguments:
+        row, contender = options.arguments
+        work = workload(row) if row in (*PUBLIC, *GENERATED) else None
+        if work is None:
+            parser.error(f"no input for {row}; the rows are {', '.join((*PUBLIC, *GENERATED))}")
+        print(*work.job(contender).arguments)
+        return
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"no section is named {unknown.pop()}; they are {', '.join(SECTIONS)}")
+
+    run = Run(options.rows)
+    _show("machine", _machine(), options.docs)
+    for section in options.sections or SECTIONS:
+        for name, rows in SECTIONS[section].items():
+            _show(name, markdown(rows(run)), options.docs)
+        if section == "native" and not run.wanted:
+            chart = Path("docs" if options.docs else ".build/bench", "performance.svg")
+            page.draw(run.ratios, chart)
+            print(f"\nchart: {chart}")
+
+
+main()
