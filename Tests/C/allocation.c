@@ -70,7 +70,7 @@ TEST(every_allocation_of_inference_may_fail) {
 
 TEST(every_allocation_of_generated_jobs_may_fail) {
   Random random = {6};
-  for (int round = 0; round < 240; round++) {
+  for (int round = 0; round < 600; round++) {
     Job job = generate_job(&random, (Mode)(round % 3));
     job.chunk = 50;
     fail_every_allocation(job.rules.bytes, job);

@@ -13,7 +13,7 @@ static Outcome normalize(const char *rules, Text input) {
 
 static void for_each_document(uint64_t seed, void (*check)(Random *random, Text *messy, Text clean)) {
   Random random = {seed};
-  for (int round = 0; round < 1500; round++) {
+  for (int round = 0; round < 5000; round++) {
     Text messy = {0}, clean = {0};
     trying("round %d", round);
     generate_document(&random, &messy, &clean);
@@ -93,6 +93,7 @@ static bool check_entries_span_values(Random *random, Job job, const Outcome *ou
   (void)random;
   size_t index;
   json_t *entry;
+  check_output_fits_schema(job, outcome);
   check_direct_equals_tape(job, outcome);
   json_array_foreach(outcome->entries, index, entry) {
     size_t offset = (size_t)json_integer_value(json_object_get(entry, "offset"));
@@ -107,8 +108,8 @@ static bool check_entries_span_values(Random *random, Job job, const Outcome *ou
   return outcome->status == PLAINVALUE_OK;
 }
 
-TEST(any_rules_give_json_and_a_report_that_spans_the_input) {
-  for_each_job(NORMALIZE, 8000, check_entries_span_values);
+TEST(any_rules_give_valid_output_and_a_report_that_spans_the_input) {
+  for_each_job(NORMALIZE, 60000, check_entries_span_values);
 }
 
 static bool check_stream(Random *random, Job job, const Outcome *outcome) {
@@ -116,7 +117,7 @@ static bool check_stream(Random *random, Job job, const Outcome *outcome) {
   return check_stream_equals_documents(job, outcome);
 }
 
-TEST(a_stream_equals_its_records_normalized_alone) { for_each_job(STREAM, 3000, check_stream); }
+TEST(a_stream_equals_its_records_normalized_alone) { for_each_job(STREAM, 12000, check_stream); }
 
 static bool check_inferred(Random *random, Job job, const Outcome *outcome) {
   (void)random;
@@ -124,4 +125,4 @@ static bool check_inferred(Random *random, Job job, const Outcome *outcome) {
   return outcome->status == PLAINVALUE_OK;
 }
 
-TEST(inferred_rules_accept_their_sample) { for_each_job(INFER, 2000, check_inferred); }
+TEST(inferred_rules_accept_their_sample) { for_each_job(INFER, 10000, check_inferred); }

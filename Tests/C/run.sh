@@ -4,7 +4,7 @@ programs=.build/c
 logs=$programs/logs
 rm -rf $logs && mkdir -p $logs
 export LOCPATH=$programs/locales
-valgrind='valgrind -q --error-exitcode=9 --leak-check=full --suppressions=Tests/C/valgrind.supp'
+valgrind='valgrind -q --error-exitcode=9 --leak-check=full'
 
 # run NAME LIBRARY-VARIANT COMMAND...
 run() {

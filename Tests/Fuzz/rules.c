@@ -1,4 +1,5 @@
-/* Any rules on any document: valid output, the same on both paths, and the same from a used handle. */
+/* Any rules on any document: output that fits the schema, the same on both paths, and the same from a used
+ * handle. */
 #include "fuzz.h"
 #include "properties.h"
 
@@ -12,6 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Outcome first = run_job_on(pv, job);
   if (first.status != PLAINVALUE_ERROR_RULES) {
     check_output_is_json(job, &first);
+    check_output_fits_schema(job, &first);
     check_direct_equals_tape(job, &first);
     Outcome other = run_input(pv, (Job){.input = first.status == PLAINVALUE_OK ? first.output : job.rules});
     Outcome second = run_input(pv, job);

@@ -37,6 +37,7 @@ static Text local_times(Random random) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  unlink(file); /* overwriting makes some file systems wait for the disk */
   write_file(file, borrow(data, size));
   Text times = local_times(random_from(data, size));
   Outcome utc = run_job((Job){.rules = literal("{\"dates\":\"utc\",\"zone\":\"Fuzzed\"}"), .input = times});

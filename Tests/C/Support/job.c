@@ -60,7 +60,7 @@ static bool is_safe_to_print(const char *message) {
   return is_utf8;
 }
 
-static void collect_error(plainvalue *pv, plainvalue_status status, Outcome *outcome) {
+static void collect_error(plainvalue *pv, plainvalue_status status, bool has_place, Outcome *outcome) {
   const char *message = read_detail(plainvalue_error_message, pv),
              *text = read_detail(plainvalue_error_json, pv);
   if (outcome->status != PLAINVALUE_OK)
@@ -77,9 +77,9 @@ static void collect_error(plainvalue *pv, plainvalue_status status, Outcome *out
   if (!details_may_be_missing) {
     CHECK(*string_at(error, "reason") && !strcmp(string_at(error, "message"), message), "%s, but %s", message,
           text);
-    CHECK(status >= PLAINVALUE_ERROR_ARGUMENT || (json_is_string(json_object_get(error, "path")) &&
-                                                  json_is_integer(json_object_get(error, "offset")) &&
-                                                  json_integer_value(json_object_get(error, "line")) >= 1),
+    CHECK(!has_place || (json_is_string(json_object_get(error, "path")) &&
+                         json_is_integer(json_object_get(error, "offset")) &&
+                         json_integer_value(json_object_get(error, "line")) >= 1),
           "an error with no place: %s", text);
     CHECK(!outcome->error || json_equal(outcome->error, error), "a failed stream changed its error to %s",
           text);
@@ -140,7 +140,9 @@ static void call(Call *function, plainvalue *pv, Text input, Placement placement
   take_back(loan);
   bool streaming = function == plainvalue_stream_feed || function == finish;
   bool gives_nothing = streaming ? outcome->status != PLAINVALUE_OK : status != PLAINVALUE_OK;
-  collect_error(pv, status, outcome);
+  bool has_place =
+      status < PLAINVALUE_ERROR_RULES || (status == PLAINVALUE_ERROR_RULES && function == set_rules);
+  collect_error(pv, status, has_place, outcome);
   collect_report(pv, gives_nothing, outcome);
   if (!CHECK(out && strlen(out) == length, "the output does not end at its length, %zu", length)) return;
   CHECK(!gives_nothing || length == 0, "output after a failure: %s", out);

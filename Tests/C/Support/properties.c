@@ -19,6 +19,47 @@ void check_output_is_json(Job job, const Outcome *outcome) {
   }
 }
 
+static void keep_only_checks(json_t *schema) {
+  const char *keyword, *name;
+  json_t *value, *child;
+  size_t index;
+  void *next;
+  json_object_foreach_safe(schema, next, keyword, value) {
+    if (!strcmp(keyword, "default") || !strncmp(keyword, "x-", 2)) {
+      json_object_del(schema, keyword);
+    } else if (!strcmp(keyword, "properties") || !strcmp(keyword, "patternProperties") ||
+               !strcmp(keyword, "$defs") || !strcmp(keyword, "definitions")) {
+      json_object_foreach(value, name, child) keep_only_checks(child);
+    } else if (strcmp(keyword, "enum") && strcmp(keyword, "const")) {
+      json_array_foreach(value, index, child) keep_only_checks(child);
+      keep_only_checks(value);
+    }
+  }
+}
+
+void check_output_fits_schema(Job job, const Outcome *outcome) {
+  json_t *rules = parse(job.rules), *schema = json_object_get(rules, "schema");
+  Text rewritten = dump(rules);
+  /* jansson must not have changed the schema's numbers, nor `canonical` the output's. A date format reads
+   * more than it allows, so under it a good output may be rewritten, or fit a second branch. */
+  bool rereads_dates = text_contains(job.rules, "\"date") && text_contains(job.rules, "Of\"");
+  if (schema && outcome->status == PLAINVALUE_OK && text_equal(rewritten, job.rules) && !rereads_dates &&
+      !text_contains(job.rules, "canonical")) {
+    keep_only_checks(schema);
+    json_t *bare = json_pack("{sO}", "schema", schema);
+    Job again = {.rules = dump(bare), .input = outcome->output};
+    Outcome verdict = run_job(again);
+    CHECK(verdict.status != PLAINVALUE_ERROR_VALUE && verdict.status != PLAINVALUE_ERROR_KEY,
+          "the output %.*s fails its schema: %s", SHOWN(outcome->output),
+          string_at(verdict.error, "message"));
+    outcome_free(&verdict);
+    text_free(&again.rules);
+    json_decref(bare);
+  }
+  text_free(&rewritten);
+  json_decref(rules);
+}
+
 void check_direct_equals_tape(Job job, const Outcome *outcome) {
   json_t *rules = parse(job.rules);
   if (json_is_object(rules) && !json_object_get(rules, "schema") &&

@@ -7,6 +7,9 @@
 /* The output is JSON; a stream's is JSON Lines. */
 void check_output_is_json(Job job, const Outcome *outcome);
 
+/* The output passes the schema once more, with no rule, default or extension to help it. */
+void check_output_fits_schema(Job job, const Outcome *outcome);
+
 /* If the rules have no schema, adding the empty one, which forces the tape, changes nothing. */
 void check_direct_equals_tape(Job job, const Outcome *outcome);
 
