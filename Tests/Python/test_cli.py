@@ -97,7 +97,7 @@ def test_an_error_shows_its_place_with_a_caret(command, here, encoding, flags):
         (b"[null]", ["--schema", INTEGERS], "--lossy"),
         (b'"2024-03-05 10:00"', ["--schema", '{"format": "date-time"}'], "--zone ZONE"),
         (b'{"a_b":1,"aB":2}', ["--keys", "camel"], "--collisions first|last, or --keep-keys PATTERN"),
-        (b"{}", ["--array"], "--root POINTER"),
+        (b"{}", ["--array"], "--root POINTER, or --records lines\n"),
     ],
 )
 def test_an_error_names_the_cause_or_the_flag_that_helps(command, data, flags, said):

@@ -88,7 +88,9 @@ def _hint(error: Error, head: bytes, records: str | None) -> str | None:
     advice = _ADVICE.search(error.message)
     settings = _SETTING.findall(advice[1]) if advice else []
     flags = [_FLAGS_BY_RULE[rule].usage(value) for rule, value in settings if rule in _FLAGS_BY_RULE]
-    if error.record is not None and (records == "lines" or error.status in ("key", "value")):
+    if "records" in dict(settings):
+        pass  # there are no records to drop
+    elif error.record is not None and (records == "lines" or error.status in ("key", "value")):
         flags.append("--bad-records drop --rejects-to FILE")
     elif error.status == "value" and error.reason != "range" and re.search(r"/\d+(/|$)", error.path or ""):
         flags.append("--lossy --rejects-to FILE")

@@ -78,7 +78,8 @@ class Cleaner:
         yield from origin.placed(self.stream(blocks.rest()))
 
     def _block(self, block: list[bytes]) -> tuple[list[Piece], int, int]:
-        return list(self.stream(block)), sum(map(len, block)), sum(chunk.count(b"\n") for chunk in block)
+        data = b"".join(block)  # one call, since each hands the GIL to another thread and back
+        return list(self.stream([data])), len(data), data.count(b"\n")
 
     def _piece(self, step: Step, window: Window) -> Piece:
         dropped = [each for each in step.report.entries if self.keeps_rejects and each.action == "dropped"]

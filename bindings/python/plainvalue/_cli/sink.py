@@ -41,6 +41,8 @@ class Sink:
                 self._zipped.close()
 
     def write(self, data: bytes) -> None:
+        if not data:
+            return
         if self.is_terminal:
             data = _CONTROL.sub(_escape, _UNSAFE_ON_TERMINAL.sub(_escape, data))
         with failing_as(self._what):
