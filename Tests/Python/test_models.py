@@ -64,7 +64,7 @@ class Order(pydantic.BaseModel):
 class StructNode(msgspec.Struct):
     node_id: int
     seen_at: dt.datetime | None = None
-    children: list["StructNode"] = []
+    children: "list[StructNode]" = []
 
 
 class StructCard(msgspec.Struct, tag_field="kind", tag="card"):
