@@ -9,7 +9,7 @@ struct DirectState: ~Copyable {
   typealias Entry = KeyCache<Meaning>.Entry
   /// Where the key that is expected next is kept: an entry's `next`, or, one further, its `child`.
   /// Outside an object's first key it is a `next`, so it also tells which key a value is under.
-  typealias Prediction = UnsafeMutablePointer<Entry?>
+  typealias Prediction = UnsafeMutablePointer<Guesses<Entry>>
 
   struct Frame: BitwiseCopyable {
     var prediction: Prediction
@@ -38,7 +38,7 @@ struct DirectState: ~Copyable {
 
   private(set) var rules: UnsafePointer<Rules>
   private(set) var attention: Attention = []
-  private(set) var dates = DateRules()
+  private var dates = DateRules()
   var output = Buffer<UInt8>()
   var frames = Buffer<Frame>()
   var cache: KeyCache<Meaning>
@@ -65,7 +65,9 @@ struct DirectState: ~Copyable {
     let (values, hasEpochs) = (rules.pointee.values, !rules.pointee.epochKeys.isEmpty)
     dates = values.dates
     if values.rewritesDates { attention.insert(.dates) }
-    if values.trims || values.nulls != nil || hasEpochs { attention.insert(.strings) }
+    if values.trims || values.nulls != nil || hasEpochs || !values.dates.formats.isEmpty {
+      attention.insert(.strings)
+    }
     if values.quotesBigIntegers || hasEpochs { attention.insert(.numbers) }
     if !rules.pointee.keepKeys.isEmpty { attention.insert(.paths) }
   }
@@ -127,6 +129,16 @@ struct DirectState: ~Copyable {
 
   // MARK: Values
 
+  /// Writes a string that has no escapes and might be a date, after its opening quote at `out`.
+  @inline(never) mutating func write(date text: Bytes, at out: UnsafeMutablePointer<UInt8>) throws(Fault)
+    -> Room
+  {
+    moveEnd(to: out + 1)
+    if try !dates.rewrite(text, to: &output) { try output.append(text) }
+    try output.append(.quote)
+    return try room(before: text.end + 1)
+  }
+
   @inline(never) mutating func write(
     _ token: StringToken, under key: Prediction, at out: UnsafeMutablePointer<UInt8>
   ) throws(Fault) -> Room {
@@ -177,7 +189,7 @@ struct DirectState: ~Copyable {
     }
     frame.pointee.keysAreData = dataPaths.isMatch
     // The same key can hold data in one place and not in another.
-    if let first = key[1], first.pointee.context != context(of: frame) + 2 { key[1] = nil }
+    if let first = key[1].first, first.pointee.context != context(of: frame) + 2 { key[1] = Guesses() }
   }
 
   /// The key's entry; or nil, with the key ready for `writeUncachedKey`.

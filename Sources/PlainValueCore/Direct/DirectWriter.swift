@@ -5,7 +5,7 @@
 /// Invariant: the output has room for the rest of the input plus `slack`. So only what can be longer
 /// than its input checks for room, and whole blocks are stored before they are looked at.
 struct DirectWriter: Consumer {
-  @inline(__always) static var slack: Int { 192 }
+  @_transparent static var slack: Int { 192 }
 
   private let state: UnsafeMutablePointer<DirectState>
   private var out: UnsafeMutablePointer<UInt8>
@@ -32,16 +32,16 @@ struct DirectWriter: Consumer {
     }
   }
 
-  @inline(__always) private mutating func put(_ byte: UInt8) {
+  @_transparent private mutating func put(_ byte: UInt8) {
     out.pointee = byte
     out += 1
   }
 
-  @inline(__always) private mutating func resume(in room: DirectState.Room) {
+  @_transparent private mutating func resume(in room: DirectState.Room) {
     (out, greatestLead) = (room.out, room.greatestLead)
   }
 
-  @inline(__always) mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
+  @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
     frame += 1
     if _slowPath(frame == state.pointee.frames.end) { frame = try state.pointee.addFrames() }
     frame.pointee = DirectState.Frame(prediction: prediction, container: container)
@@ -53,8 +53,7 @@ struct DirectWriter: Consumer {
     put(ascii("{"))
   }
 
-  @inline(__always) mutating func close(_ container: Container, at cursor: Cursor) throws(Fault) -> Container
-  {
+  @_transparent mutating func close(_ container: Container, at cursor: Cursor) throws(Fault) -> Container {
     if _slowPath(attention.contains(.paths)) { state.pointee.dataPaths.leave() }
     if container == .object {
       if _slowPath(frame.pointee.hasUncachedKeys) { try state.pointee.checkUncachedKeys() }
@@ -66,22 +65,21 @@ struct DirectWriter: Consumer {
     return frame.pointee.container
   }
 
-  @inline(__always) mutating func comma() { put(ascii(",")) }
-  @inline(__always) mutating func forgetTrailingComma() { out -= 1 }
+  @_transparent mutating func comma() { put(ascii(",")) }
+  @_transparent mutating func forgetTrailingComma() { out -= 1 }
 
-  @inline(__always) mutating func takeFamiliarKey(_ cursor: inout Cursor) throws(Fault) -> Bool {
-    guard let entry = prediction.pointee, entry.pointee.isSpelled(at: cursor) else { return false }
+  @_transparent mutating func takeFamiliarKey(_ cursor: inout Cursor) throws(Fault) -> Bool {
+    guard let entry = prediction.guess(spelledAt: cursor) else { return false }
     cursor.advance(entry.pointee.spellingLength)
     try write(entry, at: cursor)
     return true
   }
 
-  @inline(__always) mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault)
-  {
+  @_transparent mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault) {
     if let entry = try state.pointee.entry(for: token, in: frame) {
       let isLearned = entry.pointee.learn(
-        spellingAt: cursor.advanced(-spelling.count), length: spelling.count)
-      if isLearned, state.pointee.canLearn(prediction) { prediction.pointee = entry }
+        spellingAt: cursor.advanced(0 &- spelling.count), length: spelling.count)
+      if isLearned, state.pointee.canLearn(prediction) { prediction.pointee.add(entry) }
       try write(entry, at: cursor)
     } else {
       resume(in: try state.pointee.writeUncachedKey(in: frame, at: out, before: cursor.position))
@@ -89,7 +87,7 @@ struct DirectWriter: Consumer {
     }
   }
 
-  @inline(__always) private mutating func write(_ entry: DirectState.Entry, at cursor: Cursor) throws(Fault) {
+  @_transparent private mutating func write(_ entry: DirectState.Entry, at cursor: Cursor) throws(Fault) {
     guard entry.pointee.claim(for: frame.pointee.serial) else { throw DirectState.needsTape }
     prediction = entry.prediction()
     let written = entry.pointee.written
@@ -106,18 +104,21 @@ struct DirectWriter: Consumer {
     out += written.count
   }
 
-  @inline(__always) mutating func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
+  @_transparent mutating func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
     let (start, outStart) = (cursor.position, out)
     put(.quote)
     cursor.advance()
     while true {
       let block = cursor.block
       block.store(to: out)
-      let stops = Cursor.stops(in: block).bits
-      let length = stops == 0 ? ByteBlock.size : stops.trailingZeroBitCount
-      cursor.advance(length)
-      out += length
-      if stops != 0 { break }
+      let stops = block.textStops.bits
+      if _fastPath(stops != 0) {
+        cursor.advance(stops.trailingZeroBitCount)
+        out += stops.trailingZeroBitCount
+        break
+      }
+      cursor.advance(ByteBlock.size)
+      out += ByteBlock.size
     }
     var traits: StringTraits = []
     if _fastPath(cursor.byte == .quote) {
@@ -125,7 +126,8 @@ struct DirectWriter: Consumer {
       out += 1
       if !attention.contains(.strings) {
         let content = Bytes(start + 1, count: cursor.position - start &- 2)
-        guard attention.contains(.dates), state.pointee.dates.mightBeDate(content) else { return }
+        guard attention.contains(.dates), Moment.mightBeSpelled(by: content) else { return }
+        return resume(in: try state.pointee.write(date: content, at: outStart))
       }
     } else {
       let rest = try cursor.restOfString(replacing: false)
@@ -136,7 +138,7 @@ struct DirectWriter: Consumer {
     resume(in: try state.pointee.write(token, under: prediction, at: outStart))
   }
 
-  @inline(__always) mutating func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) throws(Fault) {
+  @_transparent mutating func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) throws(Fault) {
     if _slowPath(attention.contains(.numbers) || text.count > ByteBlock.size) {
       return resume(in: try state.pointee.write(number: text, under: prediction, at: out))
     }
@@ -144,7 +146,7 @@ struct DirectWriter: Consumer {
     out += text.count
   }
 
-  @inline(__always) mutating func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) throws(Fault) {
+  @_transparent mutating func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) throws(Fault) {
     if kind == .nonFinite { throw DirectState.needsTape }
     UnsafeMutableRawPointer(out).copyMemory(from: text.base, byteCount: text.count)
     out += text.count

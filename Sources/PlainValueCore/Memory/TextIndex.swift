@@ -69,7 +69,9 @@ struct TextLookup: BitwiseCopyable {
   }
 
   func find(_ text: Bytes) -> Int? {
-    if texts.isEmpty { return nil }
+    guard texts.count > 4 else {
+      return texts.firstIndex { $0.count == text.count && $0.first == text.first && $0 == text }
+    }
     let entry = slots[slot(of: text)]
     return entry == 0 ? nil : Int(entry) &- 1
   }

@@ -12,63 +12,69 @@ struct Cursor {
   private let lastBlock: Int
   private let distanceToTail: Int
 
-  @inline(__always) static func reading<Result>(
-    _ input: Bytes, _ body: (Cursor) throws(Fault) -> Result
-  ) throws(Fault) -> Result {
-    var tail = (ByteBlock(), ByteBlock())
-    return try withUnsafeMutableBytes(of: &tail) { (tail) throws(Fault) in
-      let zeros = tail.baseAddress.unsafelyUnwrapped.assumingMemoryBound(to: UInt8.self) + ByteBlock.size
-      if input.count >= ByteBlock.size {
-        ByteBlock(loading: input.end - ByteBlock.size).store(to: zeros - ByteBlock.size)
-      } else {
-        UnsafeMutableRawPointer(zeros - input.count).copyMemory(from: input.base, byteCount: input.count)
-      }
-      let end = Int(bitPattern: input.end)
-      return try body(
-        Cursor(
-          position: input.base, start: input.base, end: input.end, lastBlock: end &- ByteBlock.size,
-          distanceToTail: Int(bitPattern: zeros) &- end))
+  typealias Tail = (ByteBlock, ByteBlock)
+
+  @inline(__always) static func tail(of input: Bytes) -> Tail {
+    if input.count >= ByteBlock.size { return (ByteBlock(loading: input.end - ByteBlock.size), ByteBlock()) }
+    var last = ByteBlock()
+    withUnsafeMutableBytes(of: &last) {
+      ($0.baseAddress.unsafelyUnwrapped + (ByteBlock.size &- input.count)).copyMemory(
+        from: input.base, byteCount: input.count)
     }
+    return (last, ByteBlock())
   }
 
-  @inline(__always) var offset: Int { position - start }
-  @inline(__always) var rest: Bytes { Bytes(position, count: end - position) }
-  @inline(__always) var isAtEnd: Bool { position == end }
+  /// `tail` must be the input's, and outlive the cursor.
+  @_transparent init(_ input: Bytes, tail: UnsafePointer<Tail>) {
+    (position, start, end) = (input.base, input.base, input.end)
+    lastBlock = Int(bitPattern: input.end) &- ByteBlock.size
+    distanceToTail = Int(bitPattern: tail) &- lastBlock
+  }
+
+  @_transparent static func reading<Result>(
+    _ input: Bytes, _ body: (Cursor) throws(Fault) -> Result
+  ) throws(Fault) -> Result {
+    try withUnsafePointer(to: tail(of: input)) { (tail) throws(Fault) in try body(Cursor(input, tail: tail)) }
+  }
+
+  @_transparent var offset: Int { position - start }
+  @_transparent var rest: Bytes { Bytes(position, count: end - position) }
+  @_transparent var isAtEnd: Bool { position == end }
 
   /// The byte here, or 0 at the end.
-  @inline(__always) var byte: UInt8 { _fastPath(position < end) ? position.pointee : 0 }
+  @_transparent var byte: UInt8 { _fastPath(position < end) ? position.pointee : 0 }
 
-  @inline(__always) func byte(after distance: Int) -> UInt8 {
+  @_transparent func byte(after distance: Int) -> UInt8 {
     _fastPath(position + distance < end) ? position[distance] : 0
   }
 
   /// The next 32 bytes, with zeros for those past the end.
-  @inline(__always) var block: ByteBlock {
+  @_transparent var block: ByteBlock {
     assert(position <= end)
     if _fastPath(Int(bitPattern: position) <= lastBlock) { return ByteBlock(loading: position) }
     let address = Int(bitPattern: position) &+ distanceToTail
     return ByteBlock(loading: UnsafePointer(bitPattern: address).unsafelyUnwrapped)
   }
 
-  @inline(__always) mutating func advance(_ distance: Int = 1) { position += distance }
+  @_transparent mutating func advance(_ distance: Int = 1) { position += distance }
 
-  @inline(__always) func advanced(_ distance: Int) -> Cursor {
+  @_transparent func advanced(_ distance: Int) -> Cursor {
     var moved = self
     moved.advance(distance)
     return moved
   }
 
-  @inline(__always) func text(since earlier: UnsafePointer<UInt8>) -> Bytes {
+  @_transparent func text(since earlier: UnsafePointer<UInt8>) -> Bytes {
     Bytes(earlier, count: position - earlier)
   }
 
-  @inline(__always) func fault(_ kind: Fault.Kind) -> Fault { Fault(kind, at: offset) }
+  @_transparent func fault(_ kind: Fault.Kind) -> Fault { Fault(kind, at: offset) }
 }
 
 extension UInt8 {
-  @inline(__always) static var quote: UInt8 { 0x22 }
-  @inline(__always) static var backslash: UInt8 { 0x5C }
-  @inline(__always) static var newline: UInt8 { 0x0A }
+  @_transparent static var quote: UInt8 { 0x22 }
+  @_transparent static var backslash: UInt8 { 0x5C }
+  @_transparent static var newline: UInt8 { 0x0A }
   /// White space as JSON has it.
-  @inline(__always) var isBlank: Bool { self <= 0x20 && (0x1_0000_2600 as UInt64) &>> UInt64(self) & 1 != 0 }
+  @_transparent var isBlank: Bool { self <= 0x20 && (0x1_0000_2600 as UInt64) &>> UInt64(self) & 1 != 0 }
 }

@@ -34,7 +34,9 @@ extension Consumer {
   /// The grammar of JSON. Reads one value; if `isWhole`, nothing but blanks may follow it.
   ///
   /// White space is looked for only where no token is found, so compact input never pays for it.
-  @inline(__always) mutating func scan(_ cursor: inout Cursor, _ grammar: Grammar, isWhole: Bool)
+  /// What this calls is `@_transparent`: in a function this large the optimizer passes over
+  /// `@inline(__always)`, and one real call puts the cursor in memory.
+  @_transparent mutating func scan(_ cursor: inout Cursor, _ grammar: Grammar, isWhole: Bool)
     throws(Fault)
   {
     var container = Container.none
@@ -106,7 +108,7 @@ extension Consumer {
   }
 
   /// False if the object ends here instead.
-  @inline(__always) private mutating func scanKey(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault)
+  @_transparent private mutating func scanKey(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault)
     -> Bool
   {
     let lead = cursor.position
@@ -126,13 +128,13 @@ extension Consumer {
     return true
   }
 
-  @inline(__always) private mutating func scanNumber(_ cursor: inout Cursor, signLength: Int) throws(Fault) {
+  @_transparent private mutating func scanNumber(_ cursor: inout Cursor, signLength: Int) throws(Fault) {
     let (start, block) = (cursor.position, cursor.block)
     cursor.advance(try cursor.numberLength(in: block, signLength: signLength))
     try number(cursor.text(since: start), block: block, at: cursor)
   }
 
-  @inline(__always) private mutating func scanWord(_ kind: Kind, _ text: Bytes, _ cursor: inout Cursor)
+  @_transparent private mutating func scanWord(_ kind: Kind, _ text: Bytes, _ cursor: inout Cursor)
     throws(Fault)
   {
     try cursor.skip(word: text)

@@ -21,18 +21,18 @@ package struct StringTraits: OptionSet, BitwiseCopyable {
   @inline(__always) package init(rawValue: UInt8) { self.rawValue = rawValue }
 
   /// Its bytes are not its text: it has to be decoded.
-  @inline(__always) static var encoded: Self { Self(rawValue: 1) }
+  @_transparent static var encoded: Self { Self(rawValue: 1) }
   /// It is not spelled as we would write it.
-  @inline(__always) static var respelled: Self { Self(rawValue: 2) }
+  @_transparent static var respelled: Self { Self(rawValue: 2) }
   /// Part of it will become U+FFFD.
-  @inline(__always) static var damaged: Self { Self(rawValue: 4) }
+  @_transparent static var damaged: Self { Self(rawValue: 4) }
 }
 
 // The slow halves take the cursor by value and give back a length. Were its address taken, the
 // scanner could not keep it in registers.
 extension Cursor {
   /// Passes white space, and comments if they are allowed. False if there was none.
-  @inline(__always) mutating func skipBlank(_ grammar: Grammar) throws(Fault) -> Bool {
+  @_transparent mutating func skipBlank(_ grammar: Grammar) throws(Fault) -> Bool {
     if byte.isBlank {
       while true {
         let block = block
@@ -62,7 +62,7 @@ extension Cursor {
   }
 
   /// The length of the number that starts here, given the block that does.
-  @inline(__always) func numberLength(in block: ByteBlock, signLength: Int) throws(Fault) -> Int {
+  @_transparent func numberLength(in block: ByteBlock, signLength: Int) throws(Fault) -> Int {
     let others = ~block.within(ascii("0"), ascii("9")).bits & ~UInt64(truncatingIfNeeded: signLength)
     var length = others.trailingZeroBitCount
     let digits = length &- signLength
@@ -102,7 +102,7 @@ extension Cursor {
   }
 
   /// Passes `word`, of four or five letters, whose first is known to be here.
-  @inline(__always) mutating func skip(word: Bytes) throws(Fault) {
+  @_transparent mutating func skip(word: Bytes) throws(Fault) {
     @inline(__always) func lastFour(_ base: UnsafePointer<UInt8>) -> UInt32 {
       UnsafeRawPointer(base + word.count - 4).loadUnaligned(as: UInt32.self)
     }
@@ -115,18 +115,16 @@ extension Cursor {
   /// The length of the `NaN`, `Infinity` or `-Infinity` that starts here, or 0.
   @inline(never) func nonFiniteLength() -> Int { rest.nonFiniteLength }
 
-  /// The bytes of `block` that end a run of plain ASCII text.
-  @inline(__always) static func stops(in block: ByteBlock) -> Lanes {
-    block.matching(.quote) | block.matching(.backslash) | block.signed(below: 0x20)
-  }
-
   /// Passes the string whose opening quote is here.
-  @inline(__always) mutating func skipString(_ grammar: Grammar) throws(Fault) -> StringTraits {
+  @_transparent mutating func skipString(_ grammar: Grammar) throws(Fault) -> StringTraits {
     advance()
     while true {
-      let length = Self.stops(in: block).first
-      advance(length)
-      if length < ByteBlock.size { break }
+      let stops = block.textStops.bits
+      if _fastPath(stops != 0) {
+        advance(stops.trailingZeroBitCount)
+        break
+      }
+      advance(ByteBlock.size)
     }
     if _fastPath(byte == .quote) {
       advance()
@@ -168,7 +166,7 @@ extension Cursor {
 
   /// Passes UTF-8 a block at a time, up to a quote, a backslash, a control character, or text that
   /// has to be looked at one sequence at a time. It always stops between two sequences.
-  @inline(__always) private mutating func skipValidText() {
+  @_transparent private mutating func skipValidText() {
     while true {
       let block = block
       var length = (block.matching(.quote) | block.matching(.backslash) | block.within(0, 0x1F)).first

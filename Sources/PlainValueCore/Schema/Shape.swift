@@ -67,11 +67,19 @@ struct ValueSet: BitwiseCopyable {
 /// What takes the place of a null or invalid value.
 enum Recovery: UInt8, BitwiseCopyable { case error, `default`, null, drop }
 
+enum Shortcut: UInt8, BitwiseCopyable {
+  case none, date, number
+  /// Its one check is an `enum` or `const`.
+  case choice
+}
+
 struct Shape: BitwiseCopyable {
   typealias Reference = UnsafeMutablePointer<Shape>
 
   /// Scalars of these types need nothing but copying.
   var plain: Types = []
+  /// What a string with no escapes usually needs, if that is one simple thing.
+  var shortcut = Shortcut.none
   /// What `type` allows.
   var types: Types = .all
   /// Those of them that `enum` and `const` allow too.

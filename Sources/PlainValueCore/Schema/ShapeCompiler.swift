@@ -275,6 +275,16 @@ extension Shape {
     if onNull != .error { changed.formUnion(.null) }
     plain = types.intersection(.scalars).subtracting(changed).subtracting(checked)
 
+    if !values.trims, values.nulls == nil, extraction == nil, separator == nil, numberFormat == nil {
+      if dateKind != nil, checks.count == 1 {
+        shortcut = .date
+      } else if coerces, types.overlaps(.number), !types.contains(.string), checks.isEmpty, !checksRange {
+        shortcut = .number
+      } else if checks.count == 1, !valueSets.isEmpty, types.contains(.string) {
+        shortcut = .choice
+      }
+    }
+
     taken = wanted.overlaps(.number) ? wanted.union(.number) : wanted
     if values.nulls != nil || separator != nil || numberFormat != nil { taken.formUnion(.string) }
     if dateKind != nil { taken.formUnion(.number) }

@@ -39,8 +39,10 @@ struct Binder: ~Copyable {
   var presence = Buffer<Bool>()
   var cache: KeyCache<Member>
   /// The key that came first last time, for a few contexts.
-  var firstKeys = Buffer<KeyCache<Member>.Entry?>()
+  var firstKeys = Buffer<Guesses<KeyCache<Member>.Entry>>()
   var written = Buffer<UInt8>()
+  /// For a cursor over the tape's source.
+  var tail = Buffer<Cursor.Tail>()
 
   var keys = Buffer<BoundKey>()
   var index: TextIndex
@@ -52,7 +54,9 @@ struct Binder: ~Copyable {
     index = TextIndex(key: hashKey)
   }
 
-  @inline(__always) mutating func begin() {
+  @inline(__always) mutating func begin(_ source: Bytes) throws(Fault) {
+    tail.removeAll()
+    try tail.append(Cursor.tail(of: source))
     members.removeAll()
     presence.removeAll()
     arena.removeAll()
@@ -93,26 +97,32 @@ extension Shaper {
   private mutating func bindFromCache(_ node: Int, _ shape: Shape.Reference, keysAreData: Bool) throws(Fault)
     -> Int?
   {
-    if _slowPath(binder.firstKeys.isEmpty) { try binder.firstKeys.append(repeating: nil, count: 64) }
+    if _slowPath(binder.firstKeys.isEmpty) { try binder.firstKeys.append(repeating: Guesses(), count: 64) }
     let context = shape.pointee.id &* 2 &+ (keysAreData ? 1 : 0)
     let serial = binder.cache.nextSerial()
-    var prediction = binder.firstKeys.base + ((context / 2 &+ context & 1 &* 32) & 63)
-    if prediction.pointee?.pointee.context != context { prediction.pointee = nil }
-    var (found, newKeys) = (0, 0)
-    let source = tape.source
-    for key in tape.children(node) {
-      let token = source.slice(Int(tape.nodes[key].start), Int(tape.nodes[key].end))
-      var entry = prediction.pointee
-      if _slowPath(entry?.pointee.isToken(token, readableUpTo: source.end) != true) {
-        entry = try cachedMember(key, shape, context: context, newKeys: &newKeys)
-        prediction.pointee = entry
+    var prediction = binder.firstKeys.base + ((shape.pointee.id &+ (keysAreData ? 32 : 0)) & 63)
+    if prediction.pointee.first?.pointee.context != context { prediction.pointee = Guesses() }
+    var (found, newKeys, key) = (0, 0, node &+ 1)
+    let (nodes, end) = (tape.nodes.base, tape.next(node))
+    let input = Cursor(tape.source, tail: binder.tail.base)
+    while key < end {
+      let cursor = input.advanced(Int(nodes[key].start))
+      var guess = prediction.guess(spelledAt: cursor)
+      if _slowPath(guess == nil) {
+        guess = try cachedMember(key, shape, context: context, newKeys: &newKeys)
+        if let guess, guess.pointee.learn(spellingAt: cursor, length: tape.text(key).count) {
+          prediction.pointee.add(guess)
+        }
       }
-      guard let entry, entry.pointee.claim(for: serial) else { return nil }
-      var member = entry.pointee.meaning
-      (member.key, member.value) = (UInt32(truncatingIfNeeded: key), UInt32(truncatingIfNeeded: key &+ 1))
-      try binder.members.append(member)
-      found &+= member.role == .property ? 1 : 0
-      prediction = entry.prediction()
+      guard let entry = guess, entry.pointee.claim(for: serial) else { return nil }
+      try binder.members.reserve(extra: 1)
+      let member = binder.members.end
+      member.initialize(to: entry.pointee.meaning)
+      member.pointee.key = UInt32(truncatingIfNeeded: key)
+      member.pointee.value = UInt32(truncatingIfNeeded: key &+ 1)
+      binder.members.count &+= 1
+      found &+= member.pointee.role == .property ? 1 : 0
+      (prediction, key) = (entry.prediction(), Int(nodes[key &+ 1].next))
     }
     return found
   }

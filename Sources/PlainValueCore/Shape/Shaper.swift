@@ -139,7 +139,7 @@ struct Shaper: ~Copyable {
     frames.removeAll()
     objects.removeAll()
     unions.removeAll()
-    binder.begin()
+    try binder.begin(tape.source)
     outputLimit = output.count &+ rules.pointee.limits.bytes
     if !rules.pointee.keepKeys.isEmpty { try dataPaths.begin(rules.pointee.keepKeys) }
   }
@@ -197,14 +197,10 @@ struct Shaper: ~Copyable {
     return try tape.derive(json: json, .unlimited, from: node)
   }
 
-  @inline(__always) mutating func enter(_ value: Int, _ shape: Shape.Reference, _ setting: Setting)
+  @_transparent mutating func enter(_ value: Int, _ shape: Shape.Reference, _ setting: Setting)
     throws(Fault) -> Outcome
   {
-    let node = tape.nodes[value]
-    let types = node.isIntegerLiteral ? .integer : Types(node.kind)
-    if node.kind.rawValue <= Kind.string.rawValue, shape.pointee.plain.isSuperset(of: types),
-      !node.traits.contains(.respelled), !setting.contains(.underEpochKey)
-    {
+    if shape.pointee.copies(tape.nodes[value]), !setting.contains(.underEpochKey) {
       try copy(value)
       return .written
     }
@@ -212,7 +208,7 @@ struct Shaper: ~Copyable {
   }
 
   /// Appends a node's text as it is spelled.
-  @inline(__always) mutating func copy(_ node: Int) throws(Fault) {
+  @_transparent mutating func copy(_ node: Int) throws(Fault) {
     let text = tape.text(node)
     guard text.count <= ByteBlock.size, !tape.isDerived(node), tape.source.end - text.base >= ByteBlock.size
     else {
@@ -235,6 +231,7 @@ struct Shaper: ~Copyable {
       shape = branch
     }
     if let refusal = shape.pointee.refusal { return fail(refusal, node, shape) }
+    if shape.pointee.shortcut != .none, try takeShortcut(node, shape) { return .written }
     if tape.kind(node) != .array, tape.kind(node) != .object {
       switch try shapeScalar(node, shape, setting) {
       case .ended(let outcome): return outcome
@@ -333,6 +330,14 @@ struct Shaper: ~Copyable {
 
   @inline(__always) mutating func ascend(from shape: Shape.Reference) {
     if !rules.pointee.keepKeys.isEmpty, !shape.pointee.isStrict { dataPaths.leave() }
+  }
+}
+
+extension Shape {
+  /// Whether the node is written just as it is spelled.
+  @_transparent func copies(_ node: Node) -> Bool {
+    node.kind.rawValue <= Kind.string.rawValue && !node.traits.contains(.respelled)
+      && plain.isSuperset(of: node.isIntegerLiteral ? .integer : Types(node.kind))
   }
 }
 

@@ -26,11 +26,11 @@ struct TapeBuilder: Consumer {
     }
   }
 
-  @inline(__always) private func offset(_ position: UnsafePointer<UInt8>) -> UInt32 {
+  @_transparent private func offset(_ position: UnsafePointer<UInt8>) -> UInt32 {
     UInt32(truncatingIfNeeded: position - origin)
   }
 
-  @inline(__always) private mutating func append(_ node: Node) throws(Fault) {
+  @_transparent private mutating func append(_ node: Node) throws(Fault) {
     if _slowPath(count == capacity) {
       nodes.pointee.count = count
       try nodes.pointee.reserve(extra: 64)
@@ -40,20 +40,20 @@ struct TapeBuilder: Consumer {
     count &+= 1
   }
 
-  @inline(__always) private mutating func scalar(_ kind: Kind, _ text: Bytes, _ traits: StringTraits = [])
+  @_transparent private mutating func scalar(_ kind: Kind, _ text: Bytes, _ traits: StringTraits = [])
     throws(Fault)
   {
     let next = UInt32(truncatingIfNeeded: count &+ 1)
     try append(Node(kind: kind, traits: traits, start: offset(text.base), end: offset(text.end), next: next))
   }
 
-  @inline(__always) mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
+  @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
     let kind: Kind = container == .object ? .object : .array
     try append(Node(kind: kind, start: offset(cursor.position), end: 0, next: innermost))
     innermost = UInt32(truncatingIfNeeded: count &- 1)
   }
 
-  @inline(__always) mutating func close(_ container: Container, at cursor: Cursor) -> Container {
+  @_transparent mutating func close(_ container: Container, at cursor: Cursor) -> Container {
     let node = base + Int(innermost)
     innermost = node.pointee.next
     node.pointee.end = offset(cursor.position)
@@ -61,28 +61,27 @@ struct TapeBuilder: Consumer {
     return innermost == .max ? .none : base[Int(innermost)].kind == .object ? .object : .array
   }
 
-  @inline(__always) func comma() {}
-  @inline(__always) func forgetTrailingComma() {}
-  @inline(__always) func takeFamiliarKey(_ cursor: inout Cursor) -> Bool { false }
+  @_transparent func comma() {}
+  @_transparent func forgetTrailingComma() {}
+  @_transparent func takeFamiliarKey(_ cursor: inout Cursor) -> Bool { false }
 
-  @inline(__always) mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault)
-  {
+  @_transparent mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault) {
     try scalar(.string, token.bytes, token.traits)
   }
 
-  @inline(__always) mutating func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
+  @_transparent mutating func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
     let start = cursor.position
     let traits = try cursor.skipString(grammar)
     try scalar(.string, cursor.text(since: start), traits)
   }
 
-  @inline(__always) mutating func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) throws(Fault) {
+  @_transparent mutating func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) throws(Fault) {
     try scalar(.number, text)
     let firstOther = (~block.within(ascii("0"), ascii("9")).bits & ~1).trailingZeroBitCount
     base[count &- 1].isIntegerLiteral = firstOther == text.count
   }
 
-  @inline(__always) mutating func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) throws(Fault) {
+  @_transparent mutating func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) throws(Fault) {
     try scalar(kind, cursor.text(since: cursor.position - text.count))
   }
 }

@@ -8,14 +8,22 @@
 // of them. Meeting its own number tells an object that a key repeats or collides. That is exact as
 // long as the objects of one context never nest.
 
+/// The last keys seen in one place. Three of them cover two optional keys in a row.
+struct Guesses<Entry: BitwiseCopyable>: BitwiseCopyable {
+  private(set) var first: Entry?
+  private(set) var second: Entry?
+  private(set) var third: Entry?
+
+  @_transparent mutating func add(_ entry: Entry) { (first, second, third) = (entry, first, second) }
+}
+
 struct CachedKey<Meaning: BitwiseCopyable>: BitwiseCopyable {
   typealias Reference = UnsafeMutablePointer<CachedKey>
 
   /// `next` comes first and `child` second: see `Prediction`.
-  var next: Reference?
-  var child: Reference?
-  /// The token, until `learn` puts it here with what stands around it.
-  fileprivate var spelling = (ByteBlock(), ByteBlock())
+  var next = Guesses<Reference>()
+  var child = Guesses<Reference>()
+  private var spelling = (ByteBlock(), ByteBlock())
   /// One bit for each byte of `spelling`.
   private var spellingBits: UInt64 = 0
   private(set) var spellingLength = 0
@@ -29,22 +37,17 @@ struct CachedKey<Meaning: BitwiseCopyable>: BitwiseCopyable {
 
   init(_ meaning: Meaning) { self.meaning = meaning }
 
-  /// Whether the input goes on with the bytes last learned.
-  @inline(__always) func isSpelled(at cursor: Cursor) -> Bool {
-    guard ~cursor.block.matching(spelling.0).bits & spellingBits & 0xFFFF_FFFF == 0 else { return false }
-    return spellingLength <= ByteBlock.size
-      || ~cursor.advanced(ByteBlock.size).block.matching(spelling.1).bits & spellingBits &>> 32 == 0
-  }
-
-  /// Whether `other` is this key's token. Bytes after it may be read, up to `limit`.
-  @inline(__always) func isToken(_ other: Bytes, readableUpTo limit: UnsafePointer<UInt8>) -> Bool {
-    guard other.count == token.count else { return false }
-    guard other.count <= ByteBlock.size, limit - other.base >= ByteBlock.size else { return other == token }
-    return (~ByteBlock(loading: other.base).matching(spelling.0).bits).trailingZeroBitCount >= other.count
+  /// Whether the input goes on with the bytes last learned. `block` is the cursor's.
+  @_transparent func isSpelled(as block: ByteBlock, at cursor: Cursor) -> Bool {
+    guard UInt32(truncatingIfNeeded: ~block.matching(spelling.0).bits & spellingBits) == 0 else {
+      return false
+    }
+    if _fastPath(spellingLength <= ByteBlock.size) { return true }
+    return ~cursor.advanced(ByteBlock.size).block.matching(spelling.1).bits & spellingBits &>> 32 == 0
   }
 
   /// Remembers the `length` bytes at the cursor. False if they are too many.
-  @inline(__always) mutating func learn(spellingAt cursor: Cursor, length: Int) -> Bool {
+  @_transparent mutating func learn(spellingAt cursor: Cursor, length: Int) -> Bool {
     guard length < 2 * ByteBlock.size else { return false }
     spelling.0 = cursor.block
     if length > ByteBlock.size { spelling.1 = cursor.advanced(ByteBlock.size).block }
@@ -53,18 +56,30 @@ struct CachedKey<Meaning: BitwiseCopyable>: BitwiseCopyable {
   }
 
   /// Notes that the object has this key. False if it had one that is written alike.
-  @inline(__always) func claim(for object: UInt32) -> Bool {
+  @_transparent func claim(for object: UInt32) -> Bool {
     let stamp = stamp.unsafelyUnwrapped
     defer { stamp.pointee = object }
     return stamp.pointee != object
   }
 }
 
+// Each search is spelled out, since a closure here stays a call.
 extension UnsafeMutablePointer {
+  @_transparent func guess<Meaning>(spelledAt cursor: Cursor) -> CachedKey<Meaning>.Reference?
+  where Pointee == Guesses<CachedKey<Meaning>.Reference> {
+    let block = cursor.block
+    guard let first = pointee.first else { return nil }
+    if _fastPath(first.pointee.isSpelled(as: block, at: cursor)) { return first }
+    guard let second = pointee.second else { return nil }
+    if second.pointee.isSpelled(as: block, at: cursor) { return second }
+    guard let third = pointee.third, third.pointee.isSpelled(as: block, at: cursor) else { return nil }
+    return third
+  }
+
   /// Where an entry keeps its `next`.
-  @inline(__always) func prediction<Meaning>() -> UnsafeMutablePointer<Self?>
+  @_transparent func prediction<Meaning>() -> UnsafeMutablePointer<Guesses<Self>>
   where Pointee == CachedKey<Meaning> {
-    UnsafeMutableRawPointer(self).assumingMemoryBound(to: Self?.self)
+    UnsafeMutableRawPointer(self).assumingMemoryBound(to: Guesses<Self>.self)
   }
 }
 
@@ -82,10 +97,10 @@ struct KeyCache<Meaning: BitwiseCopyable>: ~Copyable {
 
   init(hashKey: HashKey) { self.hashKey = hashKey }
 
-  @inline(__always) var isFull: Bool { arena.size > 600_000 }
+  @_transparent var isFull: Bool { arena.size > 600_000 }
 
   /// Whether to `removeAll` before the next document, which can have 2^30 objects.
-  @inline(__always) var isSpent: Bool { isFull || lastSerial > 1 << 31 }
+  @_transparent var isSpent: Bool { isFull || lastSerial > 1 << 31 }
 
   func hasRoom(for token: Bytes) -> Bool { !isFull && token.count <= 1024 }
 
@@ -95,12 +110,12 @@ struct KeyCache<Meaning: BitwiseCopyable>: ~Copyable {
     (count, lastSerial) = (0, 0)
   }
 
-  @inline(__always) mutating func nextSerial() -> UInt32 {
+  @_transparent mutating func nextSerial() -> UInt32 {
     lastSerial &+= 1
     return lastSerial
   }
 
-  @inline(__always) private func slot(_ text: Bytes, _ context: Int, isOutput: Bool) -> Int {
+  @_transparent private func slot(_ text: Bytes, _ context: Int, isOutput: Bool) -> Int {
     let size = slots.count / 2
     var slot = Int(truncatingIfNeeded: hashKey.hash(text, context: context))
     while true {
@@ -113,7 +128,7 @@ struct KeyCache<Meaning: BitwiseCopyable>: ~Copyable {
     }
   }
 
-  @inline(__always) func entry(for token: Bytes, in context: Int) -> Entry? {
+  @_transparent func entry(for token: Bytes, in context: Int) -> Entry? {
     count == 0 ? nil : slots[slot(token, context, isOutput: false)]
   }
 
@@ -129,9 +144,6 @@ struct KeyCache<Meaning: BitwiseCopyable>: ~Copyable {
     entry.pointee.token = try arena.copy(token)
     entry.pointee.written = try arena.copy(written, padding: -written.count & (ByteBlock.size - 1))
     entry.pointee.context = context
-    withUnsafeMutableBytes(of: &entry.pointee.spelling.0) {
-      $0.copyMemory(from: UnsafeRawBufferPointer(start: token.base, count: min(token.count, ByteBlock.size)))
-    }
     entry.pointee.stamp =
       self.entry(written: written, in: context)?.pointee.stamp
       ?? withUnsafeMutablePointer(to: &entry.pointee.ownStamp) { $0 }
