@@ -19,8 +19,12 @@ EMBEDDED := swiftc -O -wmo -swift-version 6 -parse-as-library -enable-experiment
 LINK_SHARED := clang -shared -fuse-ld=lld -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack \
   -Wl,-soname,$(SONAME),--version-script=Sources/PlainValueABI/exports.map
 
-.PHONY: lib install clean
+.PHONY: lib test lint format install clean
 lib: $(LIB)
+
+test: test-swift test-c test-python test-unicode test-package
+lint: lint-swift lint-c lint-python
+format: format-swift format-python
 
 # .build/<variant>/plainvalue.o is the whole library, compiled with SWIFT_FLAGS_<variant>.
 SWIFT_FLAGS_portable := -D PLAINVALUE_PORTABLE

@@ -134,7 +134,8 @@ const char *plainvalue_error_message(plainvalue *pv);
  *
  *  `path` is a JSON Pointer into the input, or into the rules for a rules error. `offset` counts
  *  bytes of the input's UTF-8 form from 0; `line` and `column` count from 1, columns in code points.
- *  An error in a stream also has `record`, from 0. Argument and memory errors have no place. */
+ *  An error in a stream also has `record`, from 0. An error that is about no place in the call's
+ *  input, such as an argument or memory error, has none of these. */
 const char *plainvalue_error_json(plainvalue *pv);
 
 /** What the last call discarded or invented. Never NULL.

@@ -69,7 +69,7 @@ package struct ReadingFault {
     case .work:
       diagnosis.set(
         .limit, "work",
-        "the schema's unions take too much work on this input; give their branches a \"const\" tag")
+        "the schema takes too much work on this input; if it has unions, give their branches a \"const\" tag")
     default:
       let side: StaticString = kind == .inputBytes ? "input" : "output"
       diagnosis.set(

@@ -287,6 +287,7 @@ struct Shaper: ~Copyable {
   ) throws(Fault) -> Outcome {
     let recovery = shape.pointee.onInvalid == .error && isLossy ? .drop : shape.pointee.onInvalid
     if recovery == .error { return .failed }
+    try spend((output.count - valueStart) / 256, at: node)
     (output.count, events.count) = (valueStart, eventCount)
     blemishes &+= 1
     let action: Action = recovery == .drop ? .dropped : recovery == .null ? .nulled : .defaulted
@@ -297,7 +298,7 @@ struct Shaper: ~Copyable {
   }
 
   mutating func write(fallback: Bytes, at node: Int) throws(Fault) {
-    // Outside unions nothing is written twice, so the limit on the output bounds the work.
+    // Outside unions, what stays is bounded by the limit on the output, and `recover` pays for the rest.
     if !unions.isEmpty { try spend(fallback.count / 256, at: node) }
     try output.append(fallback)
     try checkOutputSize()
