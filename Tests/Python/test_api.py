@@ -102,6 +102,16 @@ def test_numbers_in_rules_stay_exact_beside_keywords():
     assert plainvalue.normalize("0.10000000000000000001", schema=schema) == b"0.10000000000000000001"
 
 
+def test_deep_rules_merge_with_keywords():
+    text = '{"schema":' + '{"items":' * 400 + '{"minimum":1.5}' + "}" * 401
+    assert failure(plainvalue.normalize, "[" * 400 + "1" + "]" * 400, text, trim=True).reason == "minimum"
+
+
+def test_a_repeated_rule_is_refused_with_no_advice_about_rules():
+    error = failure(Normalizer, '{"keys": "camel", "keys": "snake"}', trim=True)
+    assert (error.status, error.path) == ("rules", "/keys") and "duplicates" not in str(error)
+
+
 def test_a_rules_error_is_placed_in_what_the_caller_wrote():
     error = failure(plainvalue.normalize, "1", '{\n\n "keys": "camle"}', nulls=["-"])
     assert (error.status, error.path, error.line) == ("rules", "/keys", 3)

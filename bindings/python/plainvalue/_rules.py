@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import json
+import operator
+import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -113,24 +116,30 @@ def parse(text: bytes) -> Any:
     except Error as error:
         if error.status != "memory":
             error.status = error.reason = "rules"
+            # Its advice is to change a rule, which has no effect on how rules are read.
+            error.message = re.sub(r' \((set|raise) "[^()]*\)$', "", error.message)
+            error.args = (error.message,)
         raise
     return json.loads(strict, parse_float=_Number, parse_int=_integer)
 
 
 def to_json(value: object) -> str:
     """`json.dumps`, but for any mapping or sequence, and exact for decimals."""
-    if isinstance(value, _Number):
-        return value.text
-    if isinstance(value, Decimal):
-        return str(value)
-    try:
-        return json.dumps(value)
-    except TypeError:
-        if isinstance(value, Mapping):
-            return "{" + ",".join(f"{json.dumps(str(key))}:{to_json(value[key])}" for key in value) + "}"
-        if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray):
-            return "[" + ",".join(map(to_json, value)) + "]"
-        raise TypeError(f"rules hold JSON values, not {type(value).__name__}") from None
+    numbers: list[str] = []
+    mark = os.urandom(16).hex()  # stands for each exact number, which `json` has no way to write
+
+    def plain(other: object) -> object:
+        if isinstance(other, _Number | Decimal):
+            numbers.append(other.text if isinstance(other, _Number) else str(other))
+            return mark
+        if isinstance(other, Mapping):
+            return dict(other)
+        if isinstance(other, Sequence) and not isinstance(other, bytes | bytearray):
+            return list(other)
+        raise TypeError(f"rules hold JSON values, not {type(other).__name__}")
+
+    first, *rest = json.dumps(value, default=plain).split(f'"{mark}"')
+    return first + "".join(map(operator.add, numbers, rest))
 
 
 def _integer(text: str) -> int | _Number:

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from .._results import Error
 from .arguments import parse_arguments
 from .clean import clean
 from .infer import infer
@@ -24,6 +25,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Failure as failure:
         say(*failure.lines)
         return failure.status
+    except Error as error:  # one with no place in any file, such as running out of memory
+        say(error.message)
+        return BAD_INPUT
     except MemoryError:
         say("out of memory", "hint: --lines and --array read one record at a time")
         return BAD_INPUT
