@@ -25,8 +25,8 @@ bench-programs: $(LIB) $(BENCH)/harness $(BENCH)/inputs/.fresh .build/venv/.read
 	@:
 
 bench-packages:
-	@sh Benchmarks/packages.sh /usr/include/simdjson.h:libsimdjson-dev /usr/include/jansson.h:libjansson-dev \
-	  /usr/bin/g++:g++ /usr/bin/jq:jq
+	@sh .make/packages.sh /usr/include/simdjson.h:libsimdjson-dev /usr/include/jansson.h:libjansson-dev \
+	  g++:g++ jq:jq
 
 # The source archive of yyjson's Python binding holds the C library whole.
 $(BENCH)/yyjson/yyjson.o: | .build/venv/.ready

@@ -61,9 +61,10 @@ class Job {
   std::vector<std::string_view> documents;
 };
 
+// Under a cap on CPU time, Linux moves the clock of the process only in ticks; the thread's stays exact.
 double cpuSeconds() {
   timespec now;
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return now.tv_sec + now.tv_nsec / 1e9;
 }
 

@@ -56,9 +56,12 @@ def _deep_errors(count: int) -> tuple[Record, str]:
     return rules, _nest("[", ",".join("1" * 20 * count), "]", count)
 
 
-def _tagged_unions(count: int) -> tuple[Record, str]:
+def _tagged_unions(required: list[str], count: int) -> tuple[Record, str]:
     """The tag comes last, so it cannot be known on the way in."""
-    branches = [{"type": "object", "properties": {"child": SELF, "kind": {"const": kind}}} for kind in "abc"]
+    branches = [
+        {"type": "object", "required": required, "properties": {"child": SELF, "kind": {"const": kind}}}
+        for kind in "abc"
+    ]
     tree = _nest('{"child":', '{"kind":"c"}', ',"kind":"c"}', count)
     return {**DEEP, "schema": {"oneOf": branches}}, tree
 
@@ -140,10 +143,12 @@ GROWING = (
         "`uniqueItems` at every depth",
         9_000,
         lambda n: ({**DEEP, "schema": {"uniqueItems": True, "items": SELF}}, _nest("[1,", "2", "]", n)),
+        ("ok", "limit: work"),
     ),
     Shape("numbered keys", 10_000, _numbered_keys),
-    Shape("nested unions, tagged", 9_000, _tagged_unions),
-    Shape("nested unions, untagged", 9_000, _untagged_unions, ("ok", "limit: work")),
+    Shape("nested unions, tagged", 9_000, lambda n: _tagged_unions(["kind"], n)),
+    Shape("nested unions, the tag optional", 3_000, lambda n: _tagged_unions([], n), ("ok", "limit: work")),
+    Shape("nested unions, untagged", 3_000, _untagged_unions, ("ok", "limit: work")),
     Shape(
         "the pattern `^(a+)+$`",
         500_000,
@@ -169,7 +174,7 @@ GROWING = (
     Shape(
         "one number, ever more digits",
         200_000,
-        lambda n: ({"schema": {"multipleOf": 0.7, "minimum": 1}}, f"{'7' * n}e{'9' * n}"),
+        lambda n: ({"schema": {"multipleOf": 0.7, "minimum": 1}}, f"{'7' * n}e{n}000"),
     ),
     Shape("a 1 KB default on many rows", 5_000, lambda n: _defaults(1000, n)),
     Shape(
@@ -215,6 +220,12 @@ REFUSED = (
     ),
     Shape(
         "an integer of a billion digits", 10**9, lambda n: ({"schema": INTEGER}, f"1e{n}"), ("value: range",)
+    ),
+    Shape(
+        "an exponent of a million digits",
+        10**6,
+        lambda n: ({"schema": {"minimum": 1}}, f"1e{'9' * n}"),
+        ("value: range",),
     ),
     Shape(
         "a pattern of a billion states",

@@ -1,9 +1,9 @@
 #!/bin/sh
-# Takes FILE:PACKAGE pairs, and installs the Debian package of each file that is missing.
+# Takes FILE:PACKAGE and COMMAND:PACKAGE pairs, and installs the Debian package of each that is missing.
 set -e
 missing=
 for pair; do
-  [ -e "${pair%:*}" ] || missing="$missing ${pair#*:}"
+  [ -e "${pair%:*}" ] || command -v "${pair%:*}" > /dev/null || missing="$missing ${pair#*:}"
 done
 [ -n "$missing" ] || exit 0
 
