@@ -87,6 +87,11 @@ def _wall_seconds(command: list[str], output: Path) -> float:
         return perf_counter() - start
 
 
+def _as_doubles(text: str) -> list[object]:
+    """jq 1.6 rounds large integers."""
+    return [json.loads(line, parse_int=float) for line in text.splitlines()]
+
+
 def cli(_: Run) -> Rows:
     block = lines(many(documents.messy, 2500))
     copies = 100
@@ -101,8 +106,11 @@ def cli(_: Run) -> Rows:
         best[name] = min(best[name], _wall_seconds([*commands[name], str(source)], output))
         written = output.read_bytes()
         first = written[: len(written) // copies]
-        found = (meaning if name == jq else as_cleaned)(first.splitlines())
-        require(found == expected and written == first * copies, f"{name} writes every row")
+        if name == jq:
+            is_right = _as_doubles(first.decode()) == _as_doubles(block)
+        else:
+            is_right = as_cleaned(first.splitlines()) == expected
+        require(is_right and written == first * copies, f"{name} writes every row")
     output.unlink()
     total = source.stat().st_size
     yield [f"{size(total)} of messy rows", "wall time", "speed", "over jq", "over one job"]
