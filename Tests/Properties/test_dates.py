@@ -1,0 +1,110 @@
+"""Dates and zones against `datetime` and `zoneinfo`."""
+
+import json
+import re
+from datetime import datetime, timedelta, timezone
+from email.utils import format_datetime
+from zoneinfo import ZoneInfo, available_timezones
+
+import pytest
+from harness import seeds
+
+import plainvalue
+
+EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+
+
+def rfc3339(moment, style="iso"):
+    if moment.tzinfo and (style == "utc" or moment.utcoffset().seconds % 60):
+        moment = moment.astimezone(timezone.utc)
+    return re.sub(r"(\.\d+?)0+\b", r"\1", moment.isoformat()).replace("+00:00", "Z")
+
+
+def local_time(rng, first=1000, last=9998):
+    seconds = timedelta(seconds=rng.randrange(366 * 86400), microseconds=rng.choice([0, 0, 120_000, 7]))
+    return datetime(rng.randint(first, last), 1, 1) + seconds
+
+
+def check(rules, pairs):
+    got = plainvalue.loads(json.dumps([text for text, _ in pairs]), rules)
+    assert list(zip((text for text, _ in pairs), got, strict=True)) == pairs, rules
+
+
+def spellings(moment):
+    whole, offset = moment.replace(microsecond=0), moment.strftime("%z")
+    yield moment.isoformat(), moment
+    yield moment.strftime("%Y-%m-%d %H:%M:%S,%f %z"), moment
+    yield moment.isoformat("t", "minutes"), whole.replace(second=0)
+    yield moment.replace(tzinfo=None).isoformat(" "), moment.replace(tzinfo=None)
+    yield format_datetime(whole), whole
+    yield whole.strftime("%a %b %d %H:%M:%S %z %Y"), whole
+    yield whole.strftime("%d/%b/%Y:%H:%M:%S %z"), whole
+    yield f"/Date({(whole - EPOCH) // timedelta(milliseconds=1)}{offset})/", whole
+
+
+@pytest.mark.parametrize("style", ["iso", "utc"])
+def test_every_family_reads_as_datetime_wrote_it(style):
+    for rng in seeds(1000):
+        offset = timezone(timedelta(minutes=rng.choice([0, 180, rng.randint(-1439, 1439)])))
+        moment = local_time(rng).replace(tzinfo=offset)
+        check({"dates": style}, [(text, rfc3339(meant, style)) for text, meant in spellings(moment)])
+
+
+def test_only_real_dates_are_rewritten():
+    def wanted(text):
+        try:
+            return datetime.fromisoformat(text).isoformat()
+        except ValueError:
+            return text
+
+    for rng in seeds(4):
+        texts = [
+            f"{rng.choice([0, 1, 1900, 2000, 2023, 2024, 9999]):04}-{rng.randrange(14):02}-"
+            f"{rng.choice([0, 1, 28, 29, 30, 31, 32]):02} {rng.choice([0, 23, 25]):02}:{rng.randrange(62):02}"
+            for _ in range(1000)
+        ]
+        check({"dates": "iso"}, [(text, wanted(text)) for text in texts])
+
+
+def times_near_a_change(zone, year):
+    """Every half hour of the days in that year on which the offset changes."""
+    days = [datetime(year, 1, 1) + timedelta(days=day) for day in range(366)]
+    for day, following in zip(days, days[1:], strict=False):
+        if zone.utcoffset(day) != zone.utcoffset(following):
+            yield from (day + timedelta(minutes=30 * step) for step in range(49))
+
+
+def test_zones_agree_with_zoneinfo():
+    names = sorted(available_timezones() - {"localtime", "posixrules"})
+    awkward = ["Europe/Dublin", "America/Nuuk", "Asia/Gaza", "Australia/Lord_Howe", "Africa/Casablanca"]
+    assert len(names) > 300
+    for name, rng in zip(awkward * 4 + names, seeds(1000), strict=False):
+        zone, style = ZoneInfo(name), rng.choice(["iso", "utc"])
+        times = [local_time(rng, 1850, 2100) for _ in range(10)]
+        for year in (rng.randint(1970, 2037), rng.randint(2038, 2500)):
+            times += times_near_a_change(zone, year)
+        pairs = [(time.isoformat(), rfc3339(time.replace(tzinfo=zone), style)) for time in times]
+        check({"dates": style, "zone": name}, pairs)
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+def test_epochs_are_exact(unit):
+    scale = 1000 ** ["s", "ms", "us", "ns"].index(unit)
+    for rules in ({"epochKeys": ["at"]}, {"epochKeys": ["at"], "epochUnit": unit}):
+        normalizer = plainvalue.Normalizer(rules)
+        for rng in seeds(300):
+            micros = rng.choice([1, 1, -1]) * rng.randrange(10**14, 10**16)
+            number = f"{micros * scale}e-6" if micros % 2 or scale < 10**6 else micros * scale // 10**6
+            wanted = rfc3339(EPOCH + timedelta(microseconds=micros))
+            assert normalizer.loads(f'{{"at":[{number},"{number}"]}}') == {"at": [wanted] * 2}
+
+
+@pytest.mark.parametrize(
+    "pattern", ["%d.%m.%y", "%A, %B %d, %Y %I:%M %p", "%Y%m%d%H%M%S", "%a %d-%b-%Y %H.%M.%S.%f%z 100%%"]
+)
+def test_date_formats_read_what_strptime_reads(pattern):
+    offset = timezone(timedelta(minutes=-210))
+    texts = [local_time(rng).replace(tzinfo=offset).strftime(pattern) for rng in seeds(300)]
+    length = None if "%M" in pattern else 10
+    pairs = [(text, rfc3339(datetime.strptime(text, pattern))[:length]) for text in texts]
+    check({"dates": "iso", "dateFormats": [pattern]}, pairs)

@@ -1,0 +1,77 @@
+"""The direct path and the tape agree in bytes, report and errors."""
+
+import documents
+import pytest
+from documents import Number, Object, damage, spell, value, write
+from harness import both_paths, outcome, public_data, seeds, shown
+
+
+def check(rules, inputs):
+    """Both handles are reused, so what their caches learn from one input meets the next."""
+    direct, tape = both_paths(rules)
+    for data in inputs:
+        assert outcome(direct, data) == outcome(tape, data), shown(rules, data[:2000])
+
+
+def test_generated_and_damaged_documents():
+    for rng in seeds(250):
+        inputs = [spell(rng, value(rng, repeats=rng.random() < 0.3)) for _ in range(6)]
+        inputs += [damage(rng, rng.choice(inputs)) for _ in range(20)] + inputs
+        rng.shuffle(inputs)
+        check(documents.rules(rng), inputs)
+
+
+def test_a_learned_spelling_does_not_hide_a_fault_at_any_byte():
+    for rng in seeds(12):
+        keys = rng.sample(documents.KEYS, k=3)
+        data = spell(rng, [Object([(key, Object([(key, Number("1"))])) for key in keys])] * 2)
+        places = range(len(data))
+        changed = [data[:at] + rng.choice(documents.DAMAGE) + data[at + 1 :] for at in places]
+        inputs = changed + [data[:at] for at in places]
+        check({"keys": "camel"}, [each for other in inputs for each in (data, other)])
+
+
+@pytest.mark.parametrize("size", [40, 254, 255, 256, 257, 700, 6000])
+def test_wide_objects(size):
+    for rng in seeds(6):
+        inputs = []
+        for twin in [None, "Key_{}", "key-{}", None, "Key_{}"]:
+            members = [(f"Key_{index}", Number(str(index))) for index in range(size)]
+            members[rng.randrange(size)] = ("inner", Object(members[: rng.choice([3, 300])]))
+            if twin:
+                key = twin.format(rng.choice([0, size - 1, rng.randrange(size)]))
+                members.insert(rng.choice([size, rng.randrange(size)]), (key, None))
+            inputs.append(write(rng.choice([Object(members), [Object(members)] * 2])).encode())
+        check({**documents.rules(rng), "limits": {}}, inputs)
+
+
+def test_deep_objects_with_a_key_that_repeats_after_its_subtree():
+    for rng in seeds(60):
+        inputs = []
+        for _ in range(4):
+            inner = Number("1")
+            for _ in range(rng.choice([2, 30, 70, 140])):
+                last = rng.choice(["a_b", "aB"]) if rng.random() < 0.01 else "z"
+                inner = rng.choice([[inner], Object([("a_b", inner), (last, None)])])
+            inputs.append(write(inner).encode())
+        check(documents.rules(rng), inputs)
+
+
+@pytest.mark.parametrize("rules", [{}, {"keys": "snake", "dates": "utc", "trim": True, "badText": "replace"}])
+def test_strings_and_keys_of_every_length(rules):
+    marks = [mark.encode() for mark in ["", "é", "€", "😀", "\\n", "\\u00e9", "\\ud83d\\ude00", "\\/"]]
+    marks += [b"\xc3", b"\xf0\x9f\x98", b"\x80", b"\xed\xa0\x80", b"\\ud83d", b"\n"]
+    strings = [
+        b'"' + filler * before + mark + b"b" * after + b'"'
+        for filler in (b"a", "я".encode())
+        for before in range(70)
+        for mark in marks
+        for after in (0, 1, 33)
+    ]
+    check(rules, [each for string in strings for each in (string, b"{%s:%s}" % (string, string))])
+
+
+def test_public_documents():
+    for path in [*public_data("bench").glob("*.json"), *public_data("payloads").glob("*.json")]:
+        for rules in ({}, {"keys": "camel", "dates": "utc", "epochKeys": ["*_at", "dt"]}):
+            check(rules, [path.read_bytes()] * 2)

@@ -1,0 +1,96 @@
+"""Keys against a model written from the rule in docs/keys.md alone."""
+
+import json
+import re
+import unicodedata
+
+import pytest
+from documents import STYLES
+from harness import outcome, seeds
+
+import plainvalue
+
+ALPHABETS = ["abAB_", "asSID1_- ", "aZ09_$@#.-", "aBéÉßİıΣσςяЯǅ用\u0301٣_-", "abcdefABC0123456789"]
+ID = re.compile(r"[0-9a-f]{24,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I | re.A)
+
+
+def upper(character):
+    other = character.upper()
+    return other if len(other) == 1 and other.lower() == character else character
+
+
+def lower(character):
+    other = character.lower()
+    return other if len(other) == 1 and other.upper() == character else character
+
+
+def classes(text):
+    """One letter for each character: Capital, lower, other letter, mark, digit, separator or unknown."""
+
+    def kind(character):
+        if lower(character) != character or upper(character) != character:
+            return "C" if lower(character) != character else "l"
+        category = unicodedata.category(character)
+        return "_" if character in "_- " else {"L": "o", "M": "m"}.get(category[0], "?d"[category == "Nd"])
+
+    return "".join(map(kind, text))
+
+
+def words(text):
+    for chunk in re.split("[-_ ]+", text):
+        kinds, start = classes(chunk), 0
+        for cut in re.finditer("(?<=[^C])C|(?<=C)C(?=l)", kinds) if "l" in kinds else []:
+            at = cut.start()
+            if not (kinds[at - 1] == "C" and chunk[at + 1] == "s" and kinds[at + 2 : at + 3] != "l"):
+                yield chunk[start:at]
+                start = at
+        yield chunk[start:]
+
+
+def convert(key, style):
+    head, rest, tail = re.fullmatch(r"([_$@#]*)(.*?)(_*)", key).groups()
+    if not re.fullmatch("[Clo]([^?]*[^_?])?", classes(rest)) or ID.fullmatch(rest):
+        return key
+    joined = ""
+    for word in words(rest):
+        word = "".join(map(upper if style == "constant" else lower, word))
+        if style in ("camel", "pascal"):
+            word = upper(word[0]) + word[1:] if joined or style == "pascal" else word
+            joined += "_" * (classes(joined[-1:] + word[0]) == "dd") + word
+        else:
+            joined += ("-" if style == "kebab" else "_") * bool(joined) + word
+    converted = head + joined + tail
+    return key if converted == key else convert(converted, style)
+
+
+def alike_form(key):
+    gaps = re.finditer("(?<=[Clom])_+(?=[Clomd])|(?<=d)_+(?=[Clom])", classes(key))
+    removed = {index for gap in gaps for index in range(*gap.span())}
+    return "".join(lower(character) for index, character in enumerate(key) if index not in removed)
+
+
+def generated_key(rng):
+    return "".join(rng.choices(rng.choice(ALPHABETS), k=rng.choice([rng.randrange(9), rng.randrange(70)])))
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_keys_convert_as_the_model_does(style):
+    normalizer = plainvalue.Normalizer(keys=style)
+    for rng in seeds(4):
+        keys = [generated_key(rng) for _ in range(1000)]
+        for key, got in zip(keys, normalizer.loads(json.dumps([{key: 0} for key in keys])), strict=True):
+            assert list(got) == [convert(key, style)], key
+
+
+def test_a_property_finds_just_the_keys_that_are_alike():
+    verdicts = set()
+    for rng in seeds(300):
+        name = generated_key(rng)[:8]
+        normalizer = plainvalue.Normalizer(keys="snake", schema={"properties": {name: {}}}, unknown="drop")
+        for _ in range(10):
+            key = "".join(rng.choice([it, it, it, upper(it), lower(it), it + "_", ""]) for it in name)
+            is_alike = alike_form(key) == alike_form(name)
+            got = json.loads(outcome(normalizer, json.dumps({key: 1})).output)
+            assert got == ({name: 1} if is_alike else {}), (name, key)
+            verdicts.add(is_alike)
+    assert verdicts == {True, False}

@@ -1,0 +1,177 @@
+"""Generated rules, schemas and documents, judged by `jsonschema` and by equivalent schemas."""
+
+import json
+from collections import Counter
+
+import schemas
+from documents import Object, spell, write
+from harness import compiled, outcome, seeds, shown
+from schemas import INVENTED, MARKER, Instances, Schemas, exact, judge
+
+
+def inputs(rng, schema, repeats=True):
+    instances = Instances(rng, schema["$defs"], repeats)
+    return [write(instances.near(schema)).encode() for _ in range(10)]
+
+
+def splits_for_ever(rules, found):
+    """A recursive schema can ask for the parts of a string to be split again without end."""
+    return "x-split" in json.dumps(rules) and found.error and found.error["status"] == "limit"
+
+
+def successes(rounds):
+    total = 0
+    for rng in seeds(rounds):
+        rules = {**schemas.rules(rng), "schema": Schemas(rng).whole()}
+        if normalizer := compiled(rules):
+            found = [(data, outcome(normalizer, data)) for data in inputs(rng, rules["schema"])]
+            for data, each in found:
+                if each.error and not splits_for_ever(rules, each):
+                    assert each.error["status"] in ("value", "key"), shown(rules, data)
+            passed = [(data, each) for data, each in found if not each.error]
+            total += len(passed)
+            yield rules, passed
+    assert total > 2 * rounds
+
+
+def test_output_satisfies_the_schema():
+    def distinct(members):
+        assert len(dict(members)) == len(members)
+
+    for rules, passed in successes(1500):
+        is_valid = judge(rules["schema"])
+        for data, result in passed:
+            assert is_valid(result.output), f"{shown(rules, data)}\noutput {result.output}"
+            json.loads(result.output, object_pairs_hook=distinct)
+
+
+def test_every_element_is_in_the_output_or_in_the_report():
+    seen = Counter()
+    for rules, passed in successes(1500):
+        rewrites = any(name in json.dumps(rules) for name in ("x-extract", "x-epoch-unit"))
+        for data, (output, report, _) in passed:
+            context = f"{shown(rules, data)}\noutput {output}\n{report}"
+            assert Counter(entry.action for entry in report.entries) == report.counts, context
+            seen.update(report.counts)
+            losses = [entry for entry in report.entries if entry.action not in ("coerced", "filled")]
+            spans = [data[entry.offset :][: entry.length] for entry in losses]
+            kept = Counter(MARKER.findall(output))
+            for marker in MARKER.findall(data):
+                covering = [span for span in spans if marker in span]
+                assert kept[marker] == 1 or (not kept[marker] and (covering or rewrites)), context
+                # A part of a string, or a collected list, is reported at the value that it came from.
+                if kept[marker] and "x-collect" not in json.dumps(rules):
+                    assert all(span.startswith(b'"') for span in covering), context
+            invented = report.counts.get("filled", 0) + report.counts.get("defaulted", 0)
+            assert output.count(b"%d" % INVENTED) <= invented, context
+    assert seen.keys() == {"dropped", "defaulted", "nulled", "duplicate", "coerced", "filled", "omitted"}
+
+
+def test_a_path_and_a_span_name_the_same_value():
+    for rng in seeds(600):
+        rules = {**schemas.rules(rng), "schema": Schemas(rng).whole()}
+        if not (normalizer := compiled(rules)):
+            continue
+        for data in inputs(rng, rules["schema"], repeats=False):
+            for entry in outcome(normalizer, data).report.entries:
+                found = json.loads(data)
+                for step in entry.path.split("/")[1:]:
+                    found = found[int(step) if isinstance(found, list) else step]
+                assert found == json.loads(data[entry.offset :][: entry.length]), shown(rules, data)
+
+
+def test_a_schema_that_only_checks_gives_the_verdict_of_jsonschema():
+    verdicts = Counter()
+    for rng in seeds(1200):
+        rules = {"schema": Schemas(rng, shapes=False).whole()}
+        normalizer, is_valid = compiled(rules), judge(rules["schema"])
+        assert normalizer, rules
+        for data in inputs(rng, rules["schema"], repeats=False):
+            output = outcome(normalizer, data).output
+            assert (output is not None) == is_valid(data), shown(rules, data)
+            assert output is None or exact(output) == exact(data), shown(rules, data)
+            verdicts[output is None] += 1
+    assert min(verdicts[True], verdicts[False]) > verdicts.total() / 5
+
+
+def test_wrapping_a_schema_changes_no_result():
+    for rng in seeds(500):
+        rules, maker = schemas.rules(rng), Schemas(rng)
+        inner, definitions = maker.any(2), maker.definitions()
+        forms = [{"allOf": [inner]}, {"$ref": "#/$defs/it"}, {"anyOf": [inner]}, {"oneOf": [False, inner]}]
+        forms = [{**form, "$defs": {**definitions, "it": inner}} for form in forms]
+        normalizers = [compiled({**rules, "schema": form}) for form in forms]
+        for data in inputs(rng, forms[0]) if normalizers[0] else []:
+            wanted, *others = (outcome(normalizer, data) for normalizer in normalizers)
+            for form, got in zip(forms[1:], others, strict=True):
+                context = shown({**rules, "schema": form}, data)
+                assert (got.output, got.report.counts) == (wanted.output, wanted.report.counts), context
+
+
+def test_a_union_gives_the_result_of_a_branch_that_passes_alone():
+    for rng in seeds(700):
+        rules, maker = schemas.rules(rng), Schemas(rng)
+        union = {"anyOf": maker.branches(1), "$defs": maker.definitions()}
+        if not (normalizer := compiled({**rules, "schema": union})):
+            continue
+        alone = [{"allOf": [branch], "$defs": union["$defs"]} for branch in union["anyOf"]]
+        alone = [compiled({**rules, "schema": schema}) for schema in alone]
+        for data in inputs(rng, union):
+            got, context = outcome(normalizer, data), shown({**rules, "schema": union}, data)
+            if splits_for_ever(union, got):
+                continue
+            passing = [each for branch in alone if not (each := outcome(branch, data)).error]
+            results = [(each.output, each.report.counts) for each in passing]
+            assert not passing if got.error else (got.output, got.report.counts) in results, context
+
+
+def with_a_repeat(item):
+    """Each object's first member is given again, which takes its keys off the cached path."""
+    if isinstance(item, Object):
+        return Object([(key, with_a_repeat(each)) for key, each in item.members] + item.members[:1])
+    return list(map(with_a_repeat, item)) if isinstance(item, list) else item
+
+
+def test_spelling_repeats_and_earlier_calls_change_no_output():
+    for rng in seeds(600):
+        schema = Schemas(rng).whole()
+        rules = {**schemas.rules(rng), "duplicates": "first", "schema": schema}
+        if not (reused := compiled(rules)):
+            continue
+        for _ in range(6):
+            item = Instances(rng, schema["$defs"]).near(schema)
+            wanted = outcome(compiled(rules), write(item))
+            assert outcome(reused, write(item)) == wanted, shown(rules, write(item))
+            for data in (spell(rng, item), spell(rng, with_a_repeat(item))):
+                assert outcome(reused, data).output == wanted.output, shown(rules, data)
+
+
+def test_the_branch_that_finds_most_wins_then_a_clean_one_then_the_first():
+    blemishes, contested = {"coerced", "dropped", "defaulted", "nulled"}, 0
+    for rng in seeds(500):
+        rules = {"coerce": True, "lossy": True, "report": "all"}
+        kinds = [{"type": kind} for kind in ("integer", "string", "boolean")] + [
+            {"const": "1"},
+            {"const": "a"},
+        ]
+        kinds += [{"type": "array", "items": {"type": "integer"}}, {"default": 0}, {}, {}]
+        branches = [
+            {"properties": {name: rng.choice(kinds) for name in rng.sample("abc", rng.randint(1, 3))}}
+            for _ in range(3)
+        ]
+        union = compiled({**rules, "schema": {"anyOf": branches}})
+        alone = [compiled({**rules, "schema": branch}) for branch in branches]
+        for _ in range(8):
+            item = {
+                name: rng.choice([1, "1", "a", True, ["a"]]) for name in rng.sample("abc", rng.randint(1, 3))
+            }
+            ranked = [
+                ((len(item.keys() & branch["properties"]), not blemishes & each.report.counts.keys()), each)
+                for branch, normalizer in zip(branches, alone, strict=True)
+                if not (each := outcome(normalizer, json.dumps(item))).error
+            ]
+            if ranked:
+                contested += len({each.output for _, each in ranked}) > 1
+                wanted = max(ranked, key=lambda pair: pair[0])[1]
+                assert outcome(union, json.dumps(item)) == wanted, (branches, item)
+    assert contested > 500
