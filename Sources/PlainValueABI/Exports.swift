@@ -136,3 +136,11 @@ public func plainvalue_status_name(_ status: plainvalue_status) -> UnsafePointer
 public func plainvalue_version() -> UnsafePointer<CChar>! {
   pv_version_text()
 }
+
+@_cdecl("plainvalue_infer") @implementation
+public func plainvalue_infer(
+  _ pv: OpaquePointer!, _ json: UnsafePointer<CChar>!, _ length: Int,
+  _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!, _ outLength: UnsafeMutablePointer<Int>!
+) -> plainvalue_status {
+  produce(pv, input(json, length), out, outLength) { $0.infer($1) }
+}

@@ -25,7 +25,7 @@ package struct Handle: ~Copyable {
     self.init(try source.share(rules), hashKey: hashKey)
   }
 
-  private init(_ rules: consuming SharedRules, hashKey: HashKey) {
+  init(_ rules: consuming SharedRules, hashKey: HashKey) {
     engine = Engine(rules: rules.rules, hashKey: hashKey)
     shared = rules
     self.hashKey = hashKey

@@ -1,0 +1,128 @@
+/// What the dates at a place state, and the patterns that they need.
+private struct DateTally {
+  var (hasDate, hasLocalTime, hasZonedTime) = (false, false, false)
+  var needsPattern = false
+  /// For each order, the patterns that were used; -1 once a value has ruled the order out.
+  var patterns = SIMD4<Int>(0, 0, 0, -1)
+  var (epochs, zeros) = (0, 0)
+
+  mutating func add(_ extent: Moment.Extent) {
+    switch extent {
+    case .date: hasDate = true
+    case .localTime: hasLocalTime = true
+    case .zonedTime: hasZonedTime = true
+    }
+  }
+}
+
+extension Verdicts {
+  /// Sets the verdict's format if all the values are dates of one kind, or its comment if they would
+  /// be with a rule that only the user can give.
+  @inline(never) mutating func findDates(
+    at place: SamplePlace, _ sample: borrowing Sample, _ verdict: inout Verdict
+  ) throws(Fault) {
+    let hint = place.isUnderEpochKey ? .strong : place.phrase.timeHint
+    let unit = place.phrase.statedEpochUnit
+    var tally = DateTally()
+    for node in sample.nodes(of: place.values) {
+      guard let text = try text(of: node, sample) else { continue }
+      if !ExactDecimal.isValid(text) {
+        guard try read(text, into: &tally) else { return }
+      } else if hint == .none {
+        return
+      } else if isEpoch(text, hint: hint, unit: unit, isStated: place.isUnderEpochKey) {
+        tally.add(.zonedTime)
+        tally.epochs += 1
+      } else if text == "0" || text == "-1" {
+        tally.zeros += 1
+      } else {
+        guard hint == .strong, text.count == 8, try read(text, into: &tally) else { return }
+      }
+    }
+    if tally.zeros > 0 {
+      guard tally.epochs > 0 else { return }
+      verdict.comment =
+        #"epochs, but 0 or -1 may mean none: set "type": "string", "format": "date-time" and "x-epoch-unit" to convert all"#
+      return
+    }
+    var choice = DatePatterns.Choice()
+    if tally.needsPattern {
+      let orders = (0..<3).count { tally.patterns[$0] >= 0 }
+      guard orders == 1, let index = (0..<3).first(where: { tally.patterns[$0] >= 0 }),
+        let order = DatePatterns.Order(rawValue: index)
+      else {
+        verdict.comment =
+          #"day or month first? Set "format" and "x-date-formats", such as ["%d/%m/%Y"] or ["%m/%d/%Y"]"#
+        return
+      }
+      choice = DatePatterns.Choice(order: order, bits: tally.patterns[index])
+    }
+    let kind: DateKind = tally.hasLocalTime || tally.hasZonedTime ? .dateTime : .date
+    if kind == .dateTime, tally.hasLocalTime || tally.hasDate, rules.pointee.dates.zone == nil {
+      verdict.comment =
+        #"times with no zone: set "zone" and "format": "date-time", or else "format": "date-time-local""#
+      verdict.patterns = choice
+    } else if try allConvert(at: place, sample, to: kind, by: choice) {
+      (verdict.format, verdict.patterns) = (kind, choice)
+    }
+  }
+
+  /// False if the text is no date.
+  private mutating func read(_ text: Bytes, into tally: inout DateTally) throws(Fault) -> Bool {
+    var moment: Moment?
+    for format in rules.pointee.dates.formats where moment == nil { moment = format.read(text) }
+    if let moment = moment ?? Moment(iso: text) ?? Moment(timestamp: text) ?? Moment(written: text) {
+      tally.add(moment.extent)
+      return true
+    }
+    guard Moment.needsPattern(text) else { return false }
+    tally.needsPattern = true
+    var isDate = false
+    for index in 0..<3 {
+      if let order = DatePatterns.Order(rawValue: index),
+        let (bit, moment) = try patterns.read(text, as: order)
+      {
+        // A ruled-out order has every bit set already.
+        tally.patterns[index] |= 1 << bit
+        tally.add(moment.extent)
+        isDate = true
+      } else {
+        tally.patterns[index] = -1
+      }
+    }
+    // `03/05/24` is a date in some order; `1.2.24` is as likely a version.
+    return isDate || text.contains(ascii("/"))
+  }
+
+  private func isEpoch(_ text: Bytes, hint: Bytes.TimeHint, unit: EpochUnit, isStated: Bool) -> Bool {
+    let dates = rules.pointee.dates
+    guard let number = ExactDecimal(text), let places = dates.epochUnit.places(in: number) else {
+      return false
+    }
+    if isStated { return true }
+    guard !number.isNegative, places == EpochUnit.auto.places(in: number), places == unit.places(in: number),
+      let year = Moment(epoch: number, places: places)?.date.year
+    else { return false }
+    return year < 2100 && (hint == .strong || year >= 2000)
+  }
+
+  private mutating func allConvert(
+    at place: SamplePlace, _ sample: borrowing Sample, to kind: DateKind, by choice: DatePatterns.Choice
+  ) throws(Fault) -> Bool {
+    var formats = Buffer<DateFormat>()
+    for bit in 0..<DatePatterns.perOrder where choice.bits >> bit & 1 == 1 {
+      try formats.append(patterns.format(choice.order, bit))
+    }
+    var dates = rules.pointee.dates
+    if !formats.isEmpty { dates.formats = formats.all }
+    defer { withExtendedLifetime(formats) {} }
+    for node in sample.nodes(of: place.values) {
+      guard let text = try text(of: node, sample) else { continue }
+      scratch.removeAll()
+      let outcome = try dates.convert(
+        text, isNumber: sample.tape.kind(node) == .number, as: kind, to: &scratch)
+      guard outcome == .converted || outcome == .convertedEpoch else { return false }
+    }
+    return true
+  }
+}

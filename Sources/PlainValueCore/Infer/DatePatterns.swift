@@ -1,0 +1,69 @@
+/// The patterns that are tried on dates in digits: each order, with each separator and each clock.
+struct DatePatterns: ~Copyable {
+  enum Order: Int { case dayFirst, monthFirst, yearFirst }
+
+  /// Some patterns of one order: a bit for each separator and clock.
+  struct Choice: BitwiseCopyable {
+    var order = Order.dayFirst
+    var bits = 0
+  }
+
+  private static var separators: Bytes { "/.-" }
+  /// `_` stands for a space.
+  private static var clocks: Vocabulary {
+    """
+    _%H:%M _%H:%M:%S _%H:%M:%S.%f _%I:%M_%p _%I:%M:%S_%p ,_%H:%M ,_%H:%M:%S ,_%I:%M_%p ,_%I:%M:%S_%p \
+    _%H:%M%z _%H:%M:%S%z _%H:%M:%S.%f%z
+    """
+  }
+  /// No clock is one too.
+  private static var clockCount: Int { 13 }
+  /// The last of an order is `%Y%m%d`.
+  static var perOrder: Int { 3 * clockCount + 1 }
+
+  private var arena = Arena()
+  private var texts = Buffer<Bytes>()
+  private var formats = Buffer<DateFormat>()
+
+  func text(_ order: Order, _ bit: Int) -> Bytes { texts[order.rawValue * Self.perOrder + bit] }
+  func format(_ order: Order, _ bit: Int) -> DateFormat { formats[order.rawValue * Self.perOrder + bit] }
+
+  /// The pattern of this order that reads `text`, and what it reads.
+  mutating func read(_ text: Bytes, as order: Order) throws(Fault) -> (bit: Int, moment: Moment)? {
+    if formats.isEmpty { try build() }
+    let mark = text[orZero: text.endOfDigits(from: 0)]
+    guard let separator = Self.separators.index(of: mark) else {
+      guard order == .yearFirst, text.count == 8, let moment = format(order, Self.perOrder - 1).read(text),
+        (1900...2099).contains(moment.date.year)
+      else { return nil }
+      return (Self.perOrder - 1, moment)
+    }
+    for clock in 0..<(text.count > 10 ? Self.clockCount : 1) {
+      let bit = separator * Self.clockCount + clock
+      if let moment = format(order, bit).read(text) { return (bit, moment) }
+    }
+    return nil
+  }
+
+  @inline(never) private mutating func build() throws(Fault) {
+    var pattern = Buffer<UInt8>()
+    for day in "%d/%m/%Y %m/%d/%Y %Y/%m/%d" as Vocabulary {
+      for separator in Self.separators {
+        pattern.removeAll()
+        for byte in day { try pattern.append(byte == ascii("/") ? separator : byte) }
+        try add(pattern.bytes)
+        for clock in Self.clocks {
+          pattern.count = day.count
+          for byte in clock { try pattern.append(byte == ascii("_") ? ascii(" ") : byte) }
+          try add(pattern.bytes)
+        }
+      }
+      try add("%Y%m%d")
+    }
+  }
+
+  private mutating func add(_ pattern: Bytes) throws(Fault) {
+    try texts.append(arena.copy(pattern))
+    try formats.append(DateFormat(texts.last))
+  }
+}

@@ -1,0 +1,105 @@
+// What a member's name, as a phrase, says about its values.
+extension Bytes {
+  /// Whether digits under this name are a label rather than an amount.
+  var namesLabel: Bool {
+    if namesIdentifier { return true }
+    return withoutNumber.lastWord.isNoun(
+      of: """
+        number num no nr nbr account acct card key ref reference serial token hash sha checksum password secret \
+        version ver release build revision name username login handle title label text description comment note \
+        message tag slug street address line house apartment apt suite room floor route model color colour \
+        extension ext cell contact passport license licence plate str string
+        """)
+  }
+
+  private var namesIdentifier: Bool {
+    if withoutNumber.lastWord.isNoun(of: "count total amount price") { return false }
+    return hasWord { whole in
+      let word = whole.withoutNumber
+      if word.ends(inOneOf: "id ids") {
+        return !word.isNoun(of: "paid unpaid prepaid bid mid valid invalid grid liquid")
+      }
+      return word.ends(inOneOf: "code codes phone phones number")
+        && !(word == "number" && hasWord { $0 == "of" })
+        || word.isNoun(
+          of: """
+            identifier pk fk cod zip postal plz cep cap pin tel mobile fax msisdn whatsapp isbn issn ean upc gtin sku \
+            ssn ein tin npi iban bic swift routing imei cvv cvc otp fips
+            """)
+    }
+  }
+
+  enum TimeHint {
+    case none
+    /// The word could as well stand for a span or a position: `time`, `start`.
+    case weak
+    case strong
+  }
+
+  var timeHint: TimeHint {
+    let isMeasure = hasWord {
+      $0.isOne(of: "duration elapsed total count size bytes cpu response latency offset timeout interval by")
+    }
+    if isMeasure || withoutNumber.lastWord.namesIdentifier { return .none }
+    var phrase = withoutNumber
+    if phrase.statedEpochUnit != .auto || phrase.lastWord.isOne(of: "utc gmt") {
+      phrase = phrase.beforeLastWord
+    }
+    let last = phrase.lastWord
+    let isStrong =
+      last.isOne(
+        of:
+          "at ts dt dob iat exp nbf mtime ctime atime created updated modified deleted published expires expiry"
+      )
+      || last.ends(inOneOf: "createdat updatedat")
+      || hasWord { $0.isNoun(of: "date datetime timestamp epoch unix unixtime birthday birthdate") }
+    if isStrong { return .strong }
+    let isWeak =
+      last.ends(inOneOf: "time times date stamp")
+      || last.isOne(
+        of: """
+          on start end begin since until when seen login sunrise sunset deadline due expiration started ended finished \
+          completed closed opened edited posted sent received joined registered issued accessed changed reset
+          """)
+    return isWeak || phrase.firstWord == "time" ? .weak : .none
+  }
+
+  var statedEpochUnit: EpochUnit {
+    let word = lastWord
+    if word.isOne(of: "s sec secs seconds") { return .s }
+    if word.isOne(of: "ms msec millis milliseconds") { return .ms }
+    if word.isOne(of: "us usec micros microseconds") { return .us }
+    return word.isOne(of: "ns nano nanos nanoseconds") ? .ns : .auto
+  }
+
+  /// Whether an object of this name is usually a map.
+  var namesMap: Bool {
+    lastWord.isOne(of: "headers dependencies labels annotations env translations dict")
+      || (beforeLastWord.lastWord == "by" && !beforeLastWord.beforeLastWord.hasSuffix("ed"))
+  }
+
+  /// Whether a number after this name tells a standard or a version: `sha1`, `oauth2`.
+  var namesStandard: Bool {
+    lastWord.isOne(
+      of: "sha md crc ipv ip utf ucs iso rfc http tls ssl oauth base aes mp pm co no so ec python v")
+  }
+
+  /// The rest of the phrase, if its first word tells a type: `str_meal`.
+  var afterTypePrefix: Bytes? {
+    guard firstWord.isOne(of: "str sz txt int lng dbl flt bool bln dtm arr obj fld"),
+      afterFirstWord.first?.isDigit == false
+    else { return nil }
+    return afterFirstWord
+  }
+
+  private var withoutNumber: Bytes {
+    var end = count
+    while end > 0, self[end - 1].isDigit || self[end - 1] == ascii("_") { end -= 1 }
+    return upTo(end)
+  }
+
+  /// In the singular or the plural.
+  private func isNoun(of nouns: Vocabulary) -> Bool {
+    isOne(of: nouns) || (hasSuffix("s") && upTo(count - 1).isOne(of: nouns))
+  }
+}

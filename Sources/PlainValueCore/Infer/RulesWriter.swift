@@ -1,0 +1,209 @@
+/// Writes the stated rules and what was found. Every item is followed by a comma, which the closing
+/// bracket overwrites.
+struct RulesWriter: ~Copyable {
+  enum Task: BitwiseCopyable {
+    case schema(place: Int)
+    case property(Int)
+    case items(place: Int)
+    case entries(place: Int)
+    case required(place: Int)
+    case close
+  }
+
+  private let rules: UnsafePointer<Rules>
+  private var stated = Tape()
+  private var json = Buffer<UInt8>()
+  private var tasks = Buffer<Task>()
+  private var scratch = Buffer<UInt8>()
+  /// Whether one `dateFormats` serves all places, so that none needs `x-date-formats`.
+  private var sharesPatterns = false
+
+  init(_ rules: UnsafePointer<Rules>) throws(Fault) {
+    self.rules = rules
+    try stated.scan(rules.pointee.source, RulesSource.grammar)
+  }
+
+  mutating func states(_ rule: Bytes) throws(Fault) -> Bool {
+    for key in stated.children(0) where try stated.string(key).decoded(in: &scratch) == rule { return true }
+    return false
+  }
+
+  @inline(never) mutating func write(
+    _ survey: borrowing Survey, _ verdicts: borrowing Verdicts, to output: inout Buffer<UInt8>
+  ) throws(Fault) {
+    try writeStatedRules()
+    if survey.keys != rules.pointee.keys {
+      let styles: Vocabulary = "keep camel pascal snake kebab constant"
+      for (index, name) in styles.enumerated() where index == survey.keys.rawValue {
+        try member("keys", quoting: name)
+      }
+    }
+    try writeSharedPatterns(verdicts)
+    try key("schema")
+    try tasks.append(.schema(place: 0))
+    // Past the limit the rules will be refused anyway.
+    while json.count <= Rules.Limits.rulesBytes, let task = tasks.popLast() {
+      try perform(task, survey, verdicts)
+    }
+    guard tasks.isEmpty else { return }
+    try json.closeContainer(ascii("}"))
+    try output.append(layingOut: json.bytes)
+  }
+
+  @inline(never) mutating func writeWithoutSchema(to output: inout Buffer<UInt8>) throws(Fault) {
+    try writeStatedRules()
+    let statedEnd = json.count
+    try json.append(#""schema":{"$comment":"none was found that takes the sample within the limits"}}"#)
+    try output.append(layingOut: json.bytes)
+    guard output.count > Rules.Limits.rulesBytes else { return }
+    json.count = statedEnd
+    try json.closeContainer(ascii("}"))
+    swap(&json, &output)
+  }
+
+  private mutating func writeStatedRules() throws(Fault) {
+    var writer = TapeWriter()
+    json.removeAll()
+    try json.append(ascii("{"))
+    for key in stated.children(0) where try stated.string(key).decoded(in: &scratch) != "schema" {
+      try json.append(stated.string(key))
+      try json.append(ascii(":"))
+      try writer.write(key + 1, of: stated, as: .compact, to: &json)
+      try json.append(ascii(","))
+    }
+  }
+
+  /// Under `dates`, `dateFormats` would also reach members whose order is not known.
+  private mutating func writeSharedPatterns(_ verdicts: borrowing Verdicts) throws(Fault) {
+    var shared = DatePatterns.Choice()
+    for verdict in verdicts.all.all where verdict.patterns.bits != 0 {
+      guard shared.bits == 0 || shared.order == verdict.patterns.order else { return }
+      shared = DatePatterns.Choice(order: verdict.patterns.order, bits: shared.bits | verdict.patterns.bits)
+    }
+    guard shared.bits != 0, !rules.pointee.values.rewritesDates, try !states("dateFormats") else { return }
+    sharesPatterns = true
+    try member("dateFormats", shared, verdicts)
+  }
+
+  private mutating func perform(_ task: Task, _ survey: borrowing Survey, _ verdicts: borrowing Verdicts)
+    throws(Fault)
+  {
+    switch task {
+    case .schema(let place): try openSchema(place, of: nil, survey, verdicts)
+    case .property(let index):
+      let property = survey.properties[index]
+      try key(property.name)
+      try openSchema(property.place, of: property, survey, verdicts)
+    case .items(let place):
+      try key("items")
+      try tasks.append(.schema(place: place))
+    case .entries(let place):
+      try key("additionalProperties")
+      try tasks.append(.schema(place: place))
+    case .required(let place):
+      let start = json.count
+      try openList("required")
+      for index in survey.places[place].properties where survey.properties[index].isRequired {
+        try item(survey.properties[index].name)
+      }
+      if json.last == ascii("[") { json.count = start } else { try close("]") }
+    case .close: try close("}")
+    }
+  }
+
+  private mutating func openSchema(
+    _ index: Int, of property: SampleProperty?, _ survey: borrowing Survey, _ verdicts: borrowing Verdicts
+  ) throws(Fault) {
+    let (place, verdict) = (survey.places[index], verdicts.all[index])
+    try json.append(ascii("{"))
+    try write(verdict.types)
+    if let format = verdict.format { try member("format", quoting: format == .date ? "date" : "date-time") }
+    if let source = property?.source { try member("x-from", quoting: source) }
+    if let collection = place.collection { try member("x-collect", json: collection) }
+    if verdict.patterns.bits != 0, !sharesPatterns {
+      try member("x-date-formats", verdict.patterns, verdicts)
+    }
+    if verdict.coerces { try member("x-coerce", json: "true") }
+    if verdict.hasGroups { try member("x-number-format", json: #"{"group":","}"#) }
+    if verdict.nulls != 0 { try write(nulls: verdict.nulls) }
+    var comment = verdict.comment
+    if place.isCut { comment = comment ?? "too deep or too large to describe further" }
+    if property?.hasRival == true {
+      comment = comment ?? "spelled as in the sample, where another key is alike"
+    }
+    if let comment { try member("$comment", quoting: comment) }
+
+    try tasks.append(.close)
+    if let items = place.items { try tasks.append(.items(place: items)) }
+    if let entries = place.entries { try tasks.append(.entries(place: entries)) }
+    guard !place.properties.isEmpty else { return }
+    try json.append(#""properties":{"#)
+    try tasks.append(.required(place: index))
+    try tasks.append(.close)
+    for property in place.properties.reversed() { try tasks.append(.property(property)) }
+  }
+
+  private mutating func write(_ types: Types) throws(Fault) {
+    guard !types.isEmpty else { return }
+    let isOne = types.isOneType && !types.contains(.null)
+    if isOne { try key("type") } else { try openList("type") }
+    if types.contains(.object) { try item("object") }
+    if types.contains(.array) { try item("array") }
+    if types.contains(.string) { try item("string") }
+    if types.overlaps(.number) { try item(types.contains(.fraction) ? "number" : "integer") }
+    if types.contains(.boolean) { try item("boolean") }
+    if types.contains(.null) { try item("null") }
+    if !isOne { try close("]") }
+  }
+
+  /// `x-nulls` takes the place of `nulls`, so it repeats them.
+  private mutating func write(nulls: Int) throws(Fault) {
+    try openList("x-nulls")
+    for text in rules.pointee.values.nulls?.texts ?? .empty { try item(text) }
+    if nulls & Verdict.emptyBit != 0 { try item("") }
+    if nulls & Verdict.spaceBit != 0 { try item(" ") }
+    for (index, text) in Verdict.standIns.enumerated() where nulls >> index & 1 == 1 { try item(text) }
+    try close("]")
+  }
+
+  private mutating func member(_ name: Bytes, _ choice: DatePatterns.Choice, _ verdicts: borrowing Verdicts)
+    throws(Fault)
+  {
+    try openList(name)
+    for bit in 0..<DatePatterns.perOrder where choice.bits >> bit & 1 == 1 {
+      try item(verdicts.patterns.text(choice.order, bit))
+    }
+    try close("]")
+  }
+
+  private mutating func member(_ name: Bytes, quoting text: Bytes) throws(Fault) {
+    try key(name)
+    try item(text)
+  }
+
+  private mutating func member(_ name: Bytes, json value: Bytes) throws(Fault) {
+    try key(name)
+    try json.append(value)
+    try json.append(ascii(","))
+  }
+
+  private mutating func key(_ name: Bytes) throws(Fault) {
+    try json.append(quoting: name)
+    try json.append(ascii(":"))
+  }
+
+  private mutating func item(_ text: Bytes) throws(Fault) {
+    try json.append(quoting: text)
+    try json.append(ascii(","))
+  }
+
+  private mutating func openList(_ name: Bytes) throws(Fault) {
+    try key(name)
+    try json.append(ascii("["))
+  }
+
+  private mutating func close(_ bracket: Unicode.Scalar) throws(Fault) {
+    try json.closeContainer(ascii(bracket))
+    try json.append(ascii(","))
+  }
+}

@@ -1,0 +1,99 @@
+/// Some of a sample's values, in their order there, chained through `Sample.links`.
+struct ValueList: BitwiseCopyable {
+  fileprivate(set) var first = 0
+  fileprivate var last = 0
+  fileprivate(set) var count = 0
+  fileprivate(set) var types: Types = []
+}
+
+/// The documents or records of a sample as the elements of one array, with `root` applied, no key
+/// repeated, and each string in its one spelling.
+struct Sample: ~Copyable {
+  var text = Buffer<UInt8>()
+  private(set) var tape = Tape()
+  /// For a value, the next in its list; for a key, its number in the census of its place.
+  private(set) var links = Buffer<UInt32>()
+  /// For each node, whether `keepKeys` names it. Empty without that rule.
+  private var keptKeys = Buffer<Bool>()
+
+  /// `text` is one compact document, or JSON Lines.
+  @inline(never) mutating func scan(under rules: UnsafePointer<Rules>) throws(Fault) {
+    // The tail of a stream too long for one tape adds little to what its first 2 GiB say.
+    if text.count > Rules.Limits.mostBytes - 2 {
+      text.count = Rules.Limits.mostBytes - 2
+      while !text.isEmpty, text.last != .newline { text.count -= 1 }
+    }
+    var array = Buffer<UInt8>()
+    try array.reserve(extra: text.count + 2)
+    array.appendUnchecked(ascii("["))
+    for byte in text.bytes { array.appendUnchecked(byte == .newline ? ascii(",") : byte) }
+    try array.closeContainer(ascii("]"))
+    swap(&text, &array)
+    try tape.scan(text.bytes, .unlimited)
+    try links.append(repeating: 0, count: tape.nodes.count)
+    if !rules.pointee.keepKeys.isEmpty { try markKeptKeys(rules.pointee.keepKeys) }
+  }
+
+  func keepsKeys(of object: Int) -> Bool { !keptKeys.isEmpty && keptKeys[object] }
+
+  /// A number is an integer only if it is written as one, since `integer` would respell `1.0`.
+  func type(of node: Int) -> Types {
+    guard tape.kind(node) == .number else { return Types(tape.kind(node)) }
+    return tape.nodes[node].isIntegerLiteral || isIntegerLiteral(tape.text(node)) ? .integer : .fraction
+  }
+
+  /// A node is in one list at a time.
+  func add(_ node: Int, to list: inout ValueList) {
+    if list.count == 0 { list.first = node } else { links[list.last] = UInt32(truncatingIfNeeded: node) }
+    list.last = node
+    list.count += 1
+    list.types.formUnion(type(of: node))
+  }
+
+  func nodes(of list: ValueList) -> Nodes { Nodes(links: links.all, node: list.first, left: list.count) }
+
+  struct Nodes: Sequence, IteratorProtocol {
+    fileprivate let links: Table<UInt32>
+    fileprivate var node: Int
+    fileprivate var left: Int
+
+    mutating func next() -> Int? {
+      guard left > 0 else { return nil }
+      defer { (node, left) = (Int(links[node]), left - 1) }
+      return node
+    }
+  }
+
+  private mutating func markKeptKeys(_ steps: Table<PathMatcher.Step>) throws(Fault) {
+    try keptKeys.append(repeating: false, count: tape.nodes.count)
+    var matcher = PathMatcher()
+    var cleaner = Cleaner()
+    var digits = Buffer<UInt8>()
+    var open = Buffer<(container: Int, index: Int)>()
+    try matcher.begin(steps)
+    var node = 1
+    while node < tape.nodes.count {
+      while !open.isEmpty, tape.next(open.last.container) <= node {
+        open.count -= 1
+        matcher.leave()
+      }
+      let isMember = !open.isEmpty && tape.kind(open.last.container) == .object
+      let value = isMember ? node + 1 : node
+      if !open.isEmpty { open.last.index += 1 }
+      if tape.kind(value) == .object || tape.kind(value) == .array {
+        if open.isEmpty {
+          try matcher.enterTop()
+        } else if isMember {
+          try matcher.enter(alikeForm: cleaner.alikeForm(of: cleaner.decode(tape.string(node))))
+        } else {
+          digits.removeAll()
+          try digits.append(integer: open.last.index)
+          try matcher.enter(alikeForm: digits.bytes)
+        }
+        keptKeys[value] = matcher.isMatch
+        try open.append((value, -1))
+      }
+      node = value + 1
+    }
+  }
+}

@@ -1,0 +1,172 @@
+/// What the schema of a place says about its scalars.
+struct Verdict: BitwiseCopyable {
+  /// Empty if the schema states no type.
+  var types: Types
+  var format: DateKind?
+  var patterns = DatePatterns.Choice()
+  /// A bit for each of `standIns` that means null here.
+  var nulls = 0
+  var coerces = false
+  var hasGroups = false
+  var comment: Bytes?
+
+  /// The first few mean null even beside free text.
+  static var standIns: Vocabulary {
+    "N/A n/a #N/A NA null NULL Null None none nil undefined NaN - -- ? 0000-00-00"
+  }
+  fileprivate static var plainStandIns: Int { 0b111 }
+  /// The bits after those of `standIns`.
+  static var emptyBit: Int { 1 << 16 }
+  static var spaceBit: Int { 1 << 17 }
+
+  static func standInBit(of text: Bytes) -> Int {
+    guard let first = text.first else { return emptyBit }
+    if text == " " { return spaceBit }
+    guard text.count <= 10, Bytes("Nn#u-?0").contains(first), let index = standIns.index(of: text) else {
+      return 0
+    }
+    return 1 << index
+  }
+}
+
+/// What the strings at a place hold.
+private struct StringTally {
+  var standIns = 0
+  /// The strings that are no stand-in, and how many of them are each thing.
+  var (count, numbers, grouped, booleans) = (0, 0, 0, 0)
+  var numberTypes: Types = []
+  var (shortest, longest) = (Int.max, 0)
+  /// Whether some number's commas cannot be decimal ones, and some boolean cannot be Norway.
+  var (provesGroups, provesBoolean) = (false, false)
+
+  mutating func add(_ text: Bytes, scratch: inout Buffer<UInt8>) throws(Fault) {
+    let bit = Verdict.standInBit(of: text)
+    standIns |= bit
+    guard bit == 0 else { return }
+    count += 1
+    func spells(_ word: Bytes) -> Bool { text.elementsEqual(word) { $0.lowercased == $1 } }
+    if spells("true") || spells("false") || spells("yes") || spells("no") {
+      booleans += 1
+      if !spells("no") { provesBoolean = true }
+    }
+    // An exponent may be a hex digit, and a plus sign or a leading zero part of a code.
+    let unsigned = text.from(text.hasPrefix("-") ? 1 : 0)
+    guard unsigned.allSatisfy({ $0.isDigit || $0 == ascii(".") || $0 == ascii(",") }),
+      !(unsigned.hasPrefix("0") && unsigned[orZero: 1].isDigit)
+    else { return }
+    scratch.removeAll()
+    guard try NumberFormat(group: ",").appendNumber(in: text, to: &scratch) else { return }
+    let (commas, isWhole) = (text.count - scratch.count, isIntegerLiteral(scratch.bytes))
+    numbers += 1
+    numberTypes.formUnion(isWhole ? .integer : .fraction)
+    if commas > 0 { grouped += 1 }
+    if commas > 1 || (commas == 1 && !isWhole) { provesGroups = true }
+    shortest = min(shortest, isWhole && commas == 0 ? unsigned.count : 0)
+    longest = max(longest, unsigned.count - commas)
+  }
+}
+
+/// Judges the scalars of each place. A conversion is chosen only if every value there bears it out.
+struct Verdicts: ~Copyable {
+  let rules: UnsafePointer<Rules>
+  private(set) var all = Buffer<Verdict>()
+  var patterns = DatePatterns()
+  var cleaner = Cleaner()
+  var scratch = Buffer<UInt8>()
+
+  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+
+  @inline(never) mutating func judge(_ places: Table<SamplePlace>, of sample: borrowing Sample) throws(Fault)
+  {
+    for place in places {
+      var verdict = try verdict(on: place, sample)
+      // These rules pass over a value whose schema states a type.
+      if verdict.format == nil, try isRewritten(place, sample) {
+        verdict = Verdict(types: [], nulls: verdict.nulls, comment: verdict.comment)
+        verdict.comment = verdict.comment ?? "no type, so that dates, epochKeys and bigIntegers apply"
+      }
+      try all.append(verdict)
+    }
+  }
+
+  /// A string's decoded text or a number's text; nil for a stand-in and any other value.
+  mutating func text(of node: Int, _ sample: borrowing Sample) throws(Fault) -> Bytes? {
+    if sample.tape.kind(node) == .number { return sample.tape.text(node) }
+    guard sample.tape.kind(node) == .string else { return nil }
+    let text = try cleaner.decode(sample.tape.string(node))
+    return Verdict.standInBit(of: text) == 0 ? text : nil
+  }
+
+  @inline(never) private mutating func verdict(on place: SamplePlace, _ sample: borrowing Sample)
+    throws(Fault) -> Verdict
+  {
+    let types = place.values.types
+    var verdict = Verdict(types: types.union(place.madeType))
+    if types == .null { return Verdict(types: [], comment: "only null in the sample") }
+    guard types.overlaps([.string, .number]) else { return verdict }
+    var strings = StringTally()
+    if types.contains(.string) {
+      for node in sample.nodes(of: place.values) where sample.tape.kind(node) == .string {
+        try strings.add(cleaner.decode(sample.tape.string(node)), scratch: &scratch)
+      }
+    }
+    let others = types.subtracting([.string, .null])
+    func settle(as type: Types, among allowed: Int = .max) {
+      let nulls = strings.standIns & allowed
+      verdict.nulls = nulls
+      verdict.types = nulls != 0 || types.contains(.null) ? type.union(.null) : type
+    }
+
+    if Types.number.isSuperset(of: others), strings.count > 0 || !others.isEmpty {
+      try findDates(at: place, sample, &verdict)
+      if verdict.format != nil { settle(as: .string) }
+      if verdict.format != nil || verdict.comment != nil { return verdict }
+    }
+    if strings.count == 0, !others.isEmpty {
+      if others.isOneType { settle(as: others) }
+    } else if strings.count == 0 {
+      guard strings.standIns & Verdict.plainStandIns != 0 else { return verdict }
+      return Verdict(types: [], nulls: strings.standIns & Verdict.plainStandIns)
+    } else if strings.booleans == strings.count, Types.boolean.isSuperset(of: others),
+      strings.provesBoolean || !others.isEmpty
+    {
+      settle(as: .boolean)
+      verdict.coerces = true
+    } else if strings.numbers == strings.count, Types.number.isSuperset(of: others),
+      areAmounts(strings, under: place.phrase)
+    {
+      guard strings.grouped == 0 || strings.provesGroups else {
+        verdict.comment =
+          #"if the comma parts thousands, set "type": "number" and "x-number-format": {"group": ","}"#
+        return verdict
+      }
+      settle(as: others.union(strings.numberTypes))
+      (verdict.coerces, verdict.hasGroups) = (strings.grouped == 0, strings.grouped > 0)
+    } else if others.isEmpty, strings.numbers == 0 || strings.numbers == strings.count {
+      settle(as: .string, among: Verdict.plainStandIns)
+    }
+    return verdict
+  }
+
+  private func areAmounts(_ strings: StringTally, under phrase: Bytes) -> Bool {
+    // A double holds 15 digits. Runs of 8 or more, and none shorter, are ids or phone numbers.
+    let mayRound = strings.numberTypes == .integer || rules.pointee.output == .canonical
+    return !phrase.namesLabel && strings.shortest < 8 && !(mayRound && strings.longest > 15)
+  }
+
+  /// Whether the stated `dates`, `epochKeys` or `bigIntegers` has work to do here.
+  private mutating func isRewritten(_ place: SamplePlace, _ sample: borrowing Sample) throws(Fault) -> Bool {
+    let values = rules.pointee.values
+    guard values.rewritesDates || values.quotesBigIntegers || place.isUnderEpochKey else { return false }
+    for node in sample.nodes(of: place.values) {
+      guard let text = try text(of: node, sample) else { continue }
+      scratch.removeAll()
+      let isRewritten =
+        sample.tape.kind(node) == .number
+        ? try values.rewrite(number: text, isEpoch: place.isUnderEpochKey, to: &scratch)
+        : try values.rewrite(string: text, isEpoch: place.isUnderEpochKey, to: &scratch)
+      if isRewritten { return true }
+    }
+    return false
+  }
+}
