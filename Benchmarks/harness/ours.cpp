@@ -7,9 +7,6 @@
 
 #include "contender.h"
 
-// So that the harness also measures builds of the library that lack it.
-#pragma weak plainvalue_infer
-
 namespace {
 
 class Handle {
@@ -89,7 +86,7 @@ Contender renumbered(size_t times, const std::string &rules) {
 Contender ourContender(const std::string &name, const std::string &rules) {
   size_t number = 0;
   if (name == "plainvalue") return reused(plainvalue_normalize, rules);
-  if (name == "infer" && plainvalue_infer) return reused(plainvalue_infer, rules);
+  if (name == "infer") return reused(plainvalue_infer, rules);
   if (name == "fresh") return fresh(rules);
   if (sscanf(name.c_str(), "stream:%zu", &number) == 1 && number > 0) return stream(number, rules);
   if (sscanf(name.c_str(), "renumbered:%zu", &number) == 1) return renumbered(number, rules);
