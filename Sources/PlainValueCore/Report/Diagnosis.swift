@@ -53,15 +53,13 @@ package struct Diagnosis: ~Copyable {
 
   /// Turns a fault in the text of the rules into a mistake in the rules.
   mutating func blameRules() {
-    (status, reason, cause) = (.rules, "rules", "the rules cannot be read: \(cause)")
+    (cause, status, reason) = ("the rules cannot be read: \(message)", .rules, "rules")
   }
 
   /// The place, then the cause.
   package var message: Message {
     guard let place else { return cause }
-    if status == .syntax || status == .encoding || status == .limit || (status == .rules && path.isEmpty) {
-      return "line \(place.line), column \(place.column): \(cause)"
-    }
+    if status == .syntax || status == .encoding || status == .limit { return "line \(place.line), column \(place.column): \(cause)" }
     let located: Message = path.isEmpty ? cause : "\(path: path.bytes): \(cause)"
     return record == nil ? located : "line \(place.line): \(located)"
   }

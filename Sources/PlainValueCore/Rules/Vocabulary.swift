@@ -13,11 +13,15 @@ struct Vocabulary: Sequence, IteratorProtocol, ExpressibleByStringLiteral {
 
   func index(of name: Bytes) -> Int? { enumerated().first { $0.element == name }?.offset }
 
+  /// A word one edit away, else one that `name` abbreviates or extends, else the one fewest edits away.
   func nearest(to name: Bytes) -> (name: Bytes, edits: Int) {
     var best: (name: Bytes, edits: Int) = ("", .max)
+    var bestRank = Int.max
     for word in self {
       let edits = Self.edits(from: name.upTo(64), to: word)
-      if edits < best.edits { best = (word, edits) }
+      let sharesStart = name.count > 2 && (word.hasPrefix(name) || name.hasPrefix(word))
+      let rank = edits > 1 && !sharesStart ? edits + 64 : edits
+      if rank < bestRank { (best, bestRank) = ((word, edits), rank) }
     }
     return best
   }

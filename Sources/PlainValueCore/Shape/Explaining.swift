@@ -36,6 +36,9 @@ extension Shaper {
     case .type, .noBranch: return try typeMessage(failure, found: found)
     case .check:
       let check = shape(of: failure).pointee.checks[Int(failure.detail)]
+      if case .size(let least, _) = check.test, check.types != .string {
+        return "expected \(Self.demand(of: check)), found \(least > 0 ? "fewer" as StaticString : "more")"
+      }
       return "expected \(Self.demand(of: check)), found \(found)\(try coercionHint(node, shape(of: failure)))"
     case .required:
       return
