@@ -201,7 +201,8 @@ struct DirectState: ~Copyable {
     var meaning = Meaning()
     let key = try cleaner.decode(token)
     writtenKey.removeAll()
-    try cleaner.write(key: key, as: frame.pointee.keysAreData ? .keep : rules.pointee.keys, to: &writtenKey)
+    let style = frame.pointee.keysAreData ? .keep : rules.pointee.keys
+    try cleaner.write(key: key, isEncoded: token.traits.contains(.encoded), as: style, to: &writtenKey)
     meaning.isEpoch = try cleaner.isEpoch(key, rules.pointee.epochKeys)
     alikeForm.removeAll()
     if attention.contains(.paths) { try appendAlikeForm(of: key, to: &alikeForm) }
@@ -244,7 +245,12 @@ struct DirectState: ~Copyable {
     for place in places {
       let first = text + Int(place)
       var length = 1
-      while first[length] != .quote { length &+= first[length] == .backslash ? 2 : 1 }
+      while first[length] != .quote {
+        // The output's slack makes a whole block readable.
+        let block = ByteBlock(loading: first + length)
+        length &+=
+          first[length] == .backslash ? 2 : (block.matching(.quote) | block.matching(.backslash)).first
+      }
       let key = Bytes(first, count: length &+ 1)
       var slot = Int(cache.hashKey.hash(key).multipliedFullWidth(by: UInt64(size)).high)
       while uncachedTable[slot] != 0 {

@@ -59,7 +59,9 @@ package struct Diagnosis: ~Copyable {
   /// The place, then the cause.
   package var message: Message {
     guard let place else { return cause }
-    if status == .syntax || status == .encoding || status == .limit { return "line \(place.line), column \(place.column): \(cause)" }
+    if status == .syntax || status == .encoding || status == .limit {
+      return "line \(place.line), column \(place.column): \(cause)"
+    }
     let located: Message = path.isEmpty ? cause : "\(path: path.bytes): \(cause)"
     return record == nil ? located : "line \(place.line): \(located)"
   }

@@ -73,8 +73,17 @@ struct Cleaner: ~Copyable {
   }
 
   /// Appends `"key":`.
-  mutating func write(key: Bytes, as style: KeyStyle, to output: inout Buffer<UInt8>) throws(Fault) {
-    try output.append(quoting: convert(key, to: style))
+  @inline(__always) mutating func write(
+    key: Bytes, isEncoded: Bool, as style: KeyStyle, to output: inout Buffer<UInt8>
+  ) throws(Fault) {
+    if isEncoded {
+      try output.append(quoting: convert(key, to: style))
+    } else {
+      // Converting adds nothing that needs an escape.
+      try output.append(.quote)
+      try style.convert(key, to: &output)
+      try output.append(.quote)
+    }
     try output.append(ascii(":"))
   }
 

@@ -48,6 +48,13 @@ struct PathMatcher: ~Copyable {
     }
   }
 
+  /// Adds a level that takes no step.
+  mutating func enterSame() throws(Fault) {
+    let parent = starts.last..<active.count
+    try starts.append(active.count)
+    for position in parent { try active.append(active[position]) }
+  }
+
   mutating func leave() { active.count = starts.popLast().unsafelyUnwrapped }
 
   /// `**` can be no step at all, so reaching it reaches the next too.

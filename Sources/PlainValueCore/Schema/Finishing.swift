@@ -6,6 +6,7 @@ extension ShapeCompiler {
       // Strict shapes have no defaults, so they can be finished first, and then judge the others'.
       if shape.pointee.isStrict { try watchProperties(of: shape, &source) }
     }
+    for shape in shapes.all.reversed() { narrowTypes(of: shape) }
     try settleDefaults(schema, &source)
     for shape in shapes.all where !shape.pointee.isStrict { try watchProperties(of: shape, &source) }
     for shape in shapes.all { try findShortcuts(of: shape, &source) }
@@ -13,6 +14,14 @@ extension ShapeCompiler {
     for shape in shapes.all where !plans[shape.pointee.id].mode.contains(.hypothetical) {
       for element in shape.pointee.prefixItems { try refuseDrop(in: element, "in \"prefixItems\"", &source) }
     }
+  }
+
+  /// A union takes no more types than its branches do. They are built after it.
+  private func narrowTypes(of shape: Shape.Reference) {
+    guard let branches = shape.pointee.union?.pointee.branches else { return }
+    shape.pointee.wanted = branches.reduce([]) { $0.union($1.pointee.wanted) }
+    guard shape.pointee.onNull == .error, shape.pointee.onInvalid == .error else { return }
+    shape.pointee.taken = branches.reduce([]) { $0.union($1.pointee.taken) }
   }
 
   private func watchProperties(of shape: Shape.Reference, _ source: inout RulesSource) throws(Fault) {
@@ -134,6 +143,7 @@ extension ShapeCompiler {
       var values = TextIndex(key: source.hashKey)
       var owners = Buffer<Int>()
       var isAlwaysWritten = true
+      let alikeName = try source.alikeForm(of: candidate.name)
       for index in takingObjects {
         try spend(1, &source)
         guard let object = branches[index].pointee.object, branches[index].pointee.onInvalid == .error,
@@ -147,11 +157,14 @@ extension ShapeCompiler {
           let set = tag.valueSets.first(where: { $0.pointee.count == 1 }),
           try values.insert(set.pointee.alikeForms.texts[0]).isNew
         else { continue nextName }
+        guard object.pointee.aliases.first(on: candidate.name) == nil,
+          object.pointee.alikes.first(on: alikeName)?.pointee.next == nil
+        else { continue nextName }
         try owners.append(index)
         if property.watch < 0 || object.pointee.propertyNames != nil { isAlwaysWritten = false }
       }
       union.pointee.tag = Union.Tag(
-        name: candidate.name, alikeName: try source.alikeForm(of: candidate.name),
+        name: candidate.name, alikeName: alikeName, matchesAlike: !model.pointee.alikes.lists.isEmpty,
         values: try values.frozen(in: &source.arena), branches: try source.arena.copy(owners.all))
       return isAlwaysWritten
     }

@@ -201,6 +201,7 @@ struct Union: BitwiseCopyable {
   struct Tag: BitwiseCopyable {
     var name: Bytes
     var alikeName: Bytes
+    var matchesAlike: Bool
     /// The strings' alike forms, and the branch of each.
     var values: TextLookup
     var branches: Table<Int>

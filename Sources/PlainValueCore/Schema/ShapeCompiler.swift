@@ -55,7 +55,7 @@ struct ShapeCompiler: ~Copyable {
   init(parts: Table<Part>, rules: Rules, source: borrowing RulesSource) {
     (self.parts, self.rules) = (parts, rules)
     known = TextIndex(key: source.hashKey)
-    workLeft = 4_000_000 + 200 * source.tape.nodes.count
+    workLeft = 2_000_000 + 200 * source.tape.nodes.count
   }
 
   mutating func compile(_ source: inout RulesSource) throws(Fault) -> Schema {

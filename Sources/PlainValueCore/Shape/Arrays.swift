@@ -51,7 +51,7 @@ extension Shaper {
       }
       guard frame.next < frame.end else { break }
       (frame.childStart, frame.childEvents) = (output.count, events.count)
-      step = .index(UInt32(truncatingIfNeeded: frame.index))
+      step = frame.setting.contains(.wrapped) ? .none : .index(UInt32(truncatingIfNeeded: frame.index))
       workLeft &-= 1
       let depth = frames.count
       outcome = try enter(frame.next, elementShape(frame.index), frame.setting)

@@ -86,12 +86,14 @@ extension Shaper {
       let count = try bindFromCache(node, shape, keysAreData: keysAreData)
     {
       found = count
-      workLeft &-= binder.members.count &- first
       return .pending
     }
     binder.members.count = first
     return try bindCarefully(node, shape, keysAreData: keysAreData, found: &found)
   }
+
+  /// The same however the key is bound, or the cache would decide where the work runs out.
+  @inline(__always) static func work(forKey key: Node) -> Int { 2 &+ Int(key.end &- key.start) / 8 }
 
   /// How many members the properties found, or nil if the object needs care.
   private mutating func bindFromCache(_ node: Int, _ shape: Shape.Reference, keysAreData: Bool) throws(Fault)
@@ -102,7 +104,7 @@ extension Shaper {
     let serial = binder.cache.nextSerial()
     var prediction = binder.firstKeys.base + ((shape.pointee.id &+ (keysAreData ? 32 : 0)) & 63)
     if prediction.pointee.first?.pointee.context != context { prediction.pointee = Guesses() }
-    var (found, newKeys, key) = (0, 0, node &+ 1)
+    var (found, newKeys, key, work) = (0, 0, node &+ 1, 0)
     let (nodes, end) = (tape.nodes.base, tape.next(node))
     let input = Cursor(tape.source, tail: binder.tail.base)
     while key < end {
@@ -121,9 +123,11 @@ extension Shaper {
       member.pointee.key = UInt32(truncatingIfNeeded: key)
       member.pointee.value = UInt32(truncatingIfNeeded: key &+ 1)
       binder.members.count &+= 1
+      work &+= Self.work(forKey: nodes[key])
       found &+= member.pointee.role == .property ? 1 : 0
       (prediction, key) = (entry.prediction(), Int(nodes[key &+ 1].next))
     }
+    workLeft &-= work
     return found
   }
 

@@ -62,7 +62,7 @@ extension Shaper {
     binder.index.removeAll()
     for key in tape.children(node) {
       let token = tape.string(key)
-      try spend(4 + token.bytes.count / 8, at: key)
+      workLeft -= Self.work(forKey: tape.nodes[key])
       var text = try cleaner.decode(token)
       if token.traits.contains(.encoded) || tape.isDerived(key) { text = try binder.arena.copy(text) }
       let (number, isNew) = try binder.index.insert(text)
@@ -90,7 +90,6 @@ extension Shaper {
       }
       var (claim, alike) = try claims(on: key.text, object)
       while let current = claim ?? alike {
-        try spend(1, at: Int(key.node))
         try binder.bids.append(
           Bid(property: Int32(current.pointee.property), rank: Int32(current.pointee.rank), key: index))
         if claim == nil { alike = current.pointee.next } else { claim = current.pointee.next }

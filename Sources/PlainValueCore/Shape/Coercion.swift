@@ -24,9 +24,14 @@ extension Shaper {
       return .became(container)
     }
     guard wanted.contains(.array), !setting.contains(.wrapped) else { return nil }
+    guard scalar.isOriginal else {
+      coerced.removeAll()
+      try coerced.append(scalar.text)
+      return .needsWrapping(try tape.derive(string: coerced.bytes, from: node))
+    }
     // The element will be read again, and say again what it has to.
     if tape.nodes[node].traits.contains(.damaged) { events.count -= 1 }
-    return .needsWrapping
+    return .needsWrapping(node)
   }
 
   /// The first scalar in the table of coercions that the shape allows.

@@ -30,7 +30,7 @@ extension Shaper {
 
   @inline(never) mutating func message(for failure: Failure) throws(Fault) -> Message {
     let node = Int(failure.node)
-    let found = tape.description(of: node)
+    let found: Message = "\(tape.description(of: node))\(try remark(on: failure))"
     switch failure.complaint {
     case .never: return "the schema allows no value here, found \(found)"
     case .type, .noBranch: return try typeMessage(failure, found: found)
@@ -94,6 +94,21 @@ extension Shaper {
     case (.coerced, _): return "\(found) was converted to fit the schema"
     case (.filled, _): return "\(found) became the default"
     default: return "\(found) was left out"
+    }
+  }
+
+  /// What the rules made of a string before it failed, if the failure makes no sense without that.
+  private mutating func remark(on failure: Failure) throws(Fault) -> StaticString {
+    let node = Int(failure.node)
+    guard tape.kind(node) == .string else { return "" }
+    switch failure.complaint {
+    case .type, .check, .date, .noBranch:
+      let shape = shape(of: failure)
+      if shape.pointee.values.tidied(try cleaner.decode(tape.string(node))) == nil {
+        return " (null, by \"nulls\")"
+      }
+      return shape.pointee.extraction == nil ? "" : " (before \"x-extract\")"
+    default: return ""
     }
   }
 

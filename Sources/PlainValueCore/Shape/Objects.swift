@@ -4,8 +4,8 @@ extension Shaper {
     var firstMember: Int
     var arenaMark: Arena.Mark
     var found = 0
-    /// Where the last member that was no rival starts.
-    var previousStart = 0
+    /// The member that the rivals in progress have to equal, and where its output starts.
+    var first = (index: 0, start: 0)
   }
 
   mutating func enterObject(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
@@ -14,7 +14,7 @@ extension Shaper {
     let keysAreData = try descend(into: node, shape)
     var object = ObjectFrame(firstMember: binder.members.count, arenaMark: binder.arena.mark)
     var outcome = try bind(node, shape, keysAreData: keysAreData, found: &object.found)
-    if outcome == .pending, setting.contains(.branch) {
+    if outcome == .pending, setting.contains(.branch), shape.pointee.onInvalid == .error {
       outcome = try screen(binder.members.slice(from: object.firstMember), of: node, shape, setting)
     }
     try objects.append(object)
@@ -70,7 +70,7 @@ extension Shaper {
       guard frame.next < frame.end else { break }
       let member = binder.members[frame.next]
       if _slowPath(member.isRival), !binder.members[frame.next - 1].isRival {
-        objects.last.previousStart = frame.childStart
+        objects.last.first = (frame.next - 1, frame.childStart)
       }
       (frame.childStart, frame.childEvents) = (output.count, events.count)
       if member.role == .omitted {
@@ -123,11 +123,10 @@ extension Shaper {
     if outcome == .dropped { output.count = start }
     if member.isRival {
       if outcome == .written { try output.append(ascii(",")) }
-      var first = index
-      while binder.members[first].isRival { first -= 1 }
-      try spend(index - first + (output.count - start) / 32, at: value)
-      let cause = Failure(complaint: .collision, node: member.key, subject: binder.members[first].key)
-      guard output.bytes.slice(objects.last.previousStart, start) == output.bytes.from(start) else {
+      let first = objects.last.first
+      try spend((output.count - start) / 32, at: value)
+      let cause = Failure(complaint: .collision, node: member.key, subject: binder.members[first.index].key)
+      guard output.bytes.slice(first.start, start) == output.bytes.from(start) else {
         failure = cause
         return .failed
       }

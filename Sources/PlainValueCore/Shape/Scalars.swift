@@ -28,7 +28,8 @@ extension Shaper {
     case ended(Outcome)
     /// It was split, or held JSON: go on with this container.
     case became(Int)
-    case needsWrapping
+    /// This node is to be the only element of an array.
+    case needsWrapping(Int)
   }
 
   /// In order: `trim`, `nulls`, `x-extract`, `x-split`, `x-on-null`, dates, coercion, the checks.

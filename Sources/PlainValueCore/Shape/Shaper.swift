@@ -31,6 +31,8 @@ struct Shaper: ~Copyable {
   enum Step: BitwiseCopyable {
     case key(UInt32)
     case index(UInt32)
+    /// It was wrapped, so in the input it stands where its array does.
+    case none
   }
 
   /// An array or object being written.
@@ -62,6 +64,7 @@ struct Shaper: ~Copyable {
   var objects = Buffer<ObjectFrame>()
   var unions = Buffer<UnionFrame>()
   var binder: Binder
+  var verdicts: UnionMemo
   var dataPaths = PathMatcher()
   var step = Step.index(0)
   /// How many members the properties of the object that ended last found.
@@ -83,6 +86,7 @@ struct Shaper: ~Copyable {
   init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     self.rules = rules
     binder = Binder(hashKey: hashKey)
+    verdicts = UnionMemo(hashKey: hashKey)
   }
 
   mutating func removeAll(keepingAtMost limit: Int) {
@@ -109,6 +113,7 @@ struct Shaper: ~Copyable {
     try begin()
     let size = tape.nodes.count &+ Int(tape.nodes[0].end) / 8
     workLeft = 1_000_000 &+ size &* (64 &+ 4 &* schema.widestUnion)
+    verdicts.begin(threshold: workLeft &- 1000 &- 4 &* size)
     guard let root = appliesRoot ? try findRoot() : 0 else { return false }
     let start = output.count
     var outcome = try run(root, schema.top)
@@ -129,6 +134,7 @@ struct Shaper: ~Copyable {
     try tape.scan(json, rules.pointee.grammar)
     try begin()
     workLeft = work - json.count / 8
+    verdicts.begin(threshold: workLeft - 1000)
     defer { work = workLeft }
     return try run(0, shape) == .written
   }
@@ -236,7 +242,7 @@ struct Shaper: ~Copyable {
       switch try shapeScalar(node, shape, setting) {
       case .ended(let outcome): return outcome
       case .became(let container): node = container
-      case .needsWrapping: return try enterWrapper(around: node, shape, setting)
+      case .needsWrapping(let element): return try enterWrapper(around: element, shape, setting)
       }
     }
     let kind = tape.kind(node)
@@ -324,6 +330,9 @@ struct Shaper: ~Copyable {
     case .key(let key) where tape.kind(Int(key)) == .string:
       try appendAlikeForm(of: cleaner.decode(tape.string(Int(key))), to: &rewritten)
     case .key: break
+    case .none:
+      try dataPaths.enterSame()
+      return dataPaths.isMatch
     }
     try dataPaths.enter(alikeForm: rewritten.bytes)
     return dataPaths.isMatch

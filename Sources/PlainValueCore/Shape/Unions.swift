@@ -14,6 +14,9 @@ extension Shaper {
     var bestEnd: (output: Int, events: Int)
     /// The branch that the tag seems to name, to be tried before the rest.
     var guess: Int?
+    /// Whether the union is itself a branch, and whether a tag has ruled out one of its own.
+    var isBranch: Bool
+    var hasRuledOut = false
     var current = 0
     var next = 0
     var best: (branch: Int, found: Int, isClean: Bool, outcome: Outcome)?
@@ -21,6 +24,11 @@ extension Shaper {
     /// Failures of branches that allow the value's type and tag, and of those that took it otherwise.
     var fitting = Blame()
     var strained = Blame()
+
+    var isRuledOut: Bool {
+      hasRuledOut && best == nil && fitting.count == 0 && strained.count == 0
+        && shape.pointee.onInvalid == .error
+    }
   }
 
   struct Blame: BitwiseCopyable {
@@ -42,10 +50,18 @@ extension Shaper {
     }
     var frame = UnionFrame(
       shape: shape, node: node, setting: setting.union(.branch).subtracting(.hurried), step: step,
-      types: types,
-      start: (output.count, eventCount, blemishes), bestEnd: (output.count, eventCount))
+      types: types, start: (output.count, eventCount, blemishes), bestEnd: (output.count, eventCount),
+      isBranch: setting.contains(.branch))
     if union.pointee.hasUntaggedRivals { frame.setting.insert(.hurried) }
-    if kind == .object, let tag = union.pointee.tag { frame.guess = try guessBranch(of: node, by: tag) }
+    if let verdict = verdicts.find(node, shape, setting) {
+      failure = verdict.failure
+      guard let winner = verdict.winner else {
+        return verdict.isRuledOut && frame.isBranch ? .ruledOut : .failed
+      }
+      frame.guess = winner
+    } else if kind == .object, let tag = union.pointee.tag {
+      frame.guess = try guessBranch(of: node, by: tag)
+    }
     try unions.append(frame)
     try tasks.append(.union)
     return .pending
@@ -53,7 +69,7 @@ extension Shaper {
 
   private mutating func guessBranch(of object: Int, by tag: Union.Tag) throws(Fault) -> Int? {
     var found = tape.children(object).first { tape.string($0).content == tag.name }
-    if found == nil, rules.pointee.keys != .keep {
+    if found == nil, tag.matchesAlike {
       for key in tape.children(object)
       where try cleaner.alikeForm(of: cleaner.decode(tape.string(key))) == tag.alikeName {
         found = key
@@ -74,9 +90,12 @@ extension Shaper {
       if isFirst, let guess = frame.guess {
         frame.current = guess
       } else {
-        while frame.next < branches.count,
-          frame.next == frame.guess || !branches[frame.next].pointee.taken.overlaps(rawTypes)
-        {
+        // A branch that has to wrap a container finds no member and is not clean, so it beats nothing.
+        let mustWantIt = frame.best != nil && !Types.scalars.overlaps(rawTypes)
+        while frame.next < branches.count {
+          let branch = branches[frame.next]
+          let types = mustWantIt ? branch.pointee.wanted : branch.pointee.taken
+          if frame.next != frame.guess, types.overlaps(rawTypes) { break }
           frame.next &+= 1
         }
         guard frame.next < branches.count else { break }
@@ -93,7 +112,13 @@ extension Shaper {
     }
     unions.count &-= 1
     tasks.count &-= 1
-    return try conclude(frame)
+    outcome = try conclude(frame)
+    if workLeft < verdicts.threshold, !unions.isEmpty, !tape.isDerived(frame.node) {
+      let winner = outcome == .written || outcome == .dropped ? frame.best?.branch : nil
+      let verdict = UnionMemo.Verdict(winner: winner, isRuledOut: frame.isRuledOut, failure: failure)
+      if try verdicts.add(verdict, frame.node, frame.shape, frame.setting) { try spend(32, at: frame.node) }
+    }
+    return outcome
   }
 
   /// Keeps or undoes the branch that has just ended. True if no other needs trying.
@@ -101,10 +126,8 @@ extension Shaper {
     let union = frame.shape.pointee.union.unsafelyUnwrapped
     let branch = union.pointee.branches[frame.current]
     var outcome = last
-    if outcome == .ruledOut, branch.pointee.onInvalid != .error {
-      outcome = fail(.noBranch, frame.node, frame.shape)
-    }
-    if outcome == .failed {
+    if outcome == .ruledOut { frame.hasRuledOut = true }
+    if outcome == .failed, !frame.setting.contains(.wrapped) {
       outcome = try recover(
         frame.node, branch, valueStart: frame.bestEnd.output, eventCount: frame.bestEnd.events, isLossy: false
       )
@@ -117,7 +140,7 @@ extension Shaper {
         frame.strained.add(failure)
       }
     }
-    var isSettled = frame.current == frame.guess && outcome != .ruledOut
+    var isSettled = false
     if outcome == .written || outcome == .dropped {
       frame.passCount += 1
       let result = (
@@ -131,8 +154,9 @@ extension Shaper {
       }
       if frame.shape.pointee.isStrict {
         isSettled = union.pointee.rivals.isEmpty || frame.passCount > 1
-      } else if result.isClean, !isSettled {
-        isSettled = result.found >= mostMembers(of: frame.node)
+      } else {
+        isSettled =
+          frame.current == frame.guess || (result.isClean && result.found >= mostMembers(of: frame.node))
       }
     }
     (output.count, events.count) = frame.bestEnd
@@ -143,7 +167,7 @@ extension Shaper {
   private func mostMembers(of node: Int) -> Int {
     switch tape.kind(node) {
     case .object: tape.children(node).count
-    case .string: rules.pointee.coerces && tape.text(node)[1] == ascii("{") ? .max : 0
+    case .string: tape.text(node).contains { $0 == ascii("{") || $0 == .backslash } ? .max : 0
     default: 0
     }
   }
@@ -153,7 +177,10 @@ extension Shaper {
     blemishes = frame.start.blemishes
     guard let best = frame.best else {
       let blame = frame.fitting.count > 0 ? frame.fitting : frame.strained
-      guard blame.count == 1 else { return fail(.noBranch, node, shape) }
+      guard blame.count == 1 else {
+        let outcome = fail(.noBranch, node, shape)
+        return frame.isRuledOut && frame.isBranch ? .ruledOut : outcome
+      }
       failure = blame.failure
       return .failed
     }

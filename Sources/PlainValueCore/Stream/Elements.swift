@@ -20,9 +20,13 @@ struct Envelope: ~Copyable {
   fileprivate var hasBegun = false
   fileprivate var hasArray = false
   fileprivate var followsComma = false
+  /// Where that comma is: in `pending`, until its bytes go, and then as a place.
+  fileprivate var commaIndex: Int?
+  fileprivate var commaPlace = Place()
   fileprivate var framer = Framer()
   /// A fault, counted from `start`, that waits for the bytes after it, which help to name its cause.
   fileprivate var fault: Fault?
+  fileprivate var faultIsAtComma = false
   fileprivate var faultPath = Buffer<UInt8>()
 
   fileprivate var container: Container { containers.isEmpty ? .none : containers.last }
@@ -39,6 +43,10 @@ struct Envelope: ~Copyable {
 
 extension Stream {
   mutating func cutElements(isEnd: Bool, _ engine: inout Engine, _ report: inout Report) throws(Fault) {
+    defer {
+      placeComma()
+      if failure.status == .ok { locator.advance(to: rest.base) }
+    }
     while envelope.fault == nil, failure.status == .ok {
       while start < pending.count, pending[start].isBlank { start &+= 1 }
       if start < pending.count {
@@ -56,13 +64,25 @@ extension Stream {
       return
     }
     let reading = ReadingFault(
-      kind: fault.kind, rest: rest.from(fault.offset).upTo(ReadingFault.lookahead),
+      kind: fault.kind,
+      rest: envelope.faultIsAtComma ? "," : rest.from(fault.offset).upTo(ReadingFault.lookahead),
       isFirst: !envelope.hasBegun,
       encoding: encoding ?? Encoding(), grammar: engine.rules.pointee.grammar,
       byteLimit: engine.rules.pointee.limits.bytes)
     reading.explain(in: &failure)
-    failure.locate(rest.base + fault.offset, by: locator)
+    if envelope.faultIsAtComma {
+      failure.locate(rest.base, by: Locator(envelope.commaPlace, at: rest.base, record: locator.record))
+    } else {
+      failure.locate(rest.base + fault.offset, by: locator)
+    }
     try failure.path.append(envelope.faultPath.bytes)
+  }
+
+  private mutating func placeComma() {
+    guard let index = envelope.commaIndex.take(), UnsafePointer(pending.base) + index >= locator.position
+    else { return }
+    locator.advance(to: pending.base + index)
+    envelope.commaPlace = locator.place
   }
 
   private mutating func fail(_ status: Status, _ reason: Bytes, _ cause: Message) {
@@ -78,6 +98,7 @@ extension Stream {
     let isRelaxed = engine.rules.pointee.grammar.isRelaxed
     if byte == ascii(","), expectation == .separator, container != .none {
       (envelope.expectation, envelope.followsComma) = (container == .array ? .value : .key, true)
+      envelope.commaIndex = start
       if envelope.levels.count == envelope.containers.count { envelope.levels.last.index &+= 1 }
     } else if byte == ascii(":"), expectation == .colon {
       envelope.expectation = .value
@@ -85,7 +106,8 @@ extension Stream {
       expectation == .separator || expectation == (container == .array ? .value : .key)
     {
       if expectation != .separator, envelope.followsComma, !isRelaxed {
-        envelope.fault = Fault(.trailingComma)
+        placeComma()
+        (envelope.fault, envelope.faultIsAtComma) = (Fault(.trailingComma), true)
         return true
       }
       envelope.containers.count -= 1

@@ -46,7 +46,6 @@ struct Stream: ~Copyable {
       locator.position = UnsafePointer(pending.base)
       if engine.rules.pointee.records == .array {
         try cutElements(isEnd: isEnd, &engine, &report)
-        if failure.status == .ok { locator.advance(to: rest.base) }
       } else {
         try cutLines(isEnd: isEnd, &engine, &report)
       }
