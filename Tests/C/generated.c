@@ -1,4 +1,6 @@
 /* Seeded property tests. */
+#include <iconv.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "check.h"
@@ -68,6 +70,77 @@ static void check_both_paths(Random *random, Text *messy, Text clean) {
 }
 
 TEST(the_direct_path_equals_the_tape) { for_each_document(3, check_both_paths); }
+
+/* The handle learns keys, and which follows which, from documents that are much alike. */
+TEST(a_handle_that_has_seen_many_documents_equals_a_new_one) {
+  static const char *const rules[] = {
+      "{}", "{\"keys\":\"camel\",\"keepKeys\":[\"/*\"],\"epochKeys\":[\"created_*\"],\"dates\":\"utc\"}",
+      "{\"keys\":\"snake\",\"schema\":{\"properties\":{\"userID0\":{\"$ref\":\"#\"},\"created_at1\":{}}}}"};
+  Random random = {7};
+  for (size_t i = 0; i < COUNT(rules); i++) {
+    plainvalue *pv = plainvalue_new();
+    CHECK(plainvalue_set_rules(pv, rules[i], strlen(rules[i])) == PLAINVALUE_OK, "%s", rules[i]);
+    for (int round = 0; round < 6000; round++) {
+      Job job = {.rules = literal(rules[i])};
+      Text clean = {0};
+      generate_document(&random, &job.input, &clean);
+      for (int version = 0; version < 3; version++, damage(&random, &job.input)) {
+        trying("round %d of %s", round, rules[i]);
+        Outcome used = run_input(pv, job);
+        check_job_gives(job, &used, "on a new handle");
+        outcome_free(&used);
+      }
+      text_free(&job.input);
+      text_free(&clean);
+    }
+    plainvalue_free(pv);
+  }
+}
+
+static Text encoded(Text text, const char *encoding) {
+  size_t room = 4 * text.length + 4;
+  Text result = {malloc(room), 0, room};
+  char *end = result.bytes;
+  iconv_t converter = iconv_open(encoding, "UTF-8");
+  CHECK(iconv(converter, &text.bytes, &text.length, &end, &room) == 0, "iconv cannot write %s", encoding);
+  iconv_close(converter);
+  result.length = (size_t)(end - result.bytes);
+  return result;
+}
+
+/* Longer than the slices that the library cuts a chunk into, with one record that is longer too. */
+TEST(a_long_stream_is_exact_in_every_encoding) {
+  static const char *const encodings[] = {"UTF-8",  "UTF-16",   "UTF-16LE", "UTF-16BE",
+                                          "UTF-32", "UTF-32LE", "UTF-32BE"};
+  static const size_t chunks[] = {0, 7, 5000, 300000};
+  Random random = {8};
+  for (size_t i = 0; i < 2 * COUNT(encodings); i++) {
+    bool is_array = i % 2;
+    Text messy = {0}, clean = {0};
+    text_add(&messy, is_array ? "[[" : "[");
+    text_add(&clean, "[");
+    for (int record = 0; record < 800; record++) {
+      generate_document(&random, &messy, &clean);
+      text_add(&messy, record < 300 ? "," : record == 300 ? "]" : "");
+      text_add(&clean, record < 300 ? "," : record == 300 ? "]\n" : "\n");
+      if (record >= 300) text_add(&messy, !is_array ? "\r\n" : record < 799 ? ",\n" : "]");
+    }
+    Job job = {.rules = literal(is_array ? "{\"records\":\"array\"}" : "{}"), .mode = STREAM};
+    job.input = encoded(messy, encodings[i / 2]);
+    for (size_t size = 0; size < COUNT(chunks); size++) {
+      job.chunk = chunks[size];
+      job.cuts = job.chunk > 0 ? &random : NULL;
+      trying("%s in %s, chunks up to %zu", job.rules.bytes, encodings[i / 2], job.chunk);
+      Outcome outcome = run_job(job);
+      CHECK(text_equal(outcome.output, clean), "status %d %s", outcome.status,
+            string_at(outcome.error, "message"));
+      outcome_free(&outcome);
+    }
+    text_free(&job.input);
+    text_free(&messy);
+    text_free(&clean);
+  }
+}
 
 /* `check` says whether the job put the property to the test; a third of them must. */
 static void for_each_job(Mode mode, int rounds,
