@@ -21,7 +21,8 @@ c-programs: $(LIB) .build/portable/libplainvalue.so .build/c/threads .build/c/lo
 	@:
 
 c-packages:
-	@sh Tests/C/packages.sh
+	@sh .make/packages.sh /usr/include/jansson.h:libjansson-dev /usr/share/i18n/locales/tr_TR:locales \
+	  /usr/share/zoneinfo/Europe/Berlin:tzdata valgrind:valgrind pkg-config:pkg-config objcopy:binutils cc:gcc
 
 vpath %.c Tests/C Tests/C/Support Tests/Compatibility
 .PRECIOUS: .build/c/objects/%.o .build/%/watched.o

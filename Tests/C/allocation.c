@@ -34,12 +34,17 @@ static void live_short_of_memory(Job job, const Outcome *expected) {
   outcome_free(&fed);
 }
 
+/* The work is quadratic in a job's allocations. A job that makes thousands only repeats itself, so its later
+ * ones are sampled. */
 static void fail_every_allocation(const char *name, Job job) {
+  allocator = (Allocator){0};
   Outcome expected = run_job(job);
+  bool is_sampled = allocator.requests > 2000;
   for (int keeps_failing = 0; keeps_failing < 2; keeps_failing++) {
     size_t request = 0;
     do {
-      allocator = (Allocator){.fail_at = ++request, .keeps_failing = keeps_failing};
+      request += is_sampled ? 1 + request / 8 : 1;
+      allocator = (Allocator){.fail_at = request, .keeps_failing = keeps_failing};
       trying("request %zu%s, mode %d: %s", request, keeps_failing ? " and all later" : "", job.mode, name);
       live_short_of_memory(job, &expected);
       CHECK(allocator.blocks == 0, "%zu blocks leaked", allocator.blocks);
@@ -53,7 +58,7 @@ TEST(every_allocation_of_every_example_may_fail) {
   FOR_EACH_EXAMPLE(example) {
     Job job = example->job;
     job.chunk = 7;
-    fail_every_allocation(example->name.bytes, job);
+    if (!example->is_slow) fail_every_allocation(example->name.bytes, job);
   }
 }
 

@@ -152,7 +152,7 @@ static plainvalue_status set_rules(plainvalue *pv, const char *rules, size_t len
 TEST(any_returned_text_may_be_the_next_input) {
   static Call *const takers[] = {plainvalue_normalize, plainvalue_stream_feed, plainvalue_infer, set_rules};
   FOR_EACH_EXAMPLE(example) {
-    for (size_t i = 0; i < 4 * COUNT(takers); i++) {
+    for (size_t i = 0; i < 4 * COUNT(takers) && !example->is_slow; i++) {
       plainvalue *pv = plainvalue_new();
       const char *out;
       plainvalue_set_rules(pv, example->job.rules.bytes, example->job.rules.length);

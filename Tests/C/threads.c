@@ -51,8 +51,8 @@ static void join(Worker workers[THREADS]) {
 TEST(eight_threads_work_on_copies_of_one_handle) {
   FOR_EACH_EXAMPLE(example) {
     plainvalue *original = plainvalue_new();
-    if (plainvalue_set_rules(original, example->job.rules.bytes, example->job.rules.length) !=
-        PLAINVALUE_OK) {
+    if (example->is_slow || plainvalue_set_rules(original, example->job.rules.bytes,
+                                                 example->job.rules.length) != PLAINVALUE_OK) {
       plainvalue_free(original);
       continue;
     }

@@ -47,6 +47,7 @@ static void load_case(const char *path, Text line) {
   if (!fields) errx(2, "%s: not JSON: %.*s", path, SHOWN(line));
   text_free(&rest);
 
+  example->is_slow = !strcmp(string_at(json_object_get(fields, "error"), "reason"), "work");
   text_printf(&example->name, "%s: %s", path, string_at(fields, "name"));
   text_append(&example->job.rules, rules);
   text_append(&example->job.input, string_text(json_object_get(fields, "input")));

@@ -9,6 +9,7 @@ typedef struct {
   Job job;
   json_t *expected; /* the fields that Tests/Cases/README.md describes */
   bool is_frozen;
+  bool is_slow; /* it uses up the budget for work, which takes as long as all the others together */
 } Example;
 
 /* Loads them on the first call; they last as long as the process. */
