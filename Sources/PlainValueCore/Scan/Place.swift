@@ -9,8 +9,13 @@ package struct Place: BitwiseCopyable {
 
   package mutating func advance(over text: Bytes) {
     var index = 0
-    while text.count - index >= ByteBlock.size {
+    while text.count &- index >= ByteBlock.size {
       let block = ByteBlock(loading: text.base + index)
+      index &+= ByteBlock.size
+      guard (block.matching(.newline) | block.signed(below: 0)).bits != 0 else {
+        column &+= ByteBlock.size
+        continue
+      }
       var newlines = block.matching(.newline).bits
       var following = block.signed(below: 0xC0).bits
       var width = ByteBlock.size
@@ -20,7 +25,6 @@ package struct Place: BitwiseCopyable {
         while newlines != 0 { (line, newlines) = (line &+ 1, newlines & (newlines &- 1)) }
       }
       column &+= following == 0 ? width : width &- following.nonzeroBitCount
-      index &+= ByteBlock.size
     }
     for byte in text.from(index) where !byte.isContinuation {
       (line, column) = byte == .newline ? (line + 1, 1) : (line, column + 1)

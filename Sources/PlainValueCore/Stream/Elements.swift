@@ -20,7 +20,7 @@ struct Envelope: ~Copyable {
   fileprivate var hasBegun = false
   fileprivate var hasArray = false
   fileprivate var followsComma = false
-  /// Where that comma is: in `pending`, until its bytes go, and then as a place.
+  /// Where that comma is: in `text`, until its bytes go, and then as a place.
   fileprivate var commaIndex: Int?
   fileprivate var commaPlace = Place()
   fileprivate var framer = Framer()
@@ -48,8 +48,8 @@ extension Stream {
       if failure.status == .ok { locator.advance(to: rest.base) }
     }
     while envelope.fault == nil, failure.status == .ok {
-      while start < pending.count, pending[start].isBlank { start &+= 1 }
-      if start < pending.count {
+      while start < text.count, text[start].isBlank { start &+= 1 }
+      if start < text.count {
         guard try step(isEnd: isEnd, &engine, &report) else { return }
       } else if !isEnd {
         return
@@ -79,9 +79,9 @@ extension Stream {
   }
 
   private mutating func placeComma() {
-    guard let index = envelope.commaIndex.take(), UnsafePointer(pending.base) + index >= locator.position
+    guard let index = envelope.commaIndex.take(), text.base + index >= locator.position
     else { return }
-    locator.advance(to: pending.base + index)
+    locator.advance(to: text.base + index)
     envelope.commaPlace = locator.place
   }
 
@@ -91,10 +91,10 @@ extension Stream {
   }
 
   /// Takes the token or the record at `start`. False if it is not all there yet.
-  @inline(__always) private mutating func step(isEnd: Bool, _ engine: inout Engine, _ report: inout Report)
+  @_transparent private mutating func step(isEnd: Bool, _ engine: inout Engine, _ report: inout Report)
     throws(Fault) -> Bool
   {
-    let (byte, container, expectation) = (pending[start], envelope.container, envelope.expectation)
+    let (byte, container, expectation) = (text[start], envelope.container, envelope.expectation)
     let isRelaxed = engine.rules.pointee.grammar.isRelaxed
     if byte == ascii(","), expectation == .separator, container != .none {
       (envelope.expectation, envelope.followsComma) = (container == .array ? .value : .key, true)
@@ -173,11 +173,12 @@ extension Stream {
     return false
   }
 
-  private mutating func takeRecord(isEnd: Bool, _ engine: inout Engine, _ report: inout Report) throws(Fault)
+  @_transparent private mutating func takeRecord(isEnd: Bool, _ engine: inout Engine, _ report: inout Report)
+    throws(Fault)
     -> Bool
   {
     // Most records are whole and sound, and a container shows its own end, so it needs no framing.
-    if envelope.framer.isFresh, pending[start] | 0x20 == ascii("{") {
+    if envelope.framer.isFresh, text[start] | 0x20 == ascii("{") {
       do throws(Fault) {
         let text = rest.upTo(engine.rules.pointee.limits.bytes)
         start &+= try engine.clean(text, .leadingElement, allowsPretty: false, &report, by: &locator)
@@ -206,7 +207,7 @@ extension Stream {
 
   /// Takes a key, a scalar or an opening bracket of the envelope.
   private mutating func takeToken(isEnd: Bool, _ engine: inout Engine) throws(Fault) -> Bool {
-    let (root, depth, byte) = (engine.rules.pointee.root, envelope.containers.count, pending[start])
+    let (root, depth, byte) = (engine.rules.pointee.root, envelope.containers.count, text[start])
     let opens = byte | 0x20 == ascii("{")
     var length = 1
     if !opens {

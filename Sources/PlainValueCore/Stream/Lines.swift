@@ -8,7 +8,7 @@ struct LineCutter {
 extension Stream {
   mutating func cutLines(isEnd: Bool, _ engine: inout Engine, _ report: inout Report) throws(Fault) {
     let limit = engine.rules.pointee.limits.bytes
-    while start < pending.count, failure.status == .ok {
+    while start < text.count, failure.status == .ok {
       let rest = rest
       let newline = rest.from(lines.searched).index(of: .newline).map { lines.searched &+ $0 }
       locator.position = rest.base
@@ -20,7 +20,7 @@ extension Stream {
           return try reject(
             rest, length: rest.count, Fault(.inputBytes), isDroppable: false, &engine, &report)
         }
-        (lines.discarded, lines.searched, start) = (lines.discarded + rest.count - 1, 1, pending.count - 1)
+        (lines.discarded, lines.searched, start) = (lines.discarded + rest.count - 1, 1, text.count - 1)
         return
       }
       let line = rest.upTo(rest[orZero: end &- 1] == 0x0D ? end &- 1 : end)
@@ -33,7 +33,7 @@ extension Stream {
       }
       (locator.place.offset, locator.place.line, locator.place.column) = (next.offset, next.line, 1)
       lines = LineCutter()
-      start = min(start &+ end &+ 1, pending.count)
+      start = min(start &+ end &+ 1, text.count)
     }
   }
 

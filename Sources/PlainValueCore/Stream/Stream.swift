@@ -1,17 +1,17 @@
-// pending: [ done | the record in progress ……… ]
-//                 ↑ start, which `locator` is at or before
-// Chunks are copied here a slice at a time, as UTF-8, so a record is always whole in one buffer and
+// text: [ done | the record in progress ……… ]
+//              ↑ start, which `locator` is at or before
+// `text` is a slice of the caller's chunk where it can be. What is left over at its end, and all that
+// has to be transcoded, goes through `pending`. So a record is always whole in one piece of UTF-8, and
 // no result can depend on where a chunk was cut.
 
 /// Cuts a stream into records for the engine.
 struct Stream: ~Copyable {
-  private static var sliceSize: Int { 1 << 16 }
-
   private var isOpen = false
   /// Bytes that wait for the encoding to be known, or for the rest of their character.
   private var raw = Buffer<UInt8>()
   private(set) var encoding: Encoding?
-  var pending = Buffer<UInt8>()
+  private var pending = Buffer<UInt8>()
+  private(set) var text: Bytes = ""
   var start = 0
   var locator = Locator(Place(), at: Bytes("").base, record: 0)
   var lines = LineCutter()
@@ -28,7 +28,7 @@ struct Stream: ~Copyable {
     failure.setOutOfMemory()
   }
 
-  var rest: Bytes { pending.bytes.from(start) }
+  @inline(__always) var rest: Bytes { text.from(start) }
 
   mutating func feed(
     _ chunk: Bytes, isLast: Bool, _ engine: inout Engine, _ report: inout Report, _ diagnosis: inout Diagnosis
@@ -39,18 +39,28 @@ struct Stream: ~Copyable {
     }
     var unread = chunk
     while failure.status == .ok {
-      let slice = unread.upTo(Self.sliceSize)
+      let isUTF8 = encoding?.width == 1
+      let isInPlace = isUTF8 && pending.isEmpty
+      // A small slice is usually enough to finish the record that was left over.
+      let slice = unread.upTo(isInPlace ? 1 << 16 : 1 << 10)
       unread = unread.from(slice.count)
       let isEnd = isLast && unread.isEmpty
-      try take(slice, isEnd: isEnd)
-      locator.position = UnsafePointer(pending.base)
+      if !isInPlace { try take(slice, isEnd: isEnd) }
+      (text, start) = (isInPlace ? slice : pending.bytes, 0)
+      locator.position = text.base
       if engine.rules.pointee.records == .array {
         try cutElements(isEnd: isEnd, &engine, &report)
       } else {
         try cutLines(isEnd: isEnd, &engine, &report)
       }
-      pending.remove(from: 0, to: start)
-      start = 0
+      if isUTF8, start > 0, rest.count < slice.count, !unread.isEmpty {
+        unread = Bytes(unread.base - rest.count, count: rest.count + unread.count)
+        pending.removeAll()
+      } else if isInPlace {
+        try pending.append(rest)
+      } else {
+        pending.remove(from: 0, to: start)
+      }
       if unread.isEmpty { break }
     }
     if pending.capacity > 1 << 20, pending.count < pending.capacity / 16 {
