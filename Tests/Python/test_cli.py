@@ -247,3 +247,10 @@ def test_infer_places_an_error_in_its_own_file(command, here, text, flags):
         command("infer", "a.json", "b.json", *flags, status=1).stderr
         == command("b.json", *flags, status=1).stderr
     )
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+@pytest.mark.parametrize("text", ["null", "{}", '{"records": "lines", "n": [1.10]}'])
+def test_infer_lays_out_several_samples_as_it_does_one(command, here, name, text):
+    (here / name).write_text(text)
+    assert command("infer", name, name, "--trim").stdout == command("infer", name, "--trim").stdout

@@ -1,10 +1,10 @@
 """`plainvalue infer FILE...`"""
 
+import re
 from collections.abc import Iterator
 
-from .._handle import Handle
 from .._results import Error, without_place
-from .._rules import parse, to_json
+from .._rules import to_json
 from .arguments import Options
 from .messages import BAD_INPUT, Failure
 from .pieces import Cleaner
@@ -14,6 +14,7 @@ from .source import Source, open_source
 from .window import Window
 
 _READING_RULES = ("syntax", "badText", "nonFinite", "duplicates", "badRecords", "limits")
+_TOP_LEVEL_COMMA = re.compile(rb',\n  (?=")')
 
 Sample = tuple[Source, str | None, bytes]  # with how it is cut into records, and its bytes
 
@@ -49,17 +50,21 @@ def _from_several(rules: Rules, samples: list[Sample]) -> bytes:
     root = rules.members.get("root")
     try:
         pool = rules.pool(records="lines", root=None if records == "array" else root)
-        inferred = parse(pool.fresh().whole("infer", lines))
+        inferred = pool.fresh().whole("infer", lines)
     except Error as error:
         for sample in samples:
             _from_one(rules, sample)  # fails with the place in the user's own file
         raise Failure(BAD_INPUT, f"the samples together: {without_place(error.message)}") from None
-    inferred["records"] = records
-    if records is None:
-        del inferred["records"]
-    elif records == "array" and root is not None:
-        inferred = {"root": root, **inferred}
-    return Handle.compile(b'{"output":"pretty"}').whole("normalize", to_json(inferred).encode())
+    stated = {"root": root if records == "array" else None, "records": records}
+    return _with_records(inferred, {name: value for name, value in stated.items() if value is not None})
+
+
+def _with_records(text: bytes, rules: dict[str, str]) -> bytes:
+    """Puts `rules` in the place of `"records": "lines"`, and keeps the library's layout."""
+    members = _TOP_LEVEL_COMMA.split(text.strip().removeprefix(b"{").removesuffix(b"}").strip())
+    at = members.index(b'"records": "lines"')
+    members[at : at + 1] = [f'"{name}": {to_json(value)}'.encode() for name, value in rules.items()]
+    return b"{\n  " + b",\n  ".join(members) + b"\n}"
 
 
 def _as_lines(rules: Rules, sample: Sample) -> Iterator[bytes]:
