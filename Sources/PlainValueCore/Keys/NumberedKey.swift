@@ -1,10 +1,10 @@
 /// A pattern of `x-collect`, such as `item{n}_price`.
-struct NumberedKey: BitwiseCopyable {
+package struct NumberedKey: BitwiseCopyable {
   private let before: Bytes
   private let after: Bytes
 
   /// Nil unless the pattern has exactly one `{n}`. With `alike`, it is matched against alike forms.
-  init?(_ pattern: Bytes, alike: Bool, in arena: inout Arena) throws(Fault) {
+  package init?(_ pattern: Bytes, alike: Bool, in arena: inout Arena) throws(Fault) {
     guard let place = Self.placeholder(in: pattern) else { return nil }
     let (head, tail) = (pattern.upTo(place), pattern.from(place + 3))
     guard Self.placeholder(in: tail) == nil else { return nil }
@@ -27,7 +27,7 @@ struct NumberedKey: BitwiseCopyable {
   }
 
   /// The ASCII digits that `{n}` stands for, if the key matches.
-  func digits(in key: Bytes) -> Bytes? {
+  package func digits(in key: Bytes) -> Bytes? {
     guard key.count > before.count + after.count, key.hasPrefix(before), key.hasSuffix(after) else {
       return nil
     }

@@ -49,7 +49,7 @@ package struct ExactDecimal: BitwiseCopyable {
   }
 
   /// Whether `text`, which may be anything, is a JSON number and nothing else.
-  static func isValid(_ text: Bytes) -> Bool {
+  package static func isValid(_ text: Bytes) -> Bool {
     let first = text[orZero: 0] == ascii("-") ? 1 : 0
     var end = text.endOfDigits(from: first)
     guard end > first, text[first] != ascii("0") || end == first + 1 else { return false }
