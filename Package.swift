@@ -6,6 +6,7 @@ import PackageDescription
 let package = Package(
   name: "plainvalue",
   platforms: [.macOS(.v13), .iOS(.v16), .tvOS(.v16)],
+  products: [.library(name: "PlainValueKit", targets: ["PlainValueKit"])],
   targets: [
     .systemLibrary(name: "CLibc"),
     .systemLibrary(name: "CPlainValue"),
@@ -13,6 +14,9 @@ let package = Package(
     .target(
       name: "PlainValueABI", dependencies: ["PlainValueCore", "CPlainValue", "CLibc"],
       exclude: ["exports.map"]),
+    .target(name: "PlainValueKit", dependencies: ["PlainValueCore"]),
     .testTarget(name: "CoreTests", dependencies: ["PlainValueCore"], path: "Tests/Core"),
+    .testTarget(
+      name: "KitTests", dependencies: ["PlainValueKit", "PlainValueABI", "CPlainValue"], path: "Tests/Kit"),
   ]
 )

@@ -1,0 +1,81 @@
+internal import Foundation
+internal import PlainValueCore
+
+// The core speaks in borrowed bytes and buffers of its own. These are the ways there and back.
+
+extension Bytes {
+  @inline(__always) init(borrowing memory: UnsafeRawBufferPointer) {
+    guard let start = memory.baseAddress else {
+      self = ""
+      return
+    }
+    self.init(start.assumingMemoryBound(to: UInt8.self), count: memory.count)
+  }
+
+  @inline(__always) var memory: UnsafeBufferPointer<UInt8> { UnsafeBufferPointer(start: base, count: count) }
+}
+
+extension ContiguousBytes {
+  func withBytes<Result>(_ body: (Bytes) throws -> Result) rethrows -> Result {
+    try withUnsafeBytes { try body(Bytes(borrowing: $0)) }
+  }
+}
+
+extension Data {
+  init(copying bytes: Bytes) { self.init(bytes: bytes.base, count: bytes.count) }
+}
+
+extension String {
+  @inline(__always) init(copying bytes: Bytes) { self.init(decoding: bytes.memory, as: UTF8.self) }
+
+  /// The text that `write` appends.
+  static func written(by write: (inout Buffer<UInt8>) throws -> Void) -> String {
+    var buffer = Buffer<UInt8>()
+    allocating { try write(&buffer) }
+    defer { withExtendedLifetime(buffer) {} }
+    return String(copying: buffer.bytes)
+  }
+
+  @inline(__always) func withBytes<Result>(_ body: (Bytes) throws -> Result) rethrows -> Result {
+    var text = self
+    return try text.withUTF8 { try body(Bytes(borrowing: UnsafeRawBufferPointer($0))) }
+  }
+
+  /// Unlike `==`, this tells a composed `é` from a decomposed one.
+  @inline(__always) func hasSameCodePoints(as other: String) -> Bool {
+    utf8.count == other.utf8.count && withBytes { left in other.withBytes { left == $0 } }
+  }
+
+  /// The form that alike keys share.
+  var alikeForm: String { String.written { out in try withBytes { try appendAlikeForm(of: $0, to: &out) } } }
+
+  func converted(to style: PlainValueCore.KeyStyle) -> String {
+    String.written { out in try withBytes { try style.convert($0, to: &out) } }
+  }
+
+  /// The start of the text, quoted and escaped, for a message.
+  var excerpt: String {
+    let start = String(unicodeScalars.prefix(80))
+    return start.debugDescription + (start.utf8.count < utf8.count ? "…" : "")
+  }
+}
+
+/// A string that is compared and hashed by its code points.
+struct CodePoints: Hashable, Sendable {
+  let text: String
+
+  init(_ text: String) { self.text = text }
+
+  static func == (left: Self, right: Self) -> Bool { left.text.hasSameCodePoints(as: right.text) }
+
+  func hash(into hasher: inout Hasher) {
+    text.withBytes { hasher.combine(bytes: UnsafeRawBufferPointer($0.memory)) }
+    hasher.combine(0xFF as UInt8)
+  }
+}
+
+/// Runs core code that fails only for want of memory, on text that is about to become a Swift value.
+/// It then ends the process, as making that value would.
+@inline(__always) func allocating<Result>(_ work: () throws -> Result) -> Result {
+  do { return try work() } catch { fatalError("out of memory") }
+}

@@ -1,0 +1,60 @@
+internal import Foundation
+internal import PlainValueCore
+
+/// One handle of the core. It serves one thread at a time.
+final class Engine {
+  let handle = UnsafeMutablePointer<Handle>.allocate(capacity: 1)
+
+  init(_ handle: consuming Handle) { self.handle.initialize(to: handle) }
+
+  deinit {
+    handle.deinitialize(count: 1)
+    handle.deallocate()
+  }
+
+  /// Throws the error of the call that returned `status`.
+  func check(_ status: PlainValueCore.Status) throws(PlainValueError) {
+    if status != .ok {
+      throw PlainValueError(fields: try Document.clean(handle.pointee.errorJSON()).value(at: 0))
+    }
+  }
+
+  /// What the last call gave.
+  func output() throws(PlainValueError) -> Normalizer.Output {
+    Normalizer.Output(json: Data(copying: handle.pointee.output), report: try report())
+  }
+
+  func report() throws(PlainValueError) -> Report {
+    if handle.pointee.report.isEmpty { return Report() }
+    let fields = try Document.clean(handle.pointee.reportJSON()).value(at: 0)
+    return Report(fields: fields, problemCount: handle.pointee.report.problemCount)
+  }
+}
+
+/// Compiled rules, and an engine for each thread that uses them at one time. Engines are reused, since
+/// they remember the keys that they have converted.
+final class Engines: @unchecked Sendable {
+  /// Is only ever copied, which threads may do at once.
+  private let original: Engine
+  private let lock = NSLock()
+  /// Guarded by `lock`.
+  private var idle: [Engine] = []
+
+  init(rules: some ContiguousBytes) throws(PlainValueError) {
+    do { original = Engine(try Handle()) } catch { throw .outOfMemory }
+    try original.check(rules.withBytes { original.handle.pointee.setRules($0) })
+  }
+
+  /// Borrows from these engines.
+  var dates: DateRules { original.handle.pointee.rules.pointee.dates }
+
+  func makeEngine() -> Engine { Engine(Handle(copying: original.handle)) }
+
+  func withEngine<Result>(_ work: (Engine) throws(PlainValueError) -> Result) throws(PlainValueError)
+    -> Result
+  {
+    let engine = lock.withLock { idle.popLast() } ?? makeEngine()
+    defer { lock.withLock { idle.append(engine) } }
+    return try work(engine)
+  }
+}

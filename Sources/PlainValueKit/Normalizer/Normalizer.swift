@@ -1,0 +1,58 @@
+public import Foundation
+internal import PlainValueCore
+
+/// Cleans JSON by rules, with the engine behind the C API.
+///
+///     try Normalizer(Rules(keys: .camel, dates: .utc)).normalize(data).json
+///
+/// Make one and keep it: the rules are compiled once, and threads that share it run in parallel.
+public struct Normalizer: Sendable {
+  /// Clean JSON, and what was discarded or invented to get it.
+  public struct Output: Hashable, Sendable {
+    /// UTF-8 JSON; from a stream, JSON Lines.
+    public let json: Data
+    /// What the rules discarded or invented.
+    public let report: Report
+
+    /// The JSON as a string.
+    public var text: String { String(decoding: json, as: UTF8.self) }
+
+    /// From a stream, the JSON of each record.
+    public var records: [Data] { json.split(separator: UInt8(ascii: "\n")) }
+
+    /// A document's JSON as a value.
+    /// - Throws: If more than 512 arrays and objects are open.
+    public func value() throws(PlainValueError) -> PlainValue { try PlainValue(json: json) }
+  }
+
+  static let standard = allocating { try Normalizer() }
+  static let relaxed = allocating { try Normalizer(Rules(syntax: .relaxed)) }
+
+  /// The rules that it cleans by.
+  public let rules: Rules
+  let engines: Engines
+  /// Whether the rules leave every strict JSON document as it is, so that a reader may skip them.
+  let changesNothing: Bool
+
+  /// Compiles the rules. The default ones validate and minify.
+  /// - Throws: An error with the status `rules` and the path of the mistake.
+  public init(_ rules: Rules = Rules()) throws(PlainValueError) {
+    self.rules = rules
+    engines = try Engines(rules: Data(rules.file.description.utf8))
+    let idle: Set = [
+      "version", "$schema", "$comment", "syntax", "zone", "dateFormats", "epochUnit", "report",
+    ]
+    changesNothing = rules.file.keys.allSatisfy(idle.contains)
+  }
+
+  /// Cleans one document, given in UTF-8, UTF-16 or UTF-32.
+  public func normalize(_ json: some ContiguousBytes) throws(PlainValueError) -> Output {
+    try engines.withEngine { (engine) throws(PlainValueError) in
+      try engine.check(json.withBytes { engine.handle.pointee.normalize($0) })
+      return try engine.output()
+    }
+  }
+
+  /// Cleans one document, given as text.
+  public func normalize(_ json: String) throws(PlainValueError) -> Output { try normalize(Data(json.utf8)) }
+}

@@ -1,0 +1,78 @@
+/// What one call discarded or invented.
+public struct Report: Hashable, Sendable {
+  /// Something that was done to a value. Later versions may add actions.
+  public struct Action: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+    /// The name, as in the C API.
+    public let rawValue: String
+    /// The name.
+    public var description: String { rawValue }
+
+    /// The action with this name.
+    public init(rawValue: String) { self.rawValue = rawValue }
+
+    /// An invalid value was left out.
+    public static let dropped = Action(rawValue: "dropped")
+    /// An invalid value became its default.
+    public static let defaulted = Action(rawValue: "defaulted")
+    /// An invalid value, or a number that is not finite, became null.
+    public static let nulled = Action(rawValue: "nulled")
+    /// A repeated or colliding key's other value was left out.
+    public static let duplicate = Action(rawValue: "duplicate")
+    /// Bad text in a string became U+FFFD.
+    public static let replaced = Action(rawValue: "replaced")
+    /// Canonical output rounded a number.
+    public static let rounded = Action(rawValue: "rounded")
+    /// A value was converted to the type that the schema wants. Not a problem.
+    public static let coerced = Action(rawValue: "coerced")
+    /// A missing or null value got its default. Not a problem.
+    public static let filled = Action(rawValue: "filled")
+    /// An unknown or null member was left out. Not a problem.
+    public static let omitted = Action(rawValue: "omitted")
+  }
+
+  /// One action on one value.
+  public struct Entry: Hashable, Sendable {
+    /// What was done.
+    public let action: Action
+    /// A JSON Pointer to the value, in the input or in its record.
+    public let path: String
+    /// Where the value starts, in bytes of the input's UTF-8 form.
+    public let offset: Int
+    /// How many bytes it spans there.
+    public let length: Int
+    /// If the value failed, the cause in one word.
+    public let reason: String?
+    /// If the value failed, a JSON Pointer to the part that did.
+    public let failurePath: String?
+    /// In a stream, the record's number, from 0.
+    public let record: Int?
+    /// In a stream, the line, from 1.
+    public let line: Int?
+    /// One line for a person to read.
+    public let message: String
+  }
+
+  /// How often each action was taken, listed or not.
+  public private(set) var counts: [Action: Int] = [:]
+  /// The problems, or with `report: .all` every action, up to ``Rules/Limits/report``.
+  public private(set) var entries: [Entry] = []
+  /// How many of the counted actions lost or replaced something.
+  public private(set) var problemCount = 0
+
+  init() {}
+
+  /// From the engine's report object.
+  init(fields: PlainValue, problemCount: Int) {
+    self.problemCount = problemCount
+    for (name, count) in fields["counts"]?.objectValue ?? [:] {
+      counts[Action(rawValue: name)] = count.intValue
+    }
+    entries = (fields["entries"]?.arrayValue ?? []).map {
+      Entry(
+        action: Action(rawValue: $0["action"]?.stringValue ?? ""), path: $0["path"]?.stringValue ?? "",
+        offset: $0["offset"]?.intValue ?? 0, length: $0["length"]?.intValue ?? 0,
+        reason: $0["reason"]?.stringValue, failurePath: $0["at"]?.stringValue, record: $0["record"]?.intValue,
+        line: $0["line"]?.intValue, message: $0["message"]?.stringValue ?? "")
+    }
+  }
+}
