@@ -1,0 +1,10 @@
+.PHONY: test-package bench-swift
+
+# Another package depends on this one by a git URL and a tag, and runs the Swift examples of the docs.
+test-package:
+	@sh Tests/Package/run.sh $(VERSION) $(wildcard README.md) docs/swift.md
+
+# Only the table goes to standard output.
+bench-swift:
+	@swift build -c release --package-path Benchmarks/Swift --scratch-path .build/bench-swift >&2
+	@.build/bench-swift/release/bench

@@ -1,0 +1,73 @@
+// Prints a Markdown table of speeds relative to JSONDecoder. `bench ROW TIMES` only repeats one row, for a profiler.
+
+import Foundation
+import PlainValueKit
+
+typealias Work = () throws -> Any
+
+func processorTime() -> Double {
+  var time = timespec()
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time)
+  return Double(time.tv_sec) + Double(time.tv_nsec) / 1e9
+}
+
+/// The best time of a call of each. They take turns, so that a noisy moment costs them alike.
+func bestTimes(_ contenders: [Work]) throws -> [Double] {
+  var best = contenders.map { _ in Double.infinity }
+  for _ in 0..<60 {
+    for (index, work) in contenders.enumerated() {
+      let start = processorTime()
+      for _ in 0..<10 { _ = try work() }
+      best[index] = min(best[index], (processorTime() - start) / 10)
+    }
+  }
+  return best
+}
+
+func jsonDecoder(
+  keys: JSONDecoder.KeyDecodingStrategy = .useDefaultKeys, dates: JSONDecoder.DateDecodingStrategy = .iso8601
+)
+  -> JSONDecoder
+{
+  let decoder = JSONDecoder()
+  (decoder.keyDecodingStrategy, decoder.dateDecodingStrategy) = (keys, dates)
+  return decoder
+}
+
+let orders = (1...).first { OrderWriter().document(orders: $0).count >= 8000 } ?? 0
+let clean = OrderWriter().document(orders: orders)
+let messy = OrderWriter(mixesKeys: true, mixesDates: true).document(orders: orders)
+let messyKeys = OrderWriter(mixesKeys: true).document(orders: orders)
+let messyDates = OrderWriter(mixesDates: true).document(orders: orders)
+let (stock, anyCase, anyFormat) = (
+  jsonDecoder(), jsonDecoder(keys: .convertFromAnyCase), jsonDecoder(dates: .anyFormat())
+)
+let ruled = try PlainDecoder(rules: Rules(trim: true, nulls: ["N/A"]))
+
+let typed = (name: "`JSONDecoder`, clean twin", work: { try stock.decode([Order].self, from: clean) } as Work)
+let untyped = (name: "a Codable enum", work: { try stock.decode(CodableValue.self, from: clean) } as Work)
+let rows: [(name: String, work: Work, peer: (name: String, work: Work))] = [
+  ("`PlainDecoder`, mixed keys and dates", { try PlainDecoder().decode([Order].self, from: messy) }, typed),
+  ("`PlainDecoder`, clean twin", { try PlainDecoder().decode([Order].self, from: clean) }, typed),
+  ("`PlainDecoder`, mixed, with `trim` and `nulls`", { try ruled.decode([Order].self, from: messy) }, typed),
+  ("`.convertFromAnyCase`, mixed keys", { try anyCase.decode([Order].self, from: messyKeys) }, typed),
+  ("`.anyFormat()`, mixed dates", { try anyFormat.decode([Order].self, from: messyDates) }, typed),
+  ("`PlainValue(json:)`", { try PlainValue(json: clean) }, untyped),
+]
+
+let numbers = CommandLine.arguments.dropFirst().compactMap { Int($0) }
+if numbers.count == 2 {
+  for _ in 0..<numbers[1] { _ = try rows[numbers[0]].work() }
+} else {
+  print("| Swift, 8 KB | µs | peer | peer's µs | speed over peer |\n|---|---|---|---|---|")
+  for row in rows {
+    if let expected = try row.peer.work() as? [Order], try row.work() as? [Order] != expected {
+      fatalError("\(row.name) decodes other orders than its peer")
+    }
+    let times = try bestTimes([row.work, row.peer.work])
+    let (ours, theirs) = (Int(times[0] * 1e6), Int(times[1] * 1e6))
+    print(
+      "| \(row.name) | \(ours) | \(row.peer.name) | \(theirs) | \(String(format: "%.2f", times[1] / times[0]))× |"
+    )
+  }
+}
