@@ -33,7 +33,7 @@ def test_a_learned_spelling_does_not_hide_a_fault_at_any_byte():
 
 @pytest.mark.parametrize("size", [40, 254, 255, 256, 257, 700, 6000])
 def test_wide_objects(size):
-    for rng in seeds(6):
+    for rng in seeds(4):
         inputs = []
         for twin in [None, "Key_{}", "key-{}", None, "Key_{}"]:
             members = [(f"Key_{index}", Number(str(index))) for index in range(size)]

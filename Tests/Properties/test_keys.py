@@ -4,9 +4,10 @@ import json
 import re
 import unicodedata
 
+import documents
 import pytest
-from documents import STYLES
-from harness import outcome, seeds
+from documents import STYLES, Object, spell, write
+from harness import both_paths, outcome, seeds, shown
 
 import plainvalue
 
@@ -48,7 +49,7 @@ def words(text):
 
 
 def convert(key, style):
-    head, rest, tail = re.fullmatch(r"([_$@#]*)(.*?)(_*)", key).groups()
+    head, rest, tail = re.fullmatch(r"([_$@#]*)(.*?)(_*)", key, re.S).groups()
     if not re.fullmatch("[Clo]([^?]*[^_?])?", classes(rest)) or ID.fullmatch(rest):
         return key
     joined = ""
@@ -94,3 +95,50 @@ def test_a_property_finds_just_the_keys_that_are_alike():
             assert got == ({name: 1} if is_alike else {}), (name, key)
             verdicts.add(is_alike)
     assert verdicts == {True, False}
+
+
+def is_at(steps, path):
+    """Whether the steps of a `keepKeys` pattern lead to this path."""
+    if steps[:1] == ["**"]:
+        return any(is_at(steps[1:], path[skipped:]) for skipped in range(len(path) + 1))
+    if not steps or not path:
+        return steps == path
+    return (steps[0] == "*" or alike_form(steps[0]) == alike_form(path[0])) and is_at(steps[1:], path[1:])
+
+
+def converted(item, rules, path):
+    """The value with its keys converted. Raises KeyError at a collision that is an error."""
+    if isinstance(item, list):
+        return [converted(each, rules, [*path, str(index)]) for index, each in enumerate(item)]
+    if not isinstance(item, Object):
+        return item
+    is_data, rivals = any(is_at(it.split("/")[1:], path) for it in rules["keepKeys"]), {}
+    for key, member in item.members:
+        rivals.setdefault(key if is_data else convert(key, rules["keys"]), []).append((key, member))
+    kept = {"first": slice(1), "last": slice(-1, None), "error": slice(None)}[rules["collisions"]]
+    members = []
+    for name, group in rivals.items():
+        first, *others = (converted(member, rules, [*path, key]) for key, member in group[kept])
+        if any(write(other) != write(first) for other in others):
+            raise KeyError(name)
+        members.append((name, first))
+    return Object(members)
+
+
+def test_documents_convert_as_the_model_does():
+    collisions = 0
+    for rng in seeds(200):
+        rules = {"keys": rng.choice(STYLES), "collisions": rng.choice(["first", "last", "error"])}
+        steps = ["*", "**", "0", "1", "USER_ID", "rates", "a"]
+        patterns = [rng.choices(steps, k=rng.randrange(4)) for _ in range(rng.randrange(3))]
+        rules["keepKeys"] = ["".join(f"/{step}" for step in pattern) for pattern in patterns]
+        normalizers = both_paths(rules)
+        for _ in range(8):
+            item = documents.value(rng)
+            try:
+                wanted = write(converted(item, rules, [])).encode()
+            except KeyError:
+                wanted, collisions = None, collisions + 1
+            data = spell(rng, item)
+            assert [outcome(each, data).output for each in normalizers] == [wanted] * 2, shown(rules, data)
+    assert collisions > 10

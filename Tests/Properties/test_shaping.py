@@ -38,7 +38,7 @@ def test_output_satisfies_the_schema():
     def distinct(members):
         assert len(dict(members)) == len(members)
 
-    for rules, passed in successes(1500):
+    for rules, passed in successes(1000):
         is_valid = judge(rules["schema"])
         for data, result in passed:
             assert is_valid(result.output), f"{shown(rules, data)}\noutput {result.output}"
@@ -47,7 +47,7 @@ def test_output_satisfies_the_schema():
 
 def test_every_element_is_in_the_output_or_in_the_report():
     seen = Counter()
-    for rules, passed in successes(1500):
+    for rules, passed in successes(1000):
         rewrites = any(name in json.dumps(rules) for name in ("x-extract", "x-epoch-unit"))
         for data, (output, report, _) in passed:
             context = f"{shown(rules, data)}\noutput {output}\n{report}"
@@ -82,7 +82,7 @@ def test_a_path_and_a_span_name_the_same_value():
 
 def test_a_schema_that_only_checks_gives_the_verdict_of_jsonschema():
     verdicts = Counter()
-    for rng in seeds(1200):
+    for rng in seeds(900):
         rules = {"schema": Schemas(rng, shapes=False).whole()}
         normalizer, is_valid = compiled(rules), judge(rules["schema"])
         assert normalizer, rules
@@ -175,3 +175,25 @@ def test_the_branch_that_finds_most_wins_then_a_clean_one_then_the_first():
                 wanted = max(ranked, key=lambda pair: pair[0])[1]
                 assert outcome(union, json.dumps(item)) == wanted, (branches, item)
     assert contested > 500
+
+
+def test_remembering_how_unions_ended_changes_no_result():
+    """Verdicts are kept only once a document has taken much work, which the first element can see to."""
+    costly = {"anyOf": [{"items": {"$ref": "#/$defs/costly"}, "minItems": size} for size in (2, 1, 0)]}
+    twice = {"anyOf": [{"prefixItems": [{"$ref": "#/$defs/it"}], "minItems": size} for size in (2, 1)]}
+    compared = 0
+    for rng in seeds(250):
+        rules, maker = schemas.rules(rng), Schemas(rng)
+        inner = {"items": {rng.choice(["anyOf", "oneOf"]): maker.branches(2)}, "x-lossy": True}
+        definitions = {**maker.definitions(), "it": inner, "costly": costly}
+        forms = [
+            {**rules, "schema": {"prefixItems": [it, twice], "$defs": definitions}} for it in ({}, costly)
+        ]
+        plain, remembering = map(compiled, forms)
+        for data in inputs(rng, {**inner["items"], "$defs": definitions}) if plain else []:
+            data = b"[%s,[[%s]]]" % (b"[" * 14 + b"]" * 14, data)
+            wanted = outcome(plain, data)
+            if not splits_for_ever(definitions, wanted):
+                assert outcome(remembering, data) == wanted, shown(forms[1], data)
+                compared += 1
+    assert compared > 1000

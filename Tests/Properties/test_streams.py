@@ -101,6 +101,8 @@ def test_a_broken_array_fails_where_the_whole_document_does():
     for rng in seeds(900):
         rules, data, _ = array_stream(rng)
         rules = {**rules, "badRecords": "drop", "schema": True}
+        if rules.get("syntax") == "relaxed":
+            data = data.replace(b"\n", rng.choice([b'/* ] " **/', b"// [\n"]))
         normalizer, data = plainvalue.Normalizer(rules), damage(rng, data)
         got, whole = stream_outcome(normalizer, [data]), outcome(normalizer, data)
         assert stream_outcome(normalizer, cuts(rng, data)) == got, shown(rules, data)
