@@ -46,12 +46,11 @@ $(addprefix .build/c/,$(C_WATCHED_TESTS)): .build/c/%: .build/c/objects/%.o .bui
   $(C_SUPPORT_OBJECTS) .build/lib/watched.o
 	@$(C_TEST_CC) $^ $(C_LINK_STATIC) -o $@
 
-# TSan watches real loads and stores. Left to itself, Swift would also report each `inout` use of a handle as
-# a write to its first field, which plainvalue_copy reads. The toolchain's TSan runtime needs libdispatch.
-SWIFT_FLAGS_tsan := -sanitize=thread -Xfrontend -disable-tsan-inout-instrumentation
+# The toolchain's TSan runtime is built to watch libdispatch, and does not link without it.
+SWIFT_FLAGS_tsan := -sanitize=thread
 SWIFT_RESOURCES = $(shell swiftc -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p')
 .build/c/threads: .build/c/objects/threads.o $(C_SUPPORT_OBJECTS) .build/tsan/plainvalue.o
-	@$(C_TEST_CC) -fsanitize=thread $^ $(C_LINK_STATIC) -rdynamic \
+	@$(C_TEST_CC) -fsanitize=thread $^ $(C_LINK_STATIC) -rdynamic -Wl,--wrap=__tsan_external_write \
 	  $(foreach folder,$(SWIFT_RESOURCES)/linux,-L$(folder) -Wl,-rpath,$(folder)) -ldispatch -lBlocksRuntime -o $@
 
 .build/c/locales/%: | c-packages

@@ -6,6 +6,12 @@
 
 enum { THREADS = 8 };
 
+/* Swift announces each `inout` use of a handle as a write to its first field, which plainvalue_copy reads.
+ * No store happens, so the announcements end here; TSan still sees every real load and store. */
+void __wrap___tsan_external_write(void *address, void *caller, void *tag) {
+  (void)address, (void)caller, (void)tag;
+}
+
 typedef struct {
   pthread_t thread;
   const Example *example;
