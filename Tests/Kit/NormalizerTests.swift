@@ -157,6 +157,25 @@ private func normalizeInC(_ example: Case) -> (output: Data, message: String) {
     #expect(#expect(throws: PlainValueError.self) { try Rules(json: "{\n\"kyes\": 1}") }?.line == 2)
   }
 
+  @Test func inferredRulesAreThoseOfTheCAPIAndFitTheirSample() throws {
+    let sample = #"{"phone_1":"a","phone_2":"b","phone_3":"","seen":"2024-03-05 10:20+03"}"#
+    let rules = try Normalizer().inferRules(from: sample.data)
+    let handle = plainvalue_new()
+    defer { plainvalue_free(handle) }
+    var out: UnsafePointer<CChar>?
+    #expect(plainvalue_infer(handle, sample, sample.utf8.count, &out, nil) == PLAINVALUE_OK)
+    #expect(
+      try PlainValue(json: rules.json()).description
+        == PlainValue(json: String(cString: #require(out))).description)
+    let output = try Normalizer(rules).normalize(sample)
+    #expect(output.text.contains(#"["a","b"]"#) && output.report.problemCount == 0)
+    let keeping = try Normalizer(Rules(keys: .kebab))
+    #expect(try keeping.inferRules(from: sample.data).keys == .kebab)
+    #expect(
+      #expect(throws: PlainValueError.self) { try keeping.inferRules(from: "[1,".data) }?.reason
+        == "truncated")
+  }
+
   @Test func threadsShareANormalizer() async throws {
     let normalizer = try Normalizer(Rules(keys: .camel))
     try await withThrowingTaskGroup { group in

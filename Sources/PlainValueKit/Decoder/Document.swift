@@ -72,7 +72,7 @@ final class Document {
   @inline(__always) func string(_ node: Int) -> String { String(copying: content(node)) }
 
   @inline(__always) func number(_ node: Int) -> PlainNumber {
-    PlainNumber(unchecked: String(copying: text(node)))
+    PlainNumber(copying: text(node))
   }
 
   /// Calls `body` with each key of an object.

@@ -36,9 +36,7 @@ final class Engine {
 final class Engines: @unchecked Sendable {
   /// Is only ever copied, which threads may do at once.
   private let original: Engine
-  private let lock = NSLock()
-  /// Guarded by `lock`.
-  private var idle: [Engine] = []
+  private let idle = Pool<Engine>()
 
   init(rules: some ContiguousBytes) throws(PlainValueError) {
     do { original = Engine(try Handle()) } catch { throw .outOfMemory }
@@ -53,8 +51,8 @@ final class Engines: @unchecked Sendable {
   func withEngine<Result>(_ work: (Engine) throws(PlainValueError) -> Result) throws(PlainValueError)
     -> Result
   {
-    let engine = lock.withLock { idle.popLast() } ?? makeEngine()
-    defer { lock.withLock { idle.append(engine) } }
+    let engine = idle.take() ?? makeEngine()
+    defer { idle.put(engine) }
     return try work(engine)
   }
 }

@@ -55,4 +55,15 @@ public struct Normalizer: Sendable {
 
   /// Cleans one document, given as text.
   public func normalize(_ json: String) throws(PlainValueError) -> Output { try normalize(Data(json.utf8)) }
+
+  /// Writes rules for documents like the sample, starting from this normalizer's rules. If those state
+  /// `records`, the sample is a whole stream of them.
+  /// - Throws: What ``normalize(_:)`` would throw for the sample.
+  public func inferRules(from sample: some ContiguousBytes) throws(PlainValueError) -> Rules {
+    let file = try engines.withEngine { (engine) throws(PlainValueError) in
+      try engine.check(sample.withBytes { engine.handle.pointee.infer($0) })
+      return try engine.output().json
+    }
+    return try Rules(json: file)
+  }
 }

@@ -9,7 +9,8 @@ public struct PlainNumber: Sendable {
   /// The number as it is written; `NaN`, `Infinity` or `-Infinity` if it is not finite.
   public let text: String
 
-  init(unchecked text: String) { self.text = text }
+  /// `text` is a JSON number.
+  init(copying text: Bytes) { self.text = String(copying: text) }
 
   /// The number that `text` spells; `nil` unless it is a JSON number and nothing else.
   public init?(_ text: String) {

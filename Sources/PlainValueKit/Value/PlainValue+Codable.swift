@@ -85,7 +85,7 @@ extension PlainNumber: Codable {
     func confirmed(_ number: PlainNumber?) -> PlainNumber? { number?.nearestDouble == double ? number : nil }
     var exact: PlainNumber?
     if double == 0 {
-      exact = PlainNumber(unchecked: double.sign == .minus ? "-0" : "0")
+      exact = PlainNumber(copying: double.sign == .minus ? "-0" : "0")
     } else if (1e-90...1e160).contains(double.magnitude) {
       exact = confirmed((try? container.decode(Decimal.self)).map { PlainNumber($0) })
     }

@@ -1,0 +1,64 @@
+internal import PlainValueCore
+
+// Each spelling, of a member's key or of a property, gets a number once, and so does its alike form.
+// Matching then compares numbers:   "imdb_id" → number 0, form 0    "imdbID" → number 1, form 0
+
+/// The keys that have been seen. It serves one document at a time, and is kept for the next while it is small.
+final class KeyNames {
+  struct Name {
+    var number: Int32 = 0
+    /// The number of the alike form.
+    var form: Int32 = 0
+    /// If not, a Swift string might be equal to it without having its code points.
+    var isASCII = true
+  }
+
+  private struct Entry {
+    let name: Name
+    /// The last type of key that was asked whether this is one of its own names, and its answer.
+    var askedType: ObjectIdentifier?
+    var isOwn = false
+  }
+
+  private static let idle = Pool<KeyNames>()
+
+  @exclusivity(unchecked) private var numbers = KeyNumbers()
+  @exclusivity(unchecked) private var entries: [Entry] = []
+  private var byteCount = 0
+
+  static func borrow() -> KeyNames { idle.take() ?? KeyNames() }
+
+  func giveBack() {
+    if entries.count <= 2048, byteCount <= 1 << 16 { Self.idle.put(self) }
+  }
+
+  @inline(__always) func name(of text: Bytes) -> Name {
+    let number = allocating { try numbers.number(of: text) }
+    if _slowPath(number == entries.count) { add(text) }
+    return entries[number].name
+  }
+
+  /// Whether `type` has a key of just this name. One that takes any text, as `AnyCodingKey` does, has none.
+  @inline(__always) func isOwn(_ name: Name, of type: any CodingKey.Type, text: @autoclosure () -> String)
+    -> Bool
+  {
+    let number = Int(name.number)
+    if _slowPath(entries[number].askedType != ObjectIdentifier(type)) {
+      ask(type, about: text(), number: number)
+    }
+    return entries[number].isOwn
+  }
+
+  @inline(never) private func ask(_ type: any CodingKey.Type, about text: String, number: Int) {
+    let isOwn = type.init(stringValue: text) != nil && type.init(stringValue: "\0") == nil
+    entries[number].askedType = ObjectIdentifier(type)
+    entries[number].isOwn = isOwn
+  }
+
+  @inline(never) private func add(_ text: Bytes) {
+    let form = allocating { try numbers.number(ofAlikeFormOf: text) }
+    let isASCII = text.memory.allSatisfy { $0 < 0x80 }
+    entries.append(Entry(name: Name(number: Int32(entries.count), form: Int32(form), isASCII: isASCII)))
+    byteCount += text.count
+  }
+}
