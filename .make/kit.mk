@@ -4,7 +4,8 @@
 test-package:
 	@sh Tests/Package/run.sh $(VERSION) $(wildcard README.md) docs/swift.md
 
-# Only the table goes to standard output.
+# Only the table goes to standard output. A cached build plan would miss new files in a path dependency.
 bench-swift:
-	@swift build -c release --package-path Benchmarks/Swift --scratch-path .build/bench-swift >&2
+	@swift build -c release --package-path Benchmarks/Swift --scratch-path .build/bench-swift \
+	  --disable-build-manifest-caching >&2
 	@.build/bench-swift/release/bench

@@ -57,7 +57,7 @@ final class KeyMatcher {
   }
 
   private func match(_ text: String, of type: any CodingKey.Type, in object: Int) -> Match {
-    let name = text.withBytes(names.name(of:))
+    let name = text.withBytes { names.name(of: $0) }
     if _slowPath(members[object].number == 2) { return matchByIndex(name, of: type, in: object) }
     var (own, alike, alikeCount) = (0, 0, 0)
     document.forEachKey(of: object) { key in

@@ -13,7 +13,8 @@ extension TapeDecoder {
     if type == Bool.self { return unsafeBitCast(try bool(node, at: step()), to: type) }
     if type == Date.self { return unsafeBitCast(try date(node, at: step()), to: type) }
     if let reader = Self.reader(ofRare: type) { return try reader(self, node, step()) as! Value }
-    return try Value(from: node == self.node ? self : TapeDecoder(node, in: self, at: step()))
+    let decoder = node == self.node ? self : TapeDecoder(node, in: self, at: step())
+    return document.kind(node) == .array ? try decoder.readArray(as: type) : try Value(from: decoder)
   }
 
   /// Nil for a type that decodes itself. Not generic, since an optional of a generic type would cost each

@@ -61,7 +61,7 @@ final class TapeDecoder: Decoder, SingleValueDecodingContainer {
     try read(type, node, at: .here)
   }
 
-  private func checkDepth() throws {
+  func checkDepth() throws {
     guard depth >= context.depthLimit else { return }
     let cause = PlainValueError.tooDeep(context.depthLimit, advice: " (raise the decoder's depthLimit)")
     throw DecodingError.corrupted(at: codingPath, by: cause)
