@@ -17,11 +17,6 @@ package struct Zone: BitwiseCopyable {
 
   package static var utc: Zone { Zone(firstOffset: 0) }
 
-  /// A zone that is always `seconds` east of UTC. Nil for a day or more.
-  package static func fixed(seconds: Int) -> Zone? {
-    seconds.magnitude < secondsPerDay ? Zone(firstOffset: seconds) : nil
-  }
-
   /// `UTC`, an offset such as `+03:00`, or a name in the system's database. Nil for any other.
   package static func named(_ name: Bytes, in arena: inout Arena) throws(Fault) -> Zone? {
     var cursor = DateCursor(name)

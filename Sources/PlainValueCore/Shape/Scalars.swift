@@ -5,19 +5,19 @@ struct Scalar {
   var text: Bytes = ""
   /// Whether it is still what its node spells.
   var isOriginal = false
-  var isIntegerLiteral = false
+  var isKnownInteger = false
   var isDate = false
 
   init(_ kind: Kind, _ text: Bytes = "") { (self.kind, self.text) = (kind, text) }
 
   init(number text: Bytes) {
     self.init(.number, text)
-    isIntegerLiteral = text.from(1).allSatisfy { $0.isDigit }
+    isKnownInteger = isIntegerLiteral(text)
   }
 
   var type: Types {
     guard kind == .number else { return Types(kind) }
-    return isIntegerLiteral || ExactDecimal(text)?.isInteger == true ? .integer : .fraction
+    return isKnownInteger || ExactDecimal(text)?.isInteger == true ? .integer : .fraction
   }
 
   var spelling: Bytes { kind == .null ? "null" : kind == .true ? "true" : kind == .false ? "false" : text }
@@ -76,7 +76,7 @@ extension Shaper {
       }
     case .number:
       if try NumberFormat().appendNumber(in: text, to: &output),
-        shape.pointee.types.contains(.fraction) || Scalar(number: output.bytes.from(start)).isIntegerLiteral
+        shape.pointee.types.contains(.fraction) || isIntegerLiteral(output.bytes.from(start))
       {
         try note(coerced: node)
         return true
@@ -96,7 +96,7 @@ extension Shaper {
   @inline(__always) mutating func read(_ node: Int, _ values: ValueRules) throws(Fault) -> Scalar {
     let stored = tape.nodes[node]
     var scalar = Scalar(stored.kind, tape.text(node))
-    (scalar.isOriginal, scalar.isIntegerLiteral) = (true, stored.isIntegerLiteral)
+    (scalar.isOriginal, scalar.isKnownInteger) = (true, stored.isIntegerLiteral)
     workLeft &-= scalar.text.count / 16
     if stored.kind == .nonFinite {
       try events.append(Event(.nulled, node))
@@ -173,11 +173,11 @@ extension Shaper {
     throws(Fault) -> Outcome
   {
     var scalar = given
-    if scalar.kind == .number, !scalar.isIntegerLiteral, !shape.pointee.wanted.contains(.fraction),
+    if scalar.kind == .number, !scalar.isKnownInteger, !shape.pointee.wanted.contains(.fraction),
       shape.pointee.types.overlaps(.number)
     {
       guard let number = ExactDecimal(scalar.text) else { return fail(.longExponent, node, shape) }
-      if number.isInteger, !Scalar(number: scalar.text).isIntegerLiteral, !shape.pointee.isStrict {
+      if number.isInteger, !isIntegerLiteral(scalar.text), !shape.pointee.isStrict {
         fingerprints.removeAll()
         guard try number.appendInteger(to: &fingerprints) else { return fail(.longInteger, node, shape) }
         swap(&fingerprints, &coerced)
