@@ -60,7 +60,9 @@ extension Verdicts {
     let kind: DateKind = tally.hasLocalTime || tally.hasZonedTime ? .dateTime : .date
     if kind == .dateTime, tally.hasLocalTime || tally.hasDate, rules.pointee.dates.zone == nil {
       verdict.comment =
-        #"times with no zone: set "zone" and "format": "date-time", or else "format": "date-time-local""#
+        tally.hasZonedTime
+        ? #"some values state no zone: set "zone" and "format": "date-time""#
+        : #"times with no zone: set "zone" and "format": "date-time", or else "format": "date-time-local""#
       verdict.patterns = choice
     } else if try allConvert(at: place, sample, to: kind, by: choice) {
       (verdict.format, verdict.patterns) = (kind, choice)

@@ -52,7 +52,10 @@ struct Families: ~Copyable {
     all.removeAll()
     patterns.removeAll()
     hasVariants = false
-    for index in keys.indices { try enrol(&keys[index], doubtsNull: doubtsNull, &names) }
+    for index in keys.indices {
+      try enrol(&keys[index], doubtsNull: doubtsNull, &names)
+      if let family = keys[index].family, keys[index].leader == index { all[family].count += 1 }
+    }
     guard all.count <= Self.most else { return all.removeAll() }
     for index in all.indices where all[index].isSound && all[index].largest <= max(4 * all[index].count, 100)
     {
@@ -99,7 +102,6 @@ struct Families: ~Copyable {
       return
     }
     (key.family, key.number) = (index, digits.reduce(0) { $0 * 10 + Int($1 & 15) })
-    all[index].count += 1
     all[index].largest = max(all[index].largest, key.number)
   }
 

@@ -12,7 +12,7 @@ extension Bytes {
         """)
   }
 
-  private var namesIdentifier: Bool {
+  var namesIdentifier: Bool {
     if withoutNumber.lastWord.isNoun(of: "count total amount price") { return false }
     return hasWord { whole in
       let word = whole.withoutNumber

@@ -17,6 +17,7 @@ extension Handle {
         != nil
     else { return }
     try sample.scan(under: rules)
+    sample.mayHideNonFinite = rules.pointee.grammar.acceptsNonFinite && problems > 0
 
     var writer = try RulesWriter(rules)
     var survey = Survey(rules: rules, hashKey: hashKey)

@@ -10,6 +10,8 @@ struct ValueList: BitwiseCopyable {
 /// repeated, and each string in its one spelling.
 struct Sample: ~Copyable {
   var text = Buffer<UInt8>()
+  /// Whether a null here may have been `NaN` or an infinity.
+  var mayHideNonFinite = false
   private(set) var tape = Tape()
   /// For a value, the next in its list; for a key, its number in the census of its place.
   private(set) var links = Buffer<UInt32>()

@@ -128,7 +128,7 @@ struct Survey: ~Copyable {
       return
     }
     try families.find(
-      among: census.keys.all, mergesAlike: mergesAlike, doubtsNull: rules.pointee.grammar.acceptsNonFinite,
+      among: census.keys.all, mergesAlike: mergesAlike, doubtsNull: sample.mayHideNonFinite,
       &names)
     census.markData(under: place.ownsPhrase ? place.phrase : "", in: sample)
     try addProperties(to: index)

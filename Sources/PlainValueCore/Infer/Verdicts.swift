@@ -35,7 +35,10 @@ private struct StringTally {
   /// The strings that are no stand-in, and how many of them are each thing.
   var (count, numbers, grouped, booleans) = (0, 0, 0, 0)
   var numberTypes: Types = []
-  var (shortest, longest) = (Int.max, 0)
+  /// The types of those with more digits than a double holds.
+  var longTypes: Types = []
+  /// The fewest digits of any, or 0 if one has a point or a comma.
+  var shortest = Int.max
   /// Whether some number's commas cannot be decimal ones, and some boolean cannot be Norway.
   var (provesGroups, provesBoolean) = (false, false)
 
@@ -62,7 +65,7 @@ private struct StringTally {
     if commas > 0 { grouped += 1 }
     if commas > 1 || (commas == 1 && !isWhole) { provesGroups = true }
     shortest = min(shortest, isWhole && commas == 0 ? unsigned.count : 0)
-    longest = max(longest, unsigned.count - commas)
+    if unsigned.count - commas > 15 { longTypes.formUnion(isWhole ? .integer : .fraction) }
   }
 }
 
@@ -149,15 +152,19 @@ struct Verdicts: ~Copyable {
   }
 
   private func areAmounts(_ strings: StringTally, under phrase: Bytes) -> Bool {
-    // A double holds 15 digits. Runs of 8 or more, and none shorter, are ids or phone numbers.
-    let mayRound = strings.numberTypes == .integer || rules.pointee.output == .canonical
-    return !phrase.namesLabel && strings.shortest < 8 && !(mayRound && strings.longest > 15)
+    // Runs of 8 digits or more, and none shorter, are ids or phone numbers.
+    let refused: Types = rules.pointee.output == .canonical ? .number : .integer
+    return !phrase.namesLabel && strings.shortest < 8 && !strings.longTypes.overlaps(refused)
   }
 
-  /// Whether the stated `dates`, `epochKeys` or `bigIntegers` has work to do here.
+  /// Whether the stated `dates`, `epochKeys` or `bigIntegers` has work to do here, or is likely to.
   private mutating func isRewritten(_ place: SamplePlace, _ sample: borrowing Sample) throws(Fault) -> Bool {
     let values = rules.pointee.values
     guard values.rewritesDates || values.quotesBigIntegers || place.isUnderEpochKey else { return false }
+    let hasIntegers = place.values.types.contains(.integer)
+    if hasIntegers, place.isUnderEpochKey || (values.quotesBigIntegers && place.phrase.namesIdentifier) {
+      return true
+    }
     for node in sample.nodes(of: place.values) {
       guard let text = try text(of: node, sample) else { continue }
       scratch.removeAll()
