@@ -24,7 +24,7 @@ def as_json(sample):
 
 def infer(sample, **given):
     rules = plainvalue.infer(as_json(sample), given)
-    assert "within the limits" not in rules["schema"].get("$comment", ""), shown(given, sample)
+    assert "under these rules" not in rules["schema"].get("$comment", ""), shown(given, sample)
     assert all(rules[name] == value for name, value in given.items() if name != "schema")
     assert rules.keys() - given.keys() <= {"keys", "dateFormats", "schema"}
     return rules
@@ -293,7 +293,21 @@ def test_strings_are_converted_where_all_values_agree(values, wanted):
 
 @pytest.mark.parametrize(
     ("name", "values"),
-    [(name, ["12345"]) for name in "id userID id_str orderid zip postalCode phone2 tel sku version".split()]
+    [
+        (name, ["12345"])
+        for name in [
+            "id",
+            "userID",
+            "id_str",
+            "orderid",
+            "zip",
+            "postalCode",
+            "phone2",
+            "tel",
+            "sku",
+            "version",
+        ]
+    ]
     + [("value", values) for values in (["12", "007"], ["+4930"], ["12e3"], ["12", "a", ""], ["NO"], [""])]
     + [
         ("value", values) for values in (["2125550123"], ["1", "9" * 16], [" 1"], ["1", True], ["2024-02-30"])
@@ -342,6 +356,14 @@ def test_a_huge_shape_is_described_in_part():
     assert "too large" in json.dumps(rules) and plainvalue.loads(json.dumps(sample), rules) == sample
 
 
+def test_a_fault_in_a_discarded_member_is_no_error():
+    text, given = (
+        '{"aB":1,"a_b":{"c":1,"c":2}}',
+        {"keys": "camel", "collisions": "first", "duplicates": "error"},
+    )
+    assert Normalizer(plainvalue.infer(text, given)).run(text).json == b'{"aB":1}'
+
+
 def test_tight_limits_leave_the_schema_out():
     text = '{"tag1":1,"tag2":2}'
     assert plainvalue.normalize(text, plainvalue.infer(text, limits={"depth": 1})) == text.encode()
@@ -374,6 +396,7 @@ SAME = [
         "Tue, 05 Mar 2024 10:20:30 GMT",
         1709634030,
         "1709634030000",
+        1709634030000,
         "/Date(1709634030000)/",
     ],
     ["2024-05-03", "2024-03-05", "03/05/2024"],
@@ -483,7 +506,8 @@ def test_any_input_fails_as_it_does_when_cleaned_or_else_fits():
                 plainvalue.infer(data, given)
             assert vars(raised.value) == plain.error
             continue
-        shaped = run(plainvalue.infer(data, given) if "limits" in given else infer(data, **given))
+        may_lack_schema = given.keys() & {"limits", "collisions"}
+        shaped = run(plainvalue.infer(data, given) if may_lack_schema else infer(data, **given))
         assert not shaped.error and len(shaped.report.entries) <= len(plain.report.entries), shown(
             given, data
         )

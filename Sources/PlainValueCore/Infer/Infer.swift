@@ -26,7 +26,8 @@ extension Handle {
     try verdicts.judge(survey.places.all, of: sample)
     try writer.write(survey, verdicts, to: &engine.output)
     if try outputFits(input, problems: problems) { return }
-    // A clean document can be longer or deeper than its sample, and so past the stated limits.
+    // A clean document can be longer or deeper than its sample, and so past the stated limits; and a
+    // member that `collisions` would discard can hold a fault.
     engine.output.removeAll()
     try writer.writeWithoutSchema(to: &engine.output)
   }
@@ -71,6 +72,8 @@ extension Rules {
     (rules.grammar, rules.duplicates, rules.root) = (grammar, duplicates, root)
     (rules.values.trims, rules.values.nulls) = (values.trims, values.nulls)
     (rules.records, rules.dropsBadRecords) = (records, dropsBadRecords)
+    // The rehearsal passed, so a key can repeat only in a dropped record or a collision's loser.
+    if duplicates == .error, records == nil || !dropsBadRecords { rules.duplicates = .last }
     rules.limits = Limits(bytes: Limits.mostBytes, report: 0)
     return rules
   }

@@ -53,7 +53,7 @@ struct RulesWriter: ~Copyable {
   @inline(never) mutating func writeWithoutSchema(to output: inout Buffer<UInt8>) throws(Fault) {
     try writeStatedRules()
     let statedEnd = json.count
-    try json.append(#""schema":{"$comment":"none was found that takes the sample within the limits"}}"#)
+    try json.append(#""schema":{"$comment":"none was found that takes the sample under these rules"}}"#)
     try output.append(layingOut: json.bytes)
     guard output.count > Rules.Limits.rulesBytes else { return }
     json.count = statedEnd
