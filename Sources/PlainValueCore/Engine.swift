@@ -45,8 +45,8 @@ struct Engine: ~Copyable {
     largestInput = 0
   }
 
-  /// Appends the clean value to `output` and returns the length that it read. After a fault, `output`
-  /// and `report` are as they were, and `explain` can tell why.
+  /// Appends the clean value to `output` and returns the length that it read. After a fault, `output`,
+  /// `report` and `locator` are as they were, and `explain` can tell why.
   @inline(__always) mutating func clean(
     _ input: Bytes, _ extent: Extent, allowsPretty: Bool, _ report: inout Report, by locator: inout Locator
   ) throws(Fault) -> Int {
@@ -93,9 +93,10 @@ struct Engine: ~Copyable {
     if !isCompact { try restyle(from: start) }
     try seal(from: start)
     guard !shaper.events.isEmpty else { return length }
-    let mark = report.mark
+    let (mark, place) = (report.mark, locator)
     do { try report.add(eventsOf: &shaper, by: &locator) } catch {
       report.truncate(to: mark)
+      locator = place
       throw error
     }
     return length
