@@ -1,4 +1,4 @@
-"""The examples of docs/python.md and docs/cli.md give what they show."""
+"""The examples of docs/python.md, and the commands of docs/cli.md and the README, give what they show."""
 
 import doctest
 import json
@@ -7,6 +7,8 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 import plainvalue
 
@@ -23,9 +25,10 @@ def test_python_sessions(project, here):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
 
 
-def test_shell_sessions(project, here):
+@pytest.mark.parametrize("page", ["README.md", "docs/cli.md"])
+def test_shell_sessions(project, here, page):
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for block in blocks(project / "docs/cli.md", "console"):
+    for block in blocks(project / page, "console"):
         for line, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, flags=re.M):
             options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
             shown = subprocess.run(line, shell=True, env=environment, **options).stdout
