@@ -2,7 +2,7 @@ SWIFT_FILES = Package.swift $(shell find Sources Tests Benchmarks -name '*.swift
 
 .PHONY: test-swift lint-swift format-swift
 test-swift:
-	swift test
+	swift test --disable-xctest
 
 lint-swift:
 	@swift format lint --strict --parallel $(SWIFT_FILES)
