@@ -9,7 +9,7 @@ from time import perf_counter
 
 import plainvalue
 
-from . import documents, harness
+from . import documents, harness, orders
 from .checks import as_cleaned, meaning, require, values
 from .documents import dump, lines, many
 from .growth import LINEAR
@@ -17,6 +17,7 @@ from .harness import Job, stored
 from .tables import Rows, at_least, duration, size, speed, target, times
 from .workloads import CLEAN, PUBLIC, Run
 
+COMMAND = str(Path(sys.executable).with_name("plainvalue"))
 LINES = {**CLEAN, "records": "lines"}
 ARRAY = {**CLEAN, "records": "array"}
 
@@ -83,7 +84,7 @@ def streams(run: Run) -> Rows:
 def _wall_seconds(command: list[str], output: Path) -> float:
     with output.open("wb") as file:
         start = perf_counter()
-        subprocess.run(command, stdout=file, check=True)
+        subprocess.run(command, stdout=file, stderr=subprocess.PIPE, check=True)
         return perf_counter() - start
 
 
@@ -97,7 +98,7 @@ def cli(_: Run) -> Rows:
     copies = 100
     source = stored("export.jsonl", lambda: block * copies)
     output = source.with_name("output.jsonl")
-    ours = [str(Path(sys.executable).with_name("plainvalue")), "--keys", "camel", "--dates", "utc", "--jobs"]
+    ours = [COMMAND, "--keys", "camel", "--dates", "utc", "--jobs"]
     commands = {"jq -c .": ["jq", "-c", "."], **{f"plainvalue --jobs {n}": [*ours, n] for n in "12"}}
     expected = meaning(block.encode().splitlines())
     best = dict.fromkeys(commands, float("inf"))
@@ -113,10 +114,30 @@ def cli(_: Run) -> Rows:
         require(is_right and written == first * copies, f"{name} writes every row")
     output.unlink()
     total = source.stat().st_size
-    yield [f"{size(total)} of messy rows", "wall time", "speed", "over jq", "over one job"]
+    yield ["command", "input", "wall time", "speed", "over jq", "over one job"]
     for name, seconds in best.items():
         gain = "" if name == jq else times(best[others[0]] / seconds)
-        yield [f"`{name}`", duration(seconds), speed(total, seconds), times(best[jq] / seconds), gain]
+        figures = [duration(seconds), speed(total, seconds), times(best[jq] / seconds), gain]
+        yield [f"`{name}`", f"{size(total)} of messy rows", *figures]
+    yield from _cli_with_schema()
+
+
+def _cli_with_schema() -> Rows:
+    count, copies = 3000, 120
+    source = stored("orders.jsonl", lambda: lines(orders.rows(count)) * copies)
+    rules = stored("orders.rules.json", lambda: dump(orders.RECORD_RULES))
+    output = source.with_name("output.jsonl")
+    best = dict.fromkeys("12", float("inf"))
+    for jobs in "121212":
+        command = [COMMAND, "-r", str(rules), "--jobs", jobs, str(source)]
+        best[jobs] = min(best[jobs], _wall_seconds(command, output))
+        kept = output.read_bytes().count(b"\n")
+        require(kept == copies * (count - count // orders.BAD_EVERY), "the bad orders are dropped")
+    output.unlink()
+    total = source.stat().st_size
+    for jobs, seconds in best.items():
+        figures = [duration(seconds), speed(total, seconds), "", times(best["1"] / seconds)]
+        yield [f"`plainvalue --jobs {jobs}`", f"{size(total)} of orders, with their schema", *figures]
 
 
 def infer(run: Run) -> Rows:

@@ -75,6 +75,7 @@ RULES: Record = {
     "coerce": True,
     "schema": {"type": "array", "x-lossy": True, "items": _ORDER},
 }
+RECORD_RULES: Record = RULES | {"schema": _ORDER, "badRecords": "drop"}
 
 
 class PydanticItem(BaseModel):
