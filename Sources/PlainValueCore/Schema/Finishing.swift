@@ -6,17 +6,38 @@ extension ShapeCompiler {
       // Strict shapes have no defaults, so they can be finished first, and then judge the others'.
       if shape.pointee.isStrict { try watchProperties(of: shape, &source) }
     }
-    for shape in shapes.all.reversed() { narrowTypes(of: shape) }
+    let ordered = try branchesFirst(&source)
+    for shape in ordered { narrowTypes(of: shape) }
     try settleDefaults(schema, &source)
     for shape in shapes.all where !shape.pointee.isStrict { try watchProperties(of: shape, &source) }
     for shape in shapes.all { try findShortcuts(of: shape, &source) }
-    try refuseDrop(in: schema.top, "at the top", &source)
-    for shape in shapes.all where !plans[shape.pointee.id].mode.contains(.hypothetical) {
-      for element in shape.pointee.prefixItems { try refuseDrop(in: element, "in \"prefixItems\"", &source) }
-    }
+    try refuseMisplacedDrops(schema.top, ordered, &source)
   }
 
-  /// A union takes no more types than its branches do. They are built after it.
+  /// All shapes, each union after its branches.
+  private func branchesFirst(_ source: inout RulesSource) throws(Fault) -> Table<Shape.Reference> {
+    var ordered = Buffer<Shape.Reference>()
+    let isSeen = try source.scaffold.table(repeating: false, count: shapes.count)
+    // A negative entry, the complement of an id, comes off once that shape's branches have.
+    var stack = Buffer<Int>()
+    for start in shapes.indices {
+      try stack.append(start)
+      while let id = stack.popLast() {
+        if id < 0 {
+          try ordered.append(shapes[~id])
+        } else if !isSeen[id] {
+          isSeen[id] = true
+          try stack.append(~id)
+          for branch in shapes[id].pointee.union?.pointee.branches ?? .empty {
+            try stack.append(branch.pointee.id)
+          }
+        }
+      }
+    }
+    return try source.scaffold.copy(ordered.all)
+  }
+
+  /// A union takes no more types than its branches do.
   private func narrowTypes(of shape: Shape.Reference) {
     guard let branches = shape.pointee.union?.pointee.branches else { return }
     shape.pointee.wanted = branches.reduce([]) { $0.union($1.pointee.wanted) }
@@ -87,19 +108,27 @@ extension ShapeCompiler {
     }
   }
 
-  private mutating func refuseDrop(
-    in shape: Shape.Reference, _ place: StaticString, _ source: inout RulesSource
+  private func refuseMisplacedDrops(
+    _ top: Shape.Reference, _ ordered: Table<Shape.Reference>, _ source: inout RulesSource
   ) throws(Fault) {
-    var pending = Buffer<Shape.Reference>()
-    try pending.append(shape)
-    while let shape = pending.popLast() {
-      try spend(1, &source)
-      if shape.pointee.onNull == .drop || shape.pointee.onInvalid == .drop {
-        let extensions = extensions(of: plans[shape.pointee.id])
-        let stated = shape.pointee.onNull == .drop ? extensions.onNull : extensions.onInvalid
-        throw source.refuse(stated.unsafelyUnwrapped.node, "a value \(place) cannot be dropped")
+    // For each shape, a `drop` that it or one of its branches states.
+    let drops = try source.scaffold.table(repeating: Int?.none, count: shapes.count)
+    for shape in ordered {
+      let (id, stated) = (shape.pointee.id, extensions(of: plans[shape.pointee.id]))
+      for branch in shape.pointee.union?.pointee.branches ?? .empty {
+        drops[id] = drops[id] ?? drops[branch.pointee.id]
       }
-      if let union = shape.pointee.union { try pending.append(contentsOf: union.pointee.branches) }
+      if shape.pointee.onInvalid == .drop { drops[id] = stated.onInvalid?.node }
+      if shape.pointee.onNull == .drop { drops[id] = stated.onNull?.node }
+    }
+    if let node = drops[top.pointee.id] {
+      throw source.refuse(node, because: "a value at the top cannot be dropped")
+    }
+    for shape in ordered where !plans[shape.pointee.id].mode.contains(.hypothetical) {
+      for element in shape.pointee.prefixItems {
+        guard let node = drops[element.pointee.id] else { continue }
+        throw source.refuse(node, because: "a value in \"prefixItems\" cannot be dropped")
+      }
     }
   }
 

@@ -1,7 +1,7 @@
 /// One schema object, read and checked. Subschemas are indices of other parts.
 struct Part: BitwiseCopyable {
   var node: Int
-  /// False for a part that only refers to others, or only annotates.
+  /// False for a part that only leads to others, by reference or by a union, or only annotates.
   var saysSomething = false
   var refusal: Complaint?
   var types: Types?

@@ -82,8 +82,6 @@ struct SchemaParser: ~Copyable {
     switch keyword {
     case "type": part.types = try source.types(node)
     case "default": part.defaultNode = node
-    case "anyOf": part.anyOf = try list(node, &source)
-    case "oneOf": part.oneOf = try list(node, &source)
     case "prefixItems": part.prefixItems = try list(node, &source)
     case "items":
       if source.tape.kind(node) == .array {
@@ -118,6 +116,8 @@ struct SchemaParser: ~Copyable {
     switch keyword {
     case "$ref": part.reference = try self.part(target(of: node, &source), &source)
     case "allOf": part.allOf = try list(node, &source)
+    case "anyOf": part.anyOf = try list(node, &source)
+    case "oneOf": part.oneOf = try list(node, &source)
     case "$defs", "definitions": for key in try source.keys(node) { _ = try self.part(key + 1, &source) }
     case "nullable" where source.tape.kind(node) != .false:
       throw source.refuse(node, because: "\"nullable\" is not supported; add \"null\" to \"type\" instead")

@@ -114,7 +114,11 @@ struct ShapeCompiler: ~Copyable {
         try spend(1, &source)
         guard lastVisit[use.part] != visit else { continue }
         lastVisit[use.part] = visit
-        if parts[use.part].saysSomething { try expanded.append(use) }
+        // A bare union leaves the list once it is split, or lists would grow with every level of unions.
+        let (anyOf, oneOf) = (parts[use.part].anyOf, parts[use.part].oneOf)
+        let awaitsSplit =
+          (!anyOf.isEmpty && !use.isSplit(oneOf: false)) || (!oneOf.isEmpty && !use.isSplit(oneOf: true))
+        if parts[use.part].saysSomething || awaitsSplit { try expanded.append(use) }
         for inner in parts[use.part].allOf.reversed() { try pending.append(Use(inner)) }
         if let target = parts[use.part].reference { try pending.append(Use(target)) }
       }
