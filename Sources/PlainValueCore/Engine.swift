@@ -1,5 +1,6 @@
 //                   ┌─ no schema ─▶ DirectWriter ────────────┐
-// bytes ─▶ Scanner ─┤                  │ anything unusual    ├─▶ compact JSON ─▶ pretty, canonical
+// bytes ─▶ Scanner ─┼─ schema ────▶ GuidedWriter ────────────┼─▶ compact JSON ─▶ pretty, canonical
+//                   │                  │ anything unusual    │
 //                   └─▶ TapeBuilder ◀──┘ ─▶ Shaper ──────────┘
 
 /// Cleans one document or record at a time, under one set of rules.
@@ -15,6 +16,7 @@ struct Engine: ~Copyable {
 
   let rules: UnsafePointer<Rules>
   private var direct: DirectState
+  private var guided: GuidedState
   var shaper: Shaper
   private var compact = Buffer<UInt8>()
   /// The largest input since the scratch space was last cut back.
@@ -23,6 +25,7 @@ struct Engine: ~Copyable {
   init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     self.rules = rules
     direct = DirectState(rules: rules, hashKey: hashKey)
+    guided = GuidedState(rules: rules, hashKey: hashKey)
     shaper = Shaper(rules: rules, hashKey: hashKey)
   }
 
@@ -40,6 +43,7 @@ struct Engine: ~Copyable {
 
   @inline(never) private mutating func releaseScratch() {
     direct.removeAll(keepingAtMost: 1 << 18)
+    guided.path.removeAll(keepingAtMost: 1 << 18)
     shaper.removeAll(keepingAtMost: 1 << 18)
     compact.removeAll(keepingAtMost: 1 << 18)
     largestInput = 0
@@ -54,14 +58,22 @@ struct Engine: ~Copyable {
     let isCompact = rules.pointee.output == .compact || (rules.pointee.output == .pretty && !allowsPretty)
     largestInput = max(largestInput, input.count)
     do throws(Fault) {
-      if rules.pointee.isDirect, extent != .document || rules.pointee.root.isEmpty {
-        if let length = try writeDirectly(input, isWhole: extent != .leadingElement) {
+      let root = extent == .document ? rules.pointee.root : .empty
+      let isWhole = extent != .leadingElement
+      if rules.pointee.isDirect, root.isEmpty {
+        if let length = try writeDirectly(input, isWhole: isWhole) {
           if !isCompact { try restyle(from: start) }
           try seal(from: start)
           return length
         }
-        direct.output.count = start
+      } else if rules.pointee.isDirect || rules.pointee.isGuided {
+        if let length = try writeInOnePass(
+          input, isWhole: isWhole, seeksRoot: !root.isEmpty, isCompact: isCompact, &report, by: &locator)
+        {
+          return length
+        }
       }
+      direct.output.count = start
       return try shape(input, extent, isCompact: isCompact, &report, by: &locator)
     } catch {
       direct.output.count = start
@@ -72,11 +84,50 @@ struct Engine: ~Copyable {
   @inline(__always) private mutating func writeDirectly(_ input: Bytes, isWhole: Bool) throws(Fault) -> Int? {
     do {
       return try withUnsafeMutablePointer(to: &direct) { (state) throws(Fault) in
-        try DirectWriter.write(input, isWhole: isWhole, state)
+        try DirectWriter.write(input, isWhole: isWhole, depth: 0, state)
       }
     } catch {
       if error.kind == .memory { throw error }
       return nil
+    }
+  }
+
+  /// Nil, with `report` and `locator` as they were, if the value needs the tape.
+  @inline(never) private mutating func writeInOnePass(
+    _ input: Bytes, isWhole: Bool, seeksRoot: Bool, isCompact: Bool, _ report: inout Report,
+    by locator: inout Locator
+  ) throws(Fault) -> Int? {
+    let (start, mark, place) = (direct.output.count, report.mark, locator)
+    do {
+      let length =
+        seeksRoot
+        ? try RootSeeker.write(input, &self, &report, &locator)
+        : try writeValue(input, isWhole: isWhole, under: .empty, &report, &locator)
+      if !isCompact { try restyle(from: start) }
+      try seal(from: start)
+      report.add(guided.tally)
+      return length
+    } catch {
+      report.truncate(to: mark)
+      locator = place
+      if error.kind == .memory { throw error }
+      return nil
+    }
+  }
+
+  /// Writes the value that `input` starts with, which stands at the end of `steps`.
+  mutating func writeValue(
+    _ input: Bytes, isWhole: Bool, under steps: Table<Bytes>, _ report: UnsafeMutablePointer<Report>,
+    _ locator: UnsafeMutablePointer<Locator>
+  ) throws(Fault) -> Int {
+    if rules.pointee.isDirect {
+      return try DirectWriter.write(input, isWhole: isWhole, depth: steps.count, &direct)
+    }
+    swap(&shaper.output, &direct.output)
+    defer { swap(&shaper.output, &direct.output) }
+    return try withUnsafeMutablePointer(to: &shaper) { (shaper) throws(Fault) in
+      guided.call = GuidedState.Call(shaper: shaper, report: report, locator: locator, root: steps)
+      return try GuidedWriter.write(input, isWhole: isWhole, &guided)
     }
   }
 

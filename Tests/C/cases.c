@@ -17,10 +17,10 @@ TEST(streams_give_the_same_at_every_chunk_size) {
   }
 }
 
-TEST(the_tape_gives_what_the_direct_path_gives) {
+TEST(every_path_gives_the_same) {
   FOR_EACH_EXAMPLE(example) {
     Outcome outcome = run_job(example->job);
-    check_direct_equals_tape(example->job, &outcome);
+    check_paths_agree(example->job, &outcome);
     outcome_free(&outcome);
   }
 }

@@ -31,6 +31,8 @@ static plainvalue_status status_of(const char *rules, Text input) {
 static void check_verdict(const char *name, Text content) {
   CHECK((status_of("{}", content) == PLAINVALUE_OK) == (name[0] == 'y'), "wrong verdict on the direct path");
   CHECK((status_of("{\"schema\":{}}", content) == PLAINVALUE_OK) == (name[0] == 'y'),
+        "wrong verdict on the guided path");
+  CHECK((status_of("{" ON_THE_TAPE "}", content) == PLAINVALUE_OK) == (name[0] == 'y'),
         "wrong verdict on the tape");
 }
 

@@ -41,7 +41,8 @@ TEST(rules_may_touch_an_unreadable_page_at_every_length) {
 
 TEST(every_kind_of_token_may_touch_an_unreadable_page) {
   static const char *const rules[] = {
-      "{\"keys\":\"camel\",\"dates\":\"utc\",\"trim\":true}", "{\"schema\":{}}",
+      "{\"keys\":\"camel\",\"dates\":\"utc\",\"trim\":true}", "{\"schema\":{}}", "{" ON_THE_TAPE "}",
+      "{\"coerce\":true,\"schema\":{\"items\":{\"type\":\"number\",\"minimum\":1}}}",
       "{\"records\":\"array\",\"syntax\":\"relaxed\",\"badText\":\"replace\"}"};
   static const struct {
     const char *start, *filling, *end;
@@ -52,6 +53,7 @@ TEST(every_kind_of_token_may_touch_an_unreadable_page) {
                 {"null", " ", ""},
                 {"1", "0", ""},
                 {"[0.", "5", "e1]"},
+                {"[\"1.", "5", "\"]"},
                 {"{\"", "k", "\":0}"},
                 {"[/*", "*", "/1]"},
                 {"[1]//", "x", ""},
@@ -173,6 +175,7 @@ static void check_deep_documents(void) {
       {"\"keys\":\"camel\",\"keepKeys\":[\"/**/b\"],", "{\"a\":", "1", "}", PLAINVALUE_OK, "1"},
       {"", "{\"a\":", "1,\"a\":2", "}", PLAINVALUE_OK, "2"},
       {"\"schema\":{},", "[", "1", "]", PLAINVALUE_OK, "1"},
+      {ON_THE_TAPE ",", "[", "1", "]", PLAINVALUE_OK, "1"},
       {"\"output\":\"canonical\",", "{\"a\":", "1.0", "}", PLAINVALUE_OK, "1"},
       {"\"schema\":{\"items\":{\"$ref\":\"#\"}},", "[", "1", "]", PLAINVALUE_OK, "1"},
       {"\"schema\":{\"uniqueItems\":true},", "[", "1", "]", PLAINVALUE_OK, "1"},

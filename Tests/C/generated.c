@@ -54,7 +54,7 @@ static void check_settled(Random *random, Text *messy, Text clean) {
 
 TEST(normalizing_keys_and_dates_twice_changes_nothing) { for_each_document(2, check_settled); }
 
-static void check_both_paths(Random *random, Text *messy, Text clean) {
+static void check_all_paths(Random *random, Text *messy, Text clean) {
   (void)clean;
   json_t *rules = json_object();
   for (int i = 0; i < 4; i++) vary_rules(random, rules);
@@ -63,13 +63,13 @@ static void check_both_paths(Random *random, Text *messy, Text clean) {
   trying("%s on %s", job.rules.bytes, messy->bytes);
   Outcome outcome = run_job(job);
   check_output_is_json(job, &outcome);
-  check_direct_equals_tape(job, &outcome);
+  check_paths_agree(job, &outcome);
   outcome_free(&outcome);
   text_free(&job.rules);
   json_decref(rules);
 }
 
-TEST(the_direct_path_equals_the_tape) { for_each_document(3, check_both_paths); }
+TEST(the_direct_and_guided_paths_equal_the_tape) { for_each_document(3, check_all_paths); }
 
 /* The handle learns keys, and which follows which, from documents that are much alike. */
 TEST(a_handle_that_has_seen_many_documents_equals_a_new_one) {
@@ -167,7 +167,7 @@ static bool check_entries_span_values(Random *random, Job job, const Outcome *ou
   size_t index;
   json_t *entry;
   check_output_fits_schema(job, outcome);
-  check_direct_equals_tape(job, outcome);
+  check_paths_agree(job, outcome);
   json_array_foreach(outcome->entries, index, entry) {
     size_t offset = (size_t)json_integer_value(json_object_get(entry, "offset"));
     size_t length = (size_t)json_integer_value(json_object_get(entry, "length"));

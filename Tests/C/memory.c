@@ -53,7 +53,7 @@ TEST(a_gigabyte_of_lines_with_ever_new_keys_takes_under_32_mb) {
   stream_new_keys("{\"keys\":\"camel\"}", "", "\n", "0\n", 1000);
 }
 
-TEST(an_array_with_ever_new_keys_takes_under_32_mb_on_the_tape) {
+TEST(an_array_with_ever_new_keys_takes_under_32_mb_with_a_schema) {
   stream_new_keys(
       "{\"keys\":\"camel\",\"records\":\"array\",\"root\":\"/rows\",\"schema\":{\"properties\":{\"a\":{}}}}",
       "{\"rows\":[", ",", "0]}", 300);
@@ -82,7 +82,7 @@ TEST(what_lies_around_the_array_is_not_kept) {
 TEST(blank_lines_are_not_kept) { stream_filler("{}", "", " \r\n", "1\n"); }
 
 TEST(a_handle_gives_back_a_huge_documents_memory) {
-  static const char *const rules[] = {"{\"keys\":\"camel\"}",
+  static const char *const rules[] = {"{\"keys\":\"camel\"}", "{" ON_THE_TAPE "}",
                                       "{\"schema\":{\"items\":{\"type\":\"object\"}}}"};
   Text huge = {0};
   text_add(&huge, "[");

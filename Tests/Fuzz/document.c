@@ -1,4 +1,4 @@
-/* Any bytes as a document: jansson's verdict and value, and the same result on both paths. */
+/* Any bytes as a document: jansson's verdict and value, and the same result on every path. */
 #include "fuzz.h"
 #include "oracle.h"
 #include "properties.h"
@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Job job = {.rules = literal("{}"), .input = borrow(data, size)};
   check_against_jansson(job.input);
   Outcome plain = run_job(job);
-  check_direct_equals_tape(job, &plain);
+  check_paths_agree(job, &plain);
   check_pretty_holds_the_same(job, &plain);
   outcome_free(&plain);
 
@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   job.rules = literal(busy_rules[choice]);
   Outcome busy = run_job(job);
   check_output_is_json(job, &busy);
-  check_direct_equals_tape(job, &busy);
+  check_paths_agree(job, &busy);
   if (choice == 0) check_output_is_settled(job, &busy);
   outcome_free(&busy);
   return 0;

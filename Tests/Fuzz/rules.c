@@ -1,4 +1,4 @@
-/* Any rules on any document: output that fits the schema, the same on both paths, and the same from a used
+/* Any rules on any document: output that fits the schema, the same on every path, and the same from a used
  * handle. */
 #include "fuzz.h"
 #include "properties.h"
@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (first.status != PLAINVALUE_ERROR_RULES) {
     check_output_is_json(job, &first);
     check_output_fits_schema(job, &first);
-    check_direct_equals_tape(job, &first);
+    check_paths_agree(job, &first);
     Outcome other = run_input(pv, (Job){.input = first.status == PLAINVALUE_OK ? first.output : job.rules});
     Outcome second = run_input(pv, job);
     check_same(&first, &second, "on a used handle");

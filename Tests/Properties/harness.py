@@ -54,9 +54,14 @@ def stream_outcome(normalizer, chunks):
     return Outcome(b"".join(outputs), sum(reports, plainvalue.Report()), failure)
 
 
-def both_paths(rules):
-    """The rules, and the same on the tape, which any schema object calls for."""
-    return plainvalue.Normalizer(rules), plainvalue.Normalizer({**rules, "schema": {}})
+def on_the_tape(rules):
+    """The same rules, with an index in `keepKeys`, which only the tape can follow."""
+    return {**rules, "keepKeys": [*rules.get("keepKeys", []), "/987654321/987654321"]}
+
+
+def all_paths(rules):
+    """Rules with no schema, for the direct path, the guided one and the tape."""
+    return [plainvalue.Normalizer(each) for each in (rules, {**rules, "schema": {}}, on_the_tape(rules))]
 
 
 def compiled(rules):

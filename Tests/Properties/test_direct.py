@@ -1,16 +1,18 @@
-"""The direct path and the tape agree in bytes, report and errors."""
+"""With no schema to meet, all three paths agree in bytes, report and errors."""
 
 import documents
 import pytest
 from documents import Number, Object, damage, spell, value, write
-from harness import both_paths, outcome, public_data, seeds, shown
+from harness import all_paths, outcome, public_data, seeds, shown
 
 
 def check(rules, inputs):
-    """Both handles are reused, so what their caches learn from one input meets the next."""
-    direct, tape = both_paths(rules)
+    """The handles are reused, so what their caches learn from one input meets the next."""
+    direct, guided, tape = all_paths(rules)
     for data in inputs:
-        assert outcome(direct, data) == outcome(tape, data), shown(rules, data[:2000])
+        assert outcome(direct, data) == outcome(guided, data) == outcome(tape, data), shown(
+            rules, data[:2000]
+        )
 
 
 def test_generated_and_damaged_documents():
@@ -75,3 +77,36 @@ def test_public_documents():
     for path in [*public_data("bench").glob("*.json"), *public_data("payloads").glob("*.json")]:
         for rules in ({}, {"keys": "camel", "dates": "utc", "epochKeys": ["*_at", "dt"]}):
             check(rules, [path.read_bytes()] * 2)
+
+
+def test_a_root_at_any_place_in_the_document():
+    def places(item):
+        yield ""
+        members = (
+            item.members if isinstance(item, Object) else enumerate(item) if isinstance(item, list) else []
+        )
+        for key, each in members:
+            step = str(key).replace("~", "~0").replace("/", "~1")
+            yield from (f"/{step}{rest}" for rest in places(each))
+
+    for rng in seeds(300):
+        items = [value(rng, repeats=rng.random() < 0.3) for _ in range(3)]
+        inputs = [spell(rng, item) for item in items] + [write(item).encode() for item in items]
+        inputs += [damage(rng, rng.choice(inputs)) for _ in range(6)]
+        for root in rng.choices(list(places(items[0])), k=4):
+            check({**documents.rules(rng), "root": root + rng.choice(["", "", "", "/0", "/2"])}, inputs)
+
+
+@pytest.mark.parametrize("root", ["/a", "/a/a", "/a/0", "/0/a", "/1", "/1/a", "/0/0", "/1/1", "/0/1/a"])
+def test_a_root_among_small_documents_that_look_alike(root):
+    def small(rng, depth):
+        size = rng.randrange(4) if depth else 0
+        if rng.random() < 0.1:
+            return rng.randrange(100)
+        if rng.random() < 0.5:
+            return [small(rng, depth - 1) for _ in range(size)]
+        return Object([(rng.choice("aab01"), small(rng, depth - 1)) for _ in range(size)])
+
+    inputs = [write(small(rng, 4)).encode() for rng in seeds(1500)]
+    for depth in (4, 512):
+        check({"root": root, "limits": {"depth": depth}}, inputs)

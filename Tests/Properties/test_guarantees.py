@@ -9,13 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 import documents
 import pytest
 from documents import Number, Object, damage, parse, spell, value, write
-from harness import both_paths, outcome, seeds, shown, some
+from harness import all_paths, outcome, seeds, shown, some
 
 import plainvalue
 
 
 def test_what_no_rule_touches_keeps_its_value():
-    normalizers = both_paths({})
+    normalizers = all_paths({})
     for rng in seeds(800):
         document = value(rng)
         data = spell(rng, document)
@@ -30,8 +30,21 @@ def test_a_large_plain_document_is_within_the_work_budget():
     assert plainvalue.normalize(data, schema={"items": {"minLength": 1}}) == data
 
 
+def test_deep_pretty_output_is_refused_exactly_when_it_is_too_long():
+    for rng in seeds(100):
+        document = json.loads(write(value(rng)), parse_float=len)
+        for _ in range(rng.randrange(10, 40)):
+            document = rng.choice([[document], [[], '"[,', document], {"{": document, "}": {}}])
+        data, wanted = json.dumps(document), json.dumps(document, indent=2, ensure_ascii=False).encode()
+        fitting, short = (
+            outcome(plainvalue.Normalizer(output="pretty", limits={"bytes": len(wanted) - less}), data)
+            for less in (0, 1)
+        )
+        assert fitting.output == wanted and short.error["reason"] == "bytes", data
+
+
 def test_pretty_is_laid_out_as_json_dumps():
-    normalizers = both_paths({"output": "pretty"})
+    normalizers = all_paths({"output": "pretty"})
     for rng in seeds(300):
         document = json.loads(write(value(rng)), parse_float=len)
         wanted = json.dumps(document, indent=2, ensure_ascii=False)
@@ -99,7 +112,7 @@ def test_earlier_calls_and_threads_change_nothing():
 
 
 def test_a_key_cache_that_fills_up_changes_nothing():
-    for normalizer in both_paths({"keys": "snake"}):
+    for normalizer in all_paths({"keys": "snake"}):
         for start in range(0, 40_000, 8000):
             rows = range(start, start + 10_000)
             data, wanted = (

@@ -7,7 +7,7 @@ import unicodedata
 import documents
 import pytest
 from documents import STYLES, Object, spell, write
-from harness import both_paths, outcome, seeds, shown
+from harness import all_paths, outcome, seeds, shown
 
 import plainvalue
 
@@ -132,7 +132,7 @@ def test_documents_convert_as_the_model_does():
         steps = ["*", "**", "0", "1", "USER_ID", "rates", "a"]
         patterns = [rng.choices(steps, k=rng.randrange(4)) for _ in range(rng.randrange(3))]
         rules["keepKeys"] = ["".join(f"/{step}" for step in pattern) for pattern in patterns]
-        normalizers = both_paths(rules)
+        normalizers = all_paths(rules)
         for _ in range(8):
             item = documents.value(rng)
             try:
@@ -140,5 +140,5 @@ def test_documents_convert_as_the_model_does():
             except KeyError:
                 wanted, collisions = None, collisions + 1
             data = spell(rng, item)
-            assert [outcome(each, data).output for each in normalizers] == [wanted] * 2, shown(rules, data)
+            assert [outcome(each, data).output for each in normalizers] == [wanted] * 3, shown(rules, data)
     assert collisions > 10

@@ -29,13 +29,6 @@ struct DirectState: ~Copyable {
     @inline(__always) static var paths: Self { Self(rawValue: 8) }
   }
 
-  struct Room {
-    let out: UnsafeMutablePointer<UInt8>
-    let greatestLead: Int
-  }
-
-  @inline(__always) static var needsTape: Fault { Fault(.explained) }
-
   private(set) var rules: UnsafePointer<Rules>
   private(set) var attention: Attention = []
   private var dates = DateRules()
@@ -111,12 +104,9 @@ struct DirectState: ~Copyable {
     output.count = out - output.base
   }
 
-  /// Restores the writer's invariant. Half of the slack is for the one key that it writes unchecked.
   @inline(__always) private mutating func room(before position: UnsafePointer<UInt8>) throws(Fault) -> Room {
-    if output.count &- outputStart > rules.pointee.limits.bytes { throw Self.needsTape }
-    try output.reserve(extra: input.end - position &+ 2 * DirectWriter.slack)
-    let lastOut = UnsafePointer(output.base) + (output.capacity &- DirectWriter.slack)
-    return Room(out: output.end, greatestLead: lastOut - input.end)
+    if output.count &- outputStart > rules.pointee.limits.bytes { throw .needsTape }
+    return try Room(in: &output, for: Bytes(position, count: input.end - position))
   }
 
   @inline(never) mutating func write(
@@ -197,7 +187,7 @@ struct DirectState: ~Copyable {
     throws(Fault) -> Entry?
   {
     if let entry = cache.entry(for: token.bytes, in: context(of: frame)) { return entry }
-    if token.traits.contains(.damaged) { throw Self.needsTape }
+    if token.traits.contains(.damaged) { throw .needsTape }
     var meaning = Meaning()
     let key = try cleaner.decode(token)
     writtenKey.removeAll()
@@ -224,9 +214,9 @@ struct DirectState: ~Copyable {
     if !frame.pointee.hasUncachedKeys { try uncachedKeys.append(0) }
     frame.pointee.hasUncachedKeys = true
     if let twin = cache.entry(written: writtenKey.bytes, in: context(of: frame)) {
-      guard twin.pointee.claim(for: frame.pointee.serial) else { throw Self.needsTape }
+      guard twin.pointee.claim(for: frame.pointee.serial) else { throw .needsTape }
     } else {
-      guard let place = UInt32(exactly: out - output.base - outputStart) else { throw Self.needsTape }
+      guard let place = UInt32(exactly: out - output.base - outputStart) else { throw .needsTape }
       try uncachedKeys.append(place)
     }
     return try write(writtenKey.bytes, at: out, before: position)
@@ -255,7 +245,7 @@ struct DirectState: ~Copyable {
       var slot = Int(cache.hashKey.hash(key).multipliedFullWidth(by: UInt64(size)).high)
       while uncachedTable[slot] != 0 {
         // An earlier key is followed by at least this key's length of output.
-        if Bytes(text + Int(uncachedTable[slot]), count: key.count) == key { throw Self.needsTape }
+        if Bytes(text + Int(uncachedTable[slot]), count: key.count) == key { throw .needsTape }
         slot = slot &+ 1 == size ? 0 : slot &+ 1
       }
       uncachedTable[slot] = place

@@ -2,22 +2,19 @@
 /// report. On anything else it throws, and the document starts again on the tape.
 ///
 /// It holds just what belongs in registers; the rest, and all slow work, is in `DirectState`.
-/// Invariant: the output has room for the rest of the input plus `slack`. So only what can be longer
-/// than its input checks for room, and whole blocks are stored before they are looked at.
+/// Its invariant is that of `Room`.
 struct DirectWriter: Consumer {
-  @_transparent static var slack: Int { 192 }
-
   private let state: UnsafeMutablePointer<DirectState>
   private var out: UnsafeMutablePointer<UInt8>
-  /// The most by which `out` may lead the cursor, as addresses.
   private var greatestLead: Int
   private var prediction: DirectState.Prediction
   private var frame: UnsafeMutablePointer<DirectState.Frame>
   private let attention: DirectState.Attention
 
   /// Appends the value at the start of `input` to the state's output, and returns the length read.
+  /// It stands inside `depth` containers.
   @inline(never) static func write(
-    _ input: Bytes, isWhole: Bool, _ state: UnsafeMutablePointer<DirectState>
+    _ input: Bytes, isWhole: Bool, depth: Int, _ state: UnsafeMutablePointer<DirectState>
   ) throws(Fault) -> Int {
     try Cursor.reading(input) { (start) throws(Fault) in
       var cursor = start
@@ -26,7 +23,7 @@ struct DirectWriter: Consumer {
         state: state, out: room.out, greatestLead: room.greatestLead,
         prediction: state.pointee.firstPrediction,
         frame: state.pointee.frames.base, attention: state.pointee.attention)
-      try writer.scan(&cursor, state.pointee.rules.pointee.grammar, isWhole: isWhole)
+      try writer.scan(&cursor, state.pointee.rules.pointee.grammar.below(depth), isWhole: isWhole)
       state.pointee.moveEnd(to: writer.out)
       return cursor.offset
     }
@@ -37,9 +34,11 @@ struct DirectWriter: Consumer {
     out += 1
   }
 
-  @_transparent private mutating func resume(in room: DirectState.Room) {
+  @_transparent private mutating func resume(in room: Room) {
     (out, greatestLead) = (room.out, room.greatestLead)
   }
+
+  @_transparent func takeWhole(_ container: Container, _ cursor: inout Cursor) -> Bool { false }
 
   @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
     frame += 1
@@ -88,42 +87,17 @@ struct DirectWriter: Consumer {
   }
 
   @_transparent private mutating func write(_ entry: DirectState.Entry, at cursor: Cursor) throws(Fault) {
-    guard entry.pointee.claim(for: frame.pointee.serial) else { throw DirectState.needsTape }
+    guard entry.pointee.claim(for: frame.pointee.serial) else { throw .needsTape }
     prediction = entry.prediction()
-    let written = entry.pointee.written
-    if _slowPath(
-      written.count > 2 * ByteBlock.size
-        || out - UnsafeMutablePointer(mutating: cursor.position) > greatestLead)
-    {
-      return resume(in: try state.pointee.write(written, at: out, before: cursor.position))
+    if _slowPath(!entry.pointee.copyKey(to: &out, at: cursor, greatestLead: greatestLead)) {
+      resume(in: try state.pointee.write(entry.pointee.written, at: out, before: cursor.position))
     }
-    ByteBlock(loading: written.base).store(to: out)
-    if written.count > ByteBlock.size {
-      ByteBlock(loading: written.base + ByteBlock.size).store(to: out + ByteBlock.size)
-    }
-    out += written.count
   }
 
   @_transparent mutating func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
     let (start, outStart) = (cursor.position, out)
-    put(.quote)
-    cursor.advance()
-    while true {
-      let block = cursor.block
-      block.store(to: out)
-      let stops = block.textStops.bits
-      if _fastPath(stops != 0) {
-        cursor.advance(stops.trailingZeroBitCount)
-        out += stops.trailingZeroBitCount
-        break
-      }
-      cursor.advance(ByteBlock.size)
-      out += ByteBlock.size
-    }
-    var traits: StringTraits = []
-    if _fastPath(cursor.byte == .quote) {
-      cursor.advance()
-      out += 1
+    var traits = StringTraits.plain
+    if _fastPath(cursor.copyPlainString(to: &out)) {
       if !attention.contains(.strings) {
         let content = Bytes(start + 1, count: cursor.position - start &- 2)
         guard attention.contains(.dates), Moment.mightBeSpelled(by: content) else { return }
@@ -147,7 +121,7 @@ struct DirectWriter: Consumer {
   }
 
   @_transparent mutating func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) throws(Fault) {
-    if kind == .nonFinite { throw DirectState.needsTape }
+    if kind == .nonFinite { throw .needsTape }
     UnsafeMutableRawPointer(out).copyMemory(from: text.base, byteCount: text.count)
     out += text.count
   }

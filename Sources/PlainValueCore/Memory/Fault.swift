@@ -40,4 +40,6 @@ package struct Fault: Error, BitwiseCopyable {
   }
 
   package static var outOfMemory: Fault { Fault(.memory) }
+  /// A one-pass writer gives up: the document is to start again on the tape.
+  @inline(__always) static var needsTape: Fault { Fault(.explained) }
 }

@@ -47,6 +47,11 @@ extension Bytes {
     }
     return slice(start, stop)
   }
+
+  /// Whether it starts and ends with ASCII that is no space, so that there is surely nothing to trim.
+  @inline(__always) var hasPlainEnds: Bool {
+    !isEmpty && Int8(bitPattern: self[0]) > 0x20 && Int8(bitPattern: self[count &- 1]) > 0x20
+  }
 }
 
 @inline(__always) private func isWhiteSpace(_ scalar: UInt32) -> Bool {

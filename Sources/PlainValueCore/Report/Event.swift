@@ -13,6 +13,17 @@ package enum Action: UInt8, BitwiseCopyable {
   @inline(__always) var isProblem: Bool { rawValue <= Action.rounded.rawValue }
 }
 
+/// How often the actions that are no problem were taken.
+struct Tally {
+  var coerced = 0
+  var filled = 0
+  var omitted = 0
+
+  mutating func count(_ action: Action) {
+    if action == .coerced { coerced &+= 1 } else if action == .filled { filled &+= 1 } else { omitted &+= 1 }
+  }
+}
+
 /// Why a value failed.
 enum Complaint: UInt8, BitwiseCopyable {
   case never, type, check, required, additionalProperties, propertyNames

@@ -37,8 +37,21 @@ package struct Report: ~Copyable {
     isEmpty = false
   }
 
-  /// Adds the events of a document that was shaped. `locator` is at or before its start.
-  mutating func add(eventsOf shaper: inout Shaper, by locator: inout Locator) throws(Fault) {
+  @inline(__always) mutating func add(_ tally: Tally) {
+    guard tally.coerced | tally.filled | tally.omitted != 0 else { return }
+    counts[Int(Action.coerced.rawValue)] &+= tally.coerced
+    counts[Int(Action.filled.rawValue)] &+= tally.filled
+    counts[Int(Action.omitted.rawValue)] &+= tally.omitted
+    isEmpty = false
+  }
+
+  func hasRoom(under limits: Rules.Limits) -> Bool { entryCount < limits.report }
+
+  /// Adds the events of a document that was shaped, or of its part at the pointer `part`. `locator` is
+  /// at or before its start.
+  mutating func add(eventsOf shaper: inout Shaper, partAt part: Bytes? = nil, by locator: inout Locator)
+    throws(Fault)
+  {
     let (listsEverything, room) = (
       shaper.rules.pointee.listsEverything, shaper.rules.pointee.limits.report - entryCount
     )
@@ -54,13 +67,15 @@ package struct Report: ~Copyable {
       shaper.tape.nodes[shaper.tape.origin(Int(shaper.events[entry.event].node))].end
     }
     listed.all.heapSort { (end($0), $0.event) < (end($1), $1.event) }
-    try findPaths(in: shaper, by: &locator)
+    try findPaths(in: shaper, partAt: part, by: &locator)
     for entry in listed.all where entry.path.1 >= 0 && entry.failurePath.1 >= 0 {
       try append(entry, of: &shaper, by: locator)
     }
   }
 
-  private mutating func findPaths(in shaper: borrowing Shaper, by locator: inout Locator) throws(Fault) {
+  private mutating func findPaths(in shaper: borrowing Shaper, partAt part: Bytes?, by locator: inout Locator)
+    throws(Fault)
+  {
     targets.removeAll()
     paths.removeAll()
     for index in listed.indices {
@@ -72,13 +87,19 @@ package struct Report: ~Copyable {
     }
     targets.all.heapSort { $0 < $1 }
     // Deep values have long paths, and many of those would outgrow any input. When these bytes are
-    // spent, entries stop; the counts go on.
-    var pathBytesLeft = (1 << 20) + 4 * Int(shaper.tape.nodes[0].end) + 256 * targets.count
+    // spent, entries stop; the counts go on. Only the whole document can tell where that is.
+    var pathBytesLeft =
+      256 * targets.count + (part == nil ? (1 << 20) + 4 * Int(shaper.tape.nodes[0].end) : 0)
     var finder = PathFinder()
     for (node, slot) in targets.all {
       let (path, start) = (try finder.path(to: node, in: shaper.tape), paths.count)
-      pathBytesLeft -= path.count
-      if pathBytesLeft >= 0 { try paths.append(path) }
+      pathBytesLeft -= (part?.count ?? 0) + path.count
+      if pathBytesLeft >= 0 {
+        try paths.append(part ?? "")
+        try paths.append(path)
+      } else if part != nil {
+        throw .needsTape
+      }
       let span = (start, pathBytesLeft < 0 ? -1 : paths.count)
       if slot % 2 == 1 {
         listed[slot / 2].failurePath = span

@@ -9,7 +9,7 @@ struct ValueRules: BitwiseCopyable {
 
   /// The text after `trim`, or nil if it stands for null.
   @inline(__always) func tidied(_ text: Bytes) -> Bytes? {
-    let text = trims ? text.trimmed : text
+    let text = trims && !text.hasPlainEnds ? text.trimmed : text
     return nulls?.find(text) == nil ? text : nil
   }
 

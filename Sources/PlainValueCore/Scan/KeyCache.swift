@@ -30,7 +30,7 @@ struct CachedKey<Meaning: BitwiseCopyable>: BitwiseCopyable {
   fileprivate var stamp: UnsafeMutablePointer<UInt32>?
   /// The output, `"key":`, which can be read as whole blocks.
   fileprivate(set) var written: Bytes = ""
-  fileprivate var token: Bytes = ""
+  fileprivate(set) var token: Bytes = ""
   fileprivate(set) var context = -1
   fileprivate var ownStamp: UInt32 = 0
   var meaning: Meaning

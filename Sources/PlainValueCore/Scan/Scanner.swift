@@ -5,6 +5,8 @@ package enum Container: UInt8, BitwiseCopyable {
 /// What the scanner tells of a document. The consumer keeps the stack of open containers, since
 /// it has more to remember about each than the scanner does.
 protocol Consumer {
+  /// A chance to pass the container that starts at the cursor, without being told of its parts.
+  mutating func takeWhole(_ container: Container, _ cursor: inout Cursor) throws(Fault) -> Bool
   mutating func open(_ container: Container, at cursor: Cursor) throws(Fault)
   /// Returns the container that is now the innermost.
   mutating func close(_ container: Container, at cursor: Cursor) throws(Fault) -> Container
@@ -55,8 +57,9 @@ extension Consumer {
           try scanNumber(&cursor, signLength: 0)
         } else if byte | 0x20 == ascii("{") {
           guard levelsLeft > 0 else { throw cursor.fault(.depth) }
-          levelsLeft &-= 1
-          container = byte == ascii("{") ? .object : .array
+          let opened: Container = byte == ascii("{") ? .object : .array
+          if try takeWhole(opened, &cursor) { break }
+          (container, levelsLeft) = (opened, levelsLeft &- 1)
           try open(container, at: cursor)
           cursor.advance()
           lastComma = nil

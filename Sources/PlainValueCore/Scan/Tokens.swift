@@ -7,6 +7,13 @@ package struct Grammar: BitwiseCopyable {
 
   package init() {}
 
+  /// For a value that stands inside `depth` containers.
+  @_transparent func below(_ depth: Int) -> Grammar {
+    var grammar = self
+    grammar.depthLimit &-= depth
+    return grammar
+  }
+
   /// For JSON that we wrote ourselves.
   package static var unlimited: Grammar {
     var grammar = Grammar()
@@ -20,6 +27,8 @@ package struct StringTraits: OptionSet, BitwiseCopyable {
   package let rawValue: UInt8
   @inline(__always) package init(rawValue: UInt8) { self.rawValue = rawValue }
 
+  /// In a large function the literal `[]` stays an array.
+  @_transparent static var plain: Self { Self(rawValue: 0) }
   /// Its bytes are not its text: it has to be decoded.
   @_transparent static var encoded: Self { Self(rawValue: 1) }
   /// It is not spelled as we would write it.
@@ -128,7 +137,7 @@ extension Cursor {
     }
     if _fastPath(byte == .quote) {
       advance()
-      return []
+      return .plain
     }
     let (length, traits) = try restOfString(replacing: grammar.replacesBadText)
     advance(length)
@@ -192,6 +201,13 @@ extension Cursor {
       advance(length)
       if isLast { return }
     }
+  }
+}
+
+extension ByteBlock {
+  /// Whether the number that the block starts with is known to be just a sign and digits.
+  @_transparent func startsWithIntegerLiteral(ofLength length: Int) -> Bool {
+    (~within(ascii("0"), ascii("9")).bits & ~1).trailingZeroBitCount == length
   }
 }
 

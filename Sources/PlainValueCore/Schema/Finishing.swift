@@ -11,6 +11,8 @@ extension ShapeCompiler {
     try settleDefaults(schema, &source)
     for shape in shapes.all where !shape.pointee.isStrict { try watchProperties(of: shape, &source) }
     for shape in shapes.all { try findShortcuts(of: shape, &source) }
+    for shape in ordered { shape.pointee.guidance = Guidance(of: shape) }
+    for shape in shapes.all.reversed() { shape.pointee.guidance = shape.pointee.guidance.withoutIdleArray }
     try refuseMisplacedDrops(schema.top, ordered, &source)
   }
 

@@ -19,6 +19,7 @@ struct Types: OptionSet, BitwiseCopyable {
   @inline(__always) static var array: Types { Types(rawValue: 32) }
   @inline(__always) static var object: Types { Types(rawValue: 64) }
   @inline(__always) static var scalars: Types { Types(rawValue: 31) }
+  @inline(__always) static var containers: Types { Types(rawValue: 96) }
   @inline(__always) static var all: Types { Types(rawValue: 127) }
 
   /// The types that a value of this kind can have.
@@ -67,18 +68,11 @@ struct ValueSet: BitwiseCopyable {
 /// What takes the place of a null or invalid value.
 enum Recovery: UInt8, BitwiseCopyable { case error, `default`, null, drop }
 
-enum Shortcut: UInt8, BitwiseCopyable {
-  case none, date, number
-  /// Its one check is an `enum` or `const`.
-  case choice
-}
-
 struct Shape: BitwiseCopyable {
   typealias Reference = UnsafeMutablePointer<Shape>
 
   /// Scalars of these types need nothing but copying.
   var plain: Types = []
-  /// What a string with no escapes usually needs, if that is one simple thing.
   var shortcut = Shortcut.none
   /// What `type` allows.
   var types: Types = .all
@@ -101,6 +95,7 @@ struct Shape: BitwiseCopyable {
   var refusal: Complaint?
   var dateKind: DateKind?
   var id = 0
+  var guidance = Guidance()
   var values = ValueRules()
   var checks = Table<Check>.empty
   /// The default, as compact JSON, if it fits.

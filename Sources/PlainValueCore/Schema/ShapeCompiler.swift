@@ -273,21 +273,12 @@ extension Shape {
     if union != nil { return }
     var changed: Types = []
     if values.trims || values.nulls != nil || values.rewritesDates { changed.formUnion(.string) }
-    if extraction != nil || separator != nil || numberFormat != nil { changed.formUnion(.string) }
+    if cutsStrings { changed.formUnion(.string) }
     if dateKind != nil { changed.formUnion([.string, .number]) }
     if values.quotesBigIntegers || checksRange { changed.formUnion(.number) }
     if onNull != .error { changed.formUnion(.null) }
     plain = types.intersection(.scalars).subtracting(changed).subtracting(checked)
-
-    if !values.trims, values.nulls == nil, extraction == nil, separator == nil, numberFormat == nil {
-      if dateKind != nil, checks.count == 1 {
-        shortcut = .date
-      } else if coerces, types.overlaps(.number), !types.contains(.string), checks.isEmpty, !checksRange {
-        shortcut = .number
-      } else if checks.count == 1, !valueSets.isEmpty, types.contains(.string) {
-        shortcut = .choice
-      }
-    }
+    shortcut = Shortcut(for: self)
 
     taken = wanted.overlaps(.number) ? wanted.union(.number) : wanted
     if values.nulls != nil || separator != nil || numberFormat != nil { taken.formUnion(.string) }

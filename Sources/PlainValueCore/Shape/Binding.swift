@@ -139,6 +139,16 @@ extension Shaper {
     newKeys += 1
     guard newKeys <= UInt8.max, binder.cache.hasRoom(for: token.bytes), !token.traits.contains(.damaged)
     else { return nil }
+    let member = try member(for: token, shape, keysAreData: context & 1 == 1)
+    let entry = try binder.cache.insert(token.bytes, in: context, written: member.written, member)
+    entry.pointee.meaning.written = entry.pointee.written
+    return entry
+  }
+
+  /// What becomes of a key that meets no other.
+  mutating func member(for token: StringToken, _ shape: Shape.Reference, keysAreData: Bool) throws(Fault)
+    -> Member
+  {
     let (text, object) = (try cleaner.decode(token), shape.pointee.object.unsafelyUnwrapped)
     var property = object.pointee.names.find(text)
     if property == nil {
@@ -147,10 +157,7 @@ extension Shaper {
         property = min(first, alike?.pointee.property ?? first)
       }
     }
-    let member = try member(for: text, property: property, shape, keysAreData: context & 1 == 1)
-    let entry = try binder.cache.insert(token.bytes, in: context, written: member.written, member)
-    entry.pointee.meaning.written = entry.pointee.written
-    return entry
+    return try member(for: text, property: property, shape, keysAreData: keysAreData)
   }
 
   mutating func claims(

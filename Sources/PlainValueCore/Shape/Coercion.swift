@@ -17,7 +17,7 @@ extension Shaper {
       try note(coerced: node)
       return nil
     }
-    if scalar.kind == .string, wanted.overlaps([.array, .object]),
+    if scalar.kind == .string, wanted.overlaps(.containers),
       let container = try embeddedJSON(in: scalar.text, from: node, wanted: wanted)
     {
       try note(coerced: node)

@@ -28,7 +28,7 @@ extension Shaper {
   /// Returns whether `keepKeys` makes the container's keys data.
   @inline(__always) mutating func descend(into node: Int, _ shape: Shape.Reference) throws(Fault) -> Bool {
     if shape.pointee.isStrict { return false }
-    if _slowPath(frames.count >= rules.pointee.grammar.depthLimit) { throw fault(.depth, at: node) }
+    if _slowPath(frames.count >= depthLimit) { throw fault(.depth, at: node) }
     return rules.pointee.keepKeys.isEmpty ? false : try followDataPaths()
   }
 

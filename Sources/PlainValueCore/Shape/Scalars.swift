@@ -61,37 +61,6 @@ extension Shaper {
     return .ended(try finish(scalar, node, shape))
   }
 
-  /// Writes what `shapeScalar` would, for the commonest strings that pass. False for any other.
-  @_transparent mutating func takeShortcut(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> Bool {
-    guard tape.kind(node) == .string, tape.nodes[node].traits.isEmpty else { return false }
-    let (text, start) = (tape.string(node).content, output.count)
-    guard text.count < 64 else { return false }
-    switch shape.pointee.shortcut {
-    case .date:
-      try output.append(.quote)
-      let kind = shape.pointee.dateKind.unsafelyUnwrapped
-      if try shape.pointee.values.dates.convert(text, isNumber: false, as: kind, to: &output) == .converted {
-        try output.append(.quote)
-        return true
-      }
-    case .number:
-      if try NumberFormat().appendNumber(in: text, to: &output),
-        shape.pointee.types.contains(.fraction) || isIntegerLiteral(output.bytes.from(start))
-      {
-        try note(coerced: node)
-        return true
-      }
-    case .choice:
-      if case .values(let set) = shape.pointee.checks[0].test, set.pointee.strings.find(text) != nil {
-        try copy(node)
-        return true
-      }
-    case .none: break
-    }
-    output.count = start
-    return false
-  }
-
   /// The scalar after `trim` and `nulls`.
   @inline(__always) mutating func read(_ node: Int, _ values: ValueRules) throws(Fault) -> Scalar {
     let stored = tape.nodes[node]

@@ -72,6 +72,8 @@ struct Shaper: ~Copyable {
   /// Counts coercions, recoveries and epochs, so that a union can prefer a branch with none.
   var blemishes = 0
   var workLeft = 0
+  /// How many containers may be open here.
+  private(set) var depthLimit = 0
   private var outputLimit = 0
 
   var cleaner = Cleaner()
@@ -112,20 +114,51 @@ struct Shaper: ~Copyable {
   mutating func shape(appliesRoot: Bool) throws(Fault) -> Bool {
     try begin()
     let size = tape.nodes.count &+ Int(tape.nodes[0].end) / 8
-    workLeft = 1_000_000 &+ size &* (64 &+ 4 &* schema.widestUnion)
-    verdicts.begin(threshold: workLeft &- 1000 &- 4 &* size)
+    workLeft = 0
+    allow(work: 1_000_000 &+ 64 &* schema.shapes.count &+ size &* (64 &+ 4 &* schema.widestUnion), size: size)
     guard let root = appliesRoot ? try findRoot() : 0 else { return false }
-    let start = output.count
-    var outcome = try run(root, schema.top)
-    if outcome == .failed {
-      outcome = try recover(root, schema.top, valueStart: start, eventCount: 0, isLossy: false)
-    }
+    let outcome = try runAndRecover(root, schema.top, [], isLossy: false)
     guard outcome == .written else { return false }
     guard rules.pointee.output == .canonical,
       let event = events.all.first(where: { $0.action == .outOfRange })
     else { return true }
     failure = Failure(complaint: .canonicalRange, node: event.node)
     return false
+  }
+
+  /// Gets ready for `shapePart`. The parts get a quarter of the work that the whole document would,
+  /// so they never finish where it could not.
+  @inline(__always) mutating func beginParts(of input: Bytes, mostOutput: Int) throws(Fault) {
+    tape.begin(input)
+    try begin()
+    (workLeft, outputLimit) = (250_000, output.count &+ mostOutput)
+  }
+
+  /// Appends the value on the tape, which stands inside `depth` containers, and replaces `events`.
+  @inline(__always) mutating func shapePart(
+    _ shape: Shape.Reference, _ setting: Setting, depth: Int, isLossy: Bool
+  )
+    throws(Fault) -> Outcome
+  {
+    events.removeAll()
+    depthLimit = rules.pointee.grammar.depthLimit &- depth
+    let size = tape.nodes.count &+ tape.text(0).count / 8
+    allow(work: size &* (16 &+ schema.widestUnion), size: size)
+    return try runAndRecover(0, shape, setting, isLossy: isLossy)
+  }
+
+  @inline(__always) private mutating func allow(work: Int, size: Int) {
+    workLeft &+= work
+    verdicts.begin(threshold: workLeft &- 1000 &- 4 &* size)
+  }
+
+  @inline(__always) private mutating func runAndRecover(
+    _ node: Int, _ shape: Shape.Reference, _ setting: Setting, isLossy: Bool
+  ) throws(Fault) -> Outcome {
+    let start = output.count
+    let outcome = try run(node, shape, setting)
+    guard outcome == .failed else { return outcome }
+    return try recover(node, shape, valueStart: start, eventCount: 0, isLossy: isLossy)
   }
 
   /// Whether a JSON text satisfies a strict shape.
@@ -147,13 +180,16 @@ struct Shaper: ~Copyable {
     unions.removeAll()
     try binder.begin(tape.source)
     outputLimit = output.count &+ rules.pointee.limits.bytes
+    depthLimit = rules.pointee.grammar.depthLimit
     if !rules.pointee.keepKeys.isEmpty { try dataPaths.begin(rules.pointee.keepKeys) }
   }
 
   /// Shapes one value to its end. Only `fits` starts a second run inside this one.
-  private mutating func run(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> Outcome {
+  private mutating func run(_ node: Int, _ shape: Shape.Reference, _ setting: Setting = []) throws(Fault)
+    -> Outcome
+  {
     let floor = tasks.count
-    var outcome = try enter(node, shape, [])
+    var outcome = try enter(node, shape, setting)
     while tasks.count > floor {
       switch tasks.last {
       case .object: outcome = try resumeObject(after: outcome)
@@ -213,7 +249,9 @@ struct Shaper: ~Copyable {
       shape = branch
     }
     if let refusal = shape.pointee.refusal { return fail(refusal, node, shape) }
-    if shape.pointee.shortcut != .none, try takeShortcut(node, shape) { return .written }
+    if shape.pointee.shortcut != .none, !setting.contains(.underEpochKey), try takeShortcut(node, shape) {
+      return .written
+    }
     if tape.kind(node) != .array, tape.kind(node) != .object {
       switch try shapeScalar(node, shape, setting) {
       case .ended(let outcome): return outcome

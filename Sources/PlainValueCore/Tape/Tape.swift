@@ -6,7 +6,7 @@
 
 package struct Node: BitwiseCopyable {
   package var kind: Kind
-  var traits: StringTraits = []
+  var traits = StringTraits.plain
   /// Set for a number that is known to be just a sign and digits.
   var isIntegerLiteral = false
   /// For an alias, the node that it stands for.
@@ -29,12 +29,31 @@ package struct Tape: ~Copyable {
   /// before it, for `appendPathOfFault`.
   @discardableResult
   package mutating func scan(_ input: Bytes, _ grammar: Grammar, isWhole: Bool = true) throws(Fault) -> Int {
+    begin(input)
+    defer { inputCount = nodes.count }
+    return try TapeBuilder.scan(input, at: 0, grammar, isWhole: isWhole, into: &nodes)
+  }
+
+  @inline(__always) mutating func begin(_ input: Bytes) {
     source = input
     nodes.removeAll()
     origins.removeAll()
     derivedText.removeAll()
+  }
+
+  /// Makes the tape hold just the value that starts here in its source. Returns the value's length.
+  mutating func scan(partAt position: UnsafePointer<UInt8>, _ grammar: Grammar) throws(Fault) -> Int {
+    begin(source)
     defer { inputCount = nodes.count }
-    return try TapeBuilder.scan(input, at: 0, grammar, isWhole: isWhole, into: &nodes)
+    let offset = position - source.base
+    return try TapeBuilder.scan(source.from(offset), at: offset, grammar, isWhole: false, into: &nodes)
+  }
+
+  /// Makes the tape hold just this scalar of its source.
+  @inline(__always) mutating func hold(_ scalar: Node) throws(Fault) {
+    begin(source)
+    try nodes.append(scalar)
+    inputCount = 1
   }
 
   mutating func removeAll(keepingAtMost limit: Int) {

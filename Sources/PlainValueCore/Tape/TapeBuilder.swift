@@ -40,7 +40,7 @@ struct TapeBuilder: Consumer {
     count &+= 1
   }
 
-  @_transparent private mutating func scalar(_ kind: Kind, _ text: Bytes, _ traits: StringTraits = [])
+  @_transparent private mutating func scalar(_ kind: Kind, _ text: Bytes, _ traits: StringTraits = .plain)
     throws(Fault)
   {
     let next = UInt32(truncatingIfNeeded: count &+ 1)
@@ -61,6 +61,7 @@ struct TapeBuilder: Consumer {
     return innermost == .max ? .none : base[Int(innermost)].kind == .object ? .object : .array
   }
 
+  @_transparent func takeWhole(_ container: Container, _ cursor: inout Cursor) -> Bool { false }
   @_transparent func comma() {}
   @_transparent func forgetTrailingComma() {}
   @_transparent func takeFamiliarKey(_ cursor: inout Cursor) -> Bool { false }
@@ -77,8 +78,7 @@ struct TapeBuilder: Consumer {
 
   @_transparent mutating func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) throws(Fault) {
     try scalar(.number, text)
-    let firstOther = (~block.within(ascii("0"), ascii("9")).bits & ~1).trailingZeroBitCount
-    base[count &- 1].isIntegerLiteral = firstOther == text.count
+    base[count &- 1].isIntegerLiteral = block.startsWithIntegerLiteral(ofLength: text.count)
   }
 
   @_transparent mutating func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) throws(Fault) {

@@ -1,9 +1,16 @@
 extension Buffer<UInt8> {
   /// Appends JSON that has no white space, laid out as Python's `json.dumps(indent=2)` does.
-  /// Indenting can square the size, so it stops as soon as the buffer passes `limit`.
+  /// Indenting can square the size, so what would take the buffer past `limit` is refused: deep text
+  /// at once, and other text on getting there.
   package mutating func append(indenting compact: Bytes, limit: Int) throws(Fault) {
-    var (index, depth) = (0, 0)
+    var (index, depth, isMeasured) = (0, 0, false)
     func startLine() throws(Fault) {
+      if _slowPath(depth > 16 && !isMeasured) {
+        guard count + compact.from(index).indentation(startingAt: depth) <= limit else {
+          throw Fault(.outputBytes)
+        }
+        isMeasured = true
+      }
       try append(.newline)
       try append(repeating: 0x20, count: 2 * depth)
       if count > limit { throw Fault(.outputBytes) }
@@ -36,5 +43,26 @@ extension Buffer<UInt8> {
       default: try append(byte)
       }
     }
+  }
+}
+
+extension Bytes {
+  /// The spaces that will stand before the items and closing brackets in the rest of a compact text.
+  fileprivate func indentation(startingAt start: Int) -> Int {
+    var (index, depth, levels) = (0, start, 0)
+    while index < count {
+      let byte = self[index]
+      index += 1
+      if byte == .quote {
+        while self[index] != .quote { index &+= self[index] == .backslash ? 2 : 1 }
+        index += 1
+      } else if byte | 0x20 == ascii("{"), self[index] == byte + 2 {
+        index += 1
+      } else if byte | 0x20 == ascii("{") || byte | 0x20 == ascii("}") || byte == ascii(",") {
+        if byte != ascii(",") { depth += byte | 0x20 == ascii("{") ? 1 : -1 }
+        levels += depth
+      }
+    }
+    return 2 * levels
   }
 }

@@ -8,6 +8,9 @@
 #include "plainvalue.h"
 #include "text.h"
 
+/* A rule that names no place in any input, and that only the tape can follow. */
+#define ON_THE_TAPE "\"keepKeys\":[\"/987654321/987654321\"]"
+
 typedef enum { NORMALIZE, STREAM, INFER } Mode;
 
 /* Where the library finds each input. Wherever that is, it is gone as soon as the call returns. */

@@ -60,15 +60,19 @@ void check_output_fits_schema(Job job, const Outcome *outcome) {
   json_decref(rules);
 }
 
-void check_direct_equals_tape(Job job, const Outcome *outcome) {
+static void check_added_rule_changes_nothing(Job job, const Outcome *outcome, const char *rule) {
+  size_t brace = (size_t)((char *)memchr(job.rules.bytes, '{', job.rules.length) - job.rules.bytes);
+  job.rules = borrow(job.rules.bytes, job.rules.length);
+  text_splice(&job.rules, brace + 1, 0, literal(rule));
+  check_job_gives(job, outcome, rule);
+  text_free(&job.rules);
+}
+
+void check_paths_agree(Job job, const Outcome *outcome) {
   json_t *rules = parse(job.rules);
-  if (json_is_object(rules) && !json_object_get(rules, "schema") &&
-      outcome->status != PLAINVALUE_ERROR_RULES) {
-    size_t brace = (size_t)((char *)memchr(job.rules.bytes, '{', job.rules.length) - job.rules.bytes);
-    job.rules = borrow(job.rules.bytes, job.rules.length);
-    text_splice(&job.rules, brace + 1, 0, literal("\"schema\":{},"));
-    check_job_gives(job, outcome, "on the tape");
-    text_free(&job.rules);
+  if (json_is_object(rules) && outcome->status != PLAINVALUE_ERROR_RULES) {
+    if (!json_object_get(rules, "schema")) check_added_rule_changes_nothing(job, outcome, "\"schema\":{},");
+    if (!json_object_get(rules, "keepKeys")) check_added_rule_changes_nothing(job, outcome, ON_THE_TAPE ",");
   }
   json_decref(rules);
 }

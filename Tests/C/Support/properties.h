@@ -10,8 +10,8 @@ void check_output_is_json(Job job, const Outcome *outcome);
 /* The output passes the schema once more, with no rule, default or extension to help it. */
 void check_output_fits_schema(Job job, const Outcome *outcome);
 
-/* If the rules have no schema, adding the empty one, which forces the tape, changes nothing. */
-void check_direct_equals_tape(Job job, const Outcome *outcome);
+/* Adding a rule that says nothing, but makes the engine take another of its paths, changes nothing. */
+void check_paths_agree(Job job, const Outcome *outcome);
 
 /* Fed whole, byte by byte or cut at random, a stream gives the same. */
 void check_cuts_change_nothing(Job job, const Outcome *whole, Random *random);

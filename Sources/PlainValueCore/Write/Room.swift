@@ -1,0 +1,60 @@
+/// Where a one-pass writer goes on. The output has room for the rest of the input plus `slack`, so
+/// only what can be longer than its input checks for room, and whole blocks are stored before they
+/// are looked at.
+struct Room {
+  @_transparent private static var slack: Int { 192 }
+
+  let out: UnsafeMutablePointer<UInt8>
+  /// The most by which `out` may lead the cursor, as addresses.
+  let greatestLead: Int
+
+  /// Half of the slack that it reserves is for the one key that is written unchecked.
+  @inline(__always) init(in output: inout Buffer<UInt8>, for rest: Bytes) throws(Fault) {
+    try output.reserve(extra: rest.count &+ 2 * Self.slack)
+    out = output.end
+    greatestLead = UnsafePointer(output.base) + (output.capacity &- Self.slack) - rest.end
+  }
+}
+
+extension Cursor {
+  /// Copies the string that starts here, if it is all ASCII with no escapes. If not, it stops inside.
+  @_transparent mutating func copyPlainString(to out: inout UnsafeMutablePointer<UInt8>) -> Bool {
+    out.pointee = .quote
+    out += 1
+    advance()
+    while true {
+      let block = block
+      block.store(to: out)
+      let stops = block.textStops.bits
+      if _fastPath(stops != 0) {
+        advance(stops.trailingZeroBitCount)
+        out += stops.trailingZeroBitCount
+        break
+      }
+      advance(ByteBlock.size)
+      out += ByteBlock.size
+    }
+    guard _fastPath(byte == .quote) else { return false }
+    advance()
+    out += 1
+    return true
+  }
+}
+
+extension CachedKey {
+  /// Copies `written`. False, with nothing done, if that takes a look at the room.
+  @_transparent func copyKey(to out: inout UnsafeMutablePointer<UInt8>, at cursor: Cursor, greatestLead: Int)
+    -> Bool
+  {
+    let text = written
+    guard text.count <= 2 * ByteBlock.size,
+      out - UnsafeMutablePointer(mutating: cursor.position) <= greatestLead
+    else { return false }
+    ByteBlock(loading: text.base).store(to: out)
+    if text.count > ByteBlock.size {
+      ByteBlock(loading: text.base + ByteBlock.size).store(to: out + ByteBlock.size)
+    }
+    out += text.count
+    return true
+  }
+}
