@@ -27,12 +27,14 @@ lint: lint-swift lint-c lint-python
 format: format-swift format-python
 
 # .build/<variant>/plainvalue.o is the whole library, compiled with SWIFT_FLAGS_<variant>.
+# swiftc leaves the file alone when its code has not changed, hence the `touch`.
 SWIFT_FLAGS_portable := -D PLAINVALUE_PORTABLE
 .PRECIOUS: .build/%/plainvalue.o
 .build/%/plainvalue.o: $(LIB_INPUTS)
 	@mkdir -p $(@D)
 	@echo "compiling $@"
 	@$(EMBEDDED) $(SWIFT_FLAGS_$*) -c $(SWIFT_SOURCES) -o $@
+	@touch $@
 
 .build/%/libplainvalue.so: .build/%/plainvalue.o
 	@$(LINK_SHARED) -Wl,--no-undefined $< -lm -o $@
