@@ -110,3 +110,13 @@ def test_a_root_among_small_documents_that_look_alike(root):
     inputs = [write(small(rng, 4)).encode() for rng in seeds(1500)]
     for depth in (4, 512):
         check({"root": root, "limits": {"depth": depth}}, inputs)
+
+
+def test_repeats_and_collisions_among_keys_that_a_full_cache_lacks():
+    known = ["a_b", "c_d", "e"]
+    filling = [Object([(key, None) for key in known])] + [Object([(f"k{n}", None)]) for n in range(6000)]
+    start, inputs = write(filling).encode()[:-1], []
+    for rng in seeds(120):
+        keys = rng.choices([*known, "aB", "A-B", "cD", "x_y", "xY", *"pqrstuvw"], k=rng.randint(2, 5))
+        inputs.append(b"%s,%s]" % (start, write(Object([(key, n) for n, key in enumerate(keys)])).encode()))
+    check({"keys": "camel"}, inputs)

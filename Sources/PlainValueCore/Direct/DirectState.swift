@@ -18,6 +18,11 @@ struct DirectState: ~Copyable {
     var newKeyCount: UInt8 = 0
     var hasUncachedKeys = false
     var keysAreData = false
+    /// How many uncached keys the object has had, up to two, if it has had no other.
+    var strangerCount: UInt8 = 0
+
+    /// An object that starts with two keys which a full cache lacks is taken to have no cached key.
+    @inline(__always) var skipsCache: Bool { strangerCount == 2 }
   }
 
   /// What the rules make the writer stop and look at.
@@ -186,7 +191,10 @@ struct DirectState: ~Copyable {
   @inline(never) mutating func entry(for token: StringToken, in frame: UnsafeMutablePointer<Frame>)
     throws(Fault) -> Entry?
   {
-    if let entry = cache.entry(for: token.bytes, in: context(of: frame)) { return entry }
+    if !frame.pointee.skipsCache, let entry = cache.entry(for: token.bytes, in: context(of: frame)) {
+      frame.pointee.strangerCount = 0
+      return entry
+    }
     if token.traits.contains(.damaged) { throw .needsTape }
     var meaning = Meaning()
     let key = try cleaner.decode(token)
@@ -213,12 +221,13 @@ struct DirectState: ~Copyable {
   ) throws(Fault) -> Room {
     if !frame.pointee.hasUncachedKeys { try uncachedKeys.append(0) }
     frame.pointee.hasUncachedKeys = true
-    if let twin = cache.entry(written: writtenKey.bytes, in: context(of: frame)) {
-      guard twin.pointee.claim(for: frame.pointee.serial) else { throw .needsTape }
-    } else {
-      guard let place = UInt32(exactly: out - output.base - outputStart) else { throw .needsTape }
-      try uncachedKeys.append(place)
+    if !frame.pointee.skipsCache {
+      let twin = cache.entry(written: writtenKey.bytes, in: context(of: frame))
+      guard twin?.pointee.claim(for: frame.pointee.serial) != false else { throw .needsTape }
+      if out[-1] == ascii("{") || frame.pointee.strangerCount > 0 { frame.pointee.strangerCount += 1 }
     }
+    guard let place = UInt32(exactly: out - output.base - outputStart) else { throw .needsTape }
+    try uncachedKeys.append(place)
     return try write(writtenKey.bytes, at: out, before: position)
   }
 
@@ -229,7 +238,9 @@ struct DirectState: ~Copyable {
     let places = uncachedKeys.slice(from: start + 1)
     defer { uncachedKeys.count = start }
     guard places.count > 1 else { return }
-    let (text, size) = (UnsafePointer(output.base + outputStart), places.count * 3 / 2 + 1)
+    let (text, size) = (
+      UnsafePointer(output.base + outputStart), places.count * 3 / 2 + min(8 * places.count, 4096)
+    )
     uncachedTable.removeAll()
     try uncachedTable.append(repeating: 0, count: size)
     for place in places {

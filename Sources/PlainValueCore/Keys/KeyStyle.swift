@@ -16,7 +16,7 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
     if try convertOnce(parts.stem, to: &out) == .unsettled {
       let middle = out.count
       // The second round reads from `out`, which must not move meanwhile.
-      try out.reserve(extra: 2 * (middle - start) + 4)
+      try out.reserve(extra: 2 * (middle - start) + ByteBlock.size)
       _ = try convertOnce(out.bytes.from(start), to: &out)
       out.remove(from: start, to: middle)
     }

@@ -16,6 +16,24 @@ struct ByteBlock: BitwiseCopyable {
     high = UnsafeRawPointer(bytes + 16).loadUnaligned(as: SIMD16<Int8>.self)
   }
 
+  /// A text of up to a block, then zeros. No byte outside the text is read.
+  @inline(__always) init(padding text: Bytes) {
+    @inline(__always) func word(_ offset: Int) -> UInt64 {
+      guard offset < text.count else { return 0 }
+      let start = min(offset, text.count &- 8)
+      let loaded = UnsafeRawPointer(text.base + start).loadUnaligned(as: UInt64.self)
+      return (loaded.littleEndian &>> (8 &* (offset &- start))).littleEndian
+    }
+    if text.count >= 8 {
+      low = unsafeBitCast(SIMD2(word(0), word(8)), to: SIMD16<Int8>.self)
+      high = unsafeBitCast(SIMD2(word(16), word(24)), to: SIMD16<Int8>.self)
+    } else {
+      var short: UInt64 = 0
+      for index in 0..<text.count { short |= UInt64(text[index]) &<< (8 &* index) }
+      low = unsafeBitCast(SIMD2(short.littleEndian, 0), to: SIMD16<Int8>.self)
+    }
+  }
+
   @_transparent func store(to bytes: UnsafeMutablePointer<UInt8>) {
     UnsafeMutableRawPointer(bytes).storeBytes(of: low, as: SIMD16<Int8>.self)
     UnsafeMutableRawPointer(bytes + 16).storeBytes(of: high, as: SIMD16<Int8>.self)
@@ -50,6 +68,15 @@ struct ByteBlock: BitwiseCopyable {
   @_transparent func within(_ first: UInt8, _ last: UInt8) -> Lanes {
     let (shift, limit) = (Self.all(0x80 &- first), Self.all(0x81 &+ last &- first))
     return Lanes(low: low &+ shift .< limit, high: high &+ shift .< limit)
+  }
+
+  /// Gives the 26 letters from `first` on the other case.
+  @_transparent func flippingCase(from first: Unicode.Scalar) -> ByteBlock {
+    let letters = within(ascii(first), ascii(first) &+ 25)
+    var flipped = self
+    flipped.low ^= unsafeBitCast(letters.low, to: SIMD16<Int8>.self) & Self.all(0x20)
+    flipped.high ^= unsafeBitCast(letters.high, to: SIMD16<Int8>.self) & Self.all(0x20)
+    return flipped
   }
 }
 
