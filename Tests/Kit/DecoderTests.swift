@@ -146,6 +146,13 @@ private struct Captured: Decodable {
     #expect(try decode([String: Int].self, encode(table)) == table)
   }
 
+  @Test func keysThatADictionaryWouldMergeAreRefused() throws {
+    #expect(try decode([Int: Int?].self, #"{"01":1,"2":null}"#) == [1: 1, 2: nil])
+    #expect(try decode([String: Int].self, #"{"1":1,"01":2}"#) == ["1": 1, "01": 2])
+    #expect(cause { try decode([Int: Int].self, #"{"1":1,"01":2}"#) }?.reason == "collision")
+    #expect(failure { try decode([[Int: Int]?].self, #"[{"0":1,"-0":2}]"#) } == "dataCorrupted at Index 0")
+  }
+
   @Test func numbersAreExactOrRefused() throws {
     #expect(try decode([Int].self, "[9007199254740993,12.0,1.2e1,-0]") == [9_007_199_254_740_993, 12, 12, 0])
     #expect(try decode(Double.self, "-0").sign == .minus)

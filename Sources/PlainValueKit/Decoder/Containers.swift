@@ -11,7 +11,12 @@ struct KeyedContainer<Key: CodingKey>: KeyedDecodingContainerProtocol {
   }
 
   var codingPath: [any CodingKey] { decoder.codingPath }
-  var allKeys: [Key] { decoder.context.keys.allKeys(of: decoder.node) }
+
+  var allKeys: [Key] {
+    let keys: [Key] = decoder.context.keys.allKeys(of: decoder.node)
+    decoder.listedKeyCount = keys.count
+    return keys
+  }
 
   func contains(_ key: Key) -> Bool { decoder.context.keys.match(key, in: decoder.node) != .none }
 

@@ -14,7 +14,20 @@ extension TapeDecoder {
     if type == Date.self { return unsafeBitCast(try date(node, at: step()), to: type) }
     if let reader = Self.reader(ofRare: type) { return try reader(self, node, step()) as! Value }
     let decoder = node == self.node ? self : TapeDecoder(node, in: self, at: step())
-    return document.kind(node) == .array ? try decoder.readArray(as: type) : try Value(from: decoder)
+    if document.kind(node) == .array { return try decoder.readArray(as: type) }
+    let value = try Value(from: decoder)
+    if decoder.listedKeyCount > 1 { try decoder.refuseMergedKeys(in: value) }
+    return value
+  }
+
+  /// A dictionary keeps one value for keys that its key type reads alike, such as `"1"` and `"01"`.
+  @inline(never) private func refuseMergedKeys<Value>(in value: Value) throws {
+    guard Value.self is any AnyDictionary.Type, let dictionary = value as? any AnyDictionary,
+      dictionary.count < listedKeyCount
+    else { return }
+    let message =
+      "\(listedKeyCount) different keys become \(dictionary.count) in \(Value.self) (use String keys)"
+    throw DecodingError.corrupted(at: codingPath, by: PlainValueError(.key, reason: "collision", message))
   }
 
   /// Nil for a type that decodes itself. Not generic, since an optional of a generic type would cost each
@@ -114,6 +127,12 @@ extension TapeDecoder {
       ? DecodingError.valueNotFound(type, context) : DecodingError.typeMismatch(type, context)
   }
 }
+
+private protocol AnyDictionary {
+  var count: Int { get }
+}
+
+extension Dictionary: AnyDictionary {}
 
 extension Float {
   /// From the text, since rounding to a `Double` first could round twice.

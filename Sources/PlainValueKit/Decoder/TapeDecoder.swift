@@ -15,6 +15,8 @@ final class TapeDecoder: Decoder, SingleValueDecodingContainer {
   private let parent: TapeDecoder?
   private let step: Step
   private let depth: Int
+  /// How many keys `allKeys` gave, which is how a dictionary reads an object.
+  var listedKeyCount = 0
 
   init(root context: DecodingContext) {
     (self.context, node, parent, step, depth) = (context, 0, nil, .here, 0)
