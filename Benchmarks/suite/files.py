@@ -95,7 +95,7 @@ def _as_doubles(text: str) -> list[object]:
 
 def cli(_: Run) -> Rows:
     block = lines(many(documents.messy, 2500))
-    copies = 100
+    copies = 300
     source = stored("export.jsonl", lambda: block * copies)
     output = source.with_name("output.jsonl")
     ours = [COMMAND, "--keys", "camel", "--dates", "utc", "--jobs"]
@@ -123,7 +123,7 @@ def cli(_: Run) -> Rows:
 
 
 def _cli_with_schema() -> Rows:
-    count, copies = 3000, 120
+    count, copies = 3000, 360
     source = stored("orders.jsonl", lambda: lines(orders.rows(count)) * copies)
     rules = stored("orders.rules.json", lambda: dump(orders.RECORD_RULES))
     output = source.with_name("output.jsonl")

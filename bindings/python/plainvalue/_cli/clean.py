@@ -27,6 +27,7 @@ def clean(options: Options) -> None:
     taken: list[str | None] = [*options.files, *settings, options.out]
     refuse_overwriting("--report-to", options.report_to, taken)
     refuse_overwriting("--rejects-to", options.rejects_to, [*taken, options.report_to])
+    _keep_freed_memory()
     with ExitStack() as stack:
         out = stack.enter_context(Sink(options.out))
         report_to, rejects_to = (
@@ -54,6 +55,11 @@ def clean(options: Options) -> None:
             sink.finish()
         for sink in sinks:
             sink.publish()
+
+
+def _keep_freed_memory() -> None:
+    """glibc keeps twice the largest block freed so far. With less, every chunk faults in new pages."""
+    bytes(16 * 1024 * 1024)
 
 
 def _cleaner(rules: Rules, records: str | None, options: Options) -> Cleaner:
