@@ -15,6 +15,9 @@ ANY_VALUE: Record = {
     "additionalProperties": {"$ref": "#"},
 }
 
+# Puts the whole document on the tape, which is the most that a schema costs.
+TAPE: Record = {"report": "all"}
+
 
 def _bounded(run: Run) -> Iterator[tuple[Workload, float, int]]:
     """Each workload with its bound: so many times the input, plus so many megabytes."""
@@ -24,11 +27,13 @@ def _bounded(run: Run) -> Iterator[tuple[Workload, float, int]]:
         elif work.input.suffix != ".each":
             yield work, 2.5, 1
     for work in run.workloads(*PUBLIC):
-        yield Workload(f"{work.name}, schema", work.input, {**CLEAN, "schema": ANY_VALUE}), 6, 0
+        yield Workload(f"{work.name}, schema, tape", work.input, {**CLEAN, **TAPE, "schema": ANY_VALUE}), 6, 0
     if run.wants("[1,1,1,…]"):
         ones = harness.stored("ones.json", lambda: "[" + "1," * 2_000_000 + "1]")
         yield Workload("`[1,1,1,…]`", ones, CLEAN), 2.5, 1
-        yield Workload("`[1,1,1,…]`, schema", ones, {"schema": {"items": {"type": "integer"}}}), 24, 0
+        integers: Record = {"schema": {"items": {"type": "integer"}}}
+        yield Workload("`[1,1,1,…]`, schema", ones, integers), 24, 0
+        yield Workload("`[1,1,1,…]`, schema, tape", ones, integers | TAPE), 24, 0
 
 
 def memory(run: Run) -> Rows:

@@ -111,7 +111,7 @@ def test_numbers_at_their_bounds():
         kind = rng.choice(["integer", "number"])
         row = ",".join([f'"type":"{kind}"', *(f'"{name}":{bound}' for name, bound in bounds.items())])
         row = rng.choice(["{%s}", '{"anyOf":[{%s},{"type":"null"}]}']) % row
-        normalizer = compiled('{"coerce":true,"lossy":true,"schema":{"items":%s}}' % row)
+        normalizer = compiled('{"coerce":true,"lossy":true,"schema":{"items":' + row + "}}")
         wanted = [
             number
             for number in map(Fraction, texts)
