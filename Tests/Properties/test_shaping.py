@@ -5,7 +5,7 @@ from collections import Counter
 
 import schemas
 from documents import Object, spell, write
-from harness import compiled, outcome, seeds, shown
+from harness import compiled, outcome, seeds, shown, some
 from schemas import INVENTED, MARKER, Instances, Schemas, exact, judge
 
 
@@ -197,3 +197,21 @@ def test_remembering_how_unions_ended_changes_no_result():
                 assert outcome(remembering, data) == wanted, shown(forms[1], data)
                 compared += 1
     assert compared > 1000
+
+
+def test_unions_inside_unions_beside_other_keywords():
+    """A union may be reached by several ways, and after it has been split."""
+
+    def nested(rng, depth):
+        schema = some(rng, {"type": ["integer", "number"], "minimum": [1, 2], "multipleOf": [2]}, 0.2)
+        for keyword in ("anyOf", "oneOf", "allOf") if depth else ():
+            if rng.random() < 0.4:
+                schema[keyword] = [nested(rng, depth - 1) for _ in range(rng.randint(1, 2))]
+        return schema | (some(rng, {"$ref": ["#/$defs/shared"]}, 0.2) if depth == 2 else {})
+
+    for rng in seeds(600):
+        schema = {**nested(rng, 3), "$defs": {"shared": nested(rng, 1)}}
+        normalizer, is_valid = compiled({"schema": schema}), judge(schema)
+        for data in (b"0", b"1", b"2", b"2.5", b"null"):
+            error = outcome(normalizer, data).error
+            assert (error and error["status"]) == (None if is_valid(data) else "value"), shown(schema, data)

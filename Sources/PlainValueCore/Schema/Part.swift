@@ -15,6 +15,8 @@ struct Part: BitwiseCopyable {
   var prefixItems = Table<Int>.empty
   var items: Int?
 
+  var hasUnion: Bool { !anyOf.isEmpty || !oneOf.isEmpty }
+
   struct Named: BitwiseCopyable {
     var name: Bytes
     var node: Int

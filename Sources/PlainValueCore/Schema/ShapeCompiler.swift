@@ -114,11 +114,7 @@ struct ShapeCompiler: ~Copyable {
         try spend(1, &source)
         guard lastVisit[use.part] != visit else { continue }
         lastVisit[use.part] = visit
-        // A bare union leaves the list once it is split, or lists would grow with every level of unions.
-        let (anyOf, oneOf) = (parts[use.part].anyOf, parts[use.part].oneOf)
-        let awaitsSplit =
-          (!anyOf.isEmpty && !use.isSplit(oneOf: false)) || (!oneOf.isEmpty && !use.isSplit(oneOf: true))
-        if parts[use.part].saysSomething || awaitsSplit { try expanded.append(use) }
+        if parts[use.part].saysSomething || parts[use.part].hasUnion { try expanded.append(use) }
         for inner in parts[use.part].allOf.reversed() { try pending.append(Use(inner)) }
         if let target = parts[use.part].reference { try pending.append(Use(target)) }
       }
@@ -229,6 +225,7 @@ struct ShapeCompiler: ~Copyable {
       if stated.onInvalid != nil { mode.insert(.failureIsHandled) }
       try uses.append(contentsOf: plan.uses)
       uses[position / 2].split(oneOf: isOneOf)
+      if isSpent(position / 2, in: uses.all) { uses.remove(from: position / 2, to: position / 2 + 1) }
       try uses.append(use)
       var union = Union(
         branches: try source.arena.table(repeating: shape, count: choices.count), isOneOf: isOneOf)
@@ -242,6 +239,19 @@ struct ShapeCompiler: ~Copyable {
       return true
     }
     return false
+  }
+
+  /// Whether a part can leave the list, which would else grow with every level of unions: it is only
+  /// a union that has been split, and no other part could bring it back without that mark.
+  private func isSpent(_ index: Int, in uses: Table<Use>) -> Bool {
+    let (use, part) = (uses[index], parts[uses[index].part])
+    guard !part.saysSomething, part.anyOf.isEmpty || use.isSplit(oneOf: false),
+      part.oneOf.isEmpty || use.isSplit(oneOf: true)
+    else { return false }
+    return uses.allSatisfy {
+      let other = parts[$0.part]
+      return $0.part == use.part || (!other.hasUnion && other.allOf.isEmpty && other.reference == nil)
+    }
   }
 
   private mutating func buildArray(_ plan: Plan, into shape: Shape.Reference, _ source: inout RulesSource)
