@@ -46,9 +46,11 @@ struct CachedKey<Meaning: BitwiseCopyable>: BitwiseCopyable {
     return ~cursor.advanced(ByteBlock.size).block.matching(spelling.1).bits & spellingBits &>> 32 == 0
   }
 
-  /// Remembers the `length` bytes at the cursor. False if they are too many.
+  /// Remembers the `length` bytes at the cursor. False if they are too many, or could be taken
+  /// for the zeros past the end of an input, as the NULs in a comment can.
   @_transparent mutating func learn(spellingAt cursor: Cursor, length: Int) -> Bool {
     guard length < 2 * ByteBlock.size else { return false }
+    if length > ByteBlock.size, cursor.block.matching(0).bits != 0 { return false }
     spelling.0 = cursor.block
     if length > ByteBlock.size { spelling.1 = cursor.advanced(ByteBlock.size).block }
     (spellingBits, spellingLength) = (1 &<< length &- 1, length)
