@@ -84,6 +84,11 @@ def _multiplied_unions(count: int) -> tuple[Record, str]:
     return {"schema": {"allOf": unions}}, _object(f"b{index}" for index in range(count))
 
 
+def _wasted_defaults(count: int) -> tuple[Record, str]:
+    inner = {"items": {"properties": {"p": {"default": "x" * 16 * count}}}}
+    return {"schema": {"items": {"properties": {"a": inner}}}}, _array(['{"a":[{},{},{}],"a":[]}'] * count)
+
+
 def _defaults(length: int, count: int, **rules: object) -> tuple[Record, str]:
     return _each({"properties": {"text": {"default": "x" * length}}}, **rules), _array(["{}"] * count)
 
@@ -177,6 +182,7 @@ GROWING = (
         lambda n: ({"schema": {"multipleOf": 0.7, "minimum": 1}}, f"{'7' * n}e{n}000"),
     ),
     Shape("a 1 KB default on many rows", 5_000, lambda n: _defaults(1000, n)),
+    Shape("ever longer defaults, in values that lose to a repeat", 3_000, _wasted_defaults),
     Shape(
         "`$ref`s that double, in properties",
         500,

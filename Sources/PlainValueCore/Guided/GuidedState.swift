@@ -46,8 +46,8 @@ struct GuidedState: ~Copyable {
     let root: Table<Bytes>
   }
 
-  /// Containers below this many are handed over whole.
-  @_transparent private static var mostDepth: Int { 32 }
+  /// One is the top's. A container nested too deep to get one is handed over whole.
+  @_transparent private static var frameCount: Int { 32 }
 
   let rules: UnsafePointer<Rules>
   var call: Call?
@@ -92,7 +92,7 @@ struct GuidedState: ~Copyable {
     cache.removeAll()
     guard frames.isEmpty else { return }
     try frames.append(
-      repeating: Frame(prediction: topKey.base.prediction(), shape: top, items: top), count: Self.mostDepth)
+      repeating: Frame(prediction: topKey.base.prediction(), shape: top, items: top), count: Self.frameCount)
   }
 
   // MARK: Room in the output
@@ -177,7 +177,7 @@ struct GuidedState: ~Copyable {
 
   /// Objects of one shape and one depth never nest.
   @_transparent func context(of frame: UnsafeMutablePointer<Frame>) -> Int {
-    frame.pointee.shape.pointee.id &* Self.mostDepth &+ (frame - frames.base)
+    frame.pointee.shape.pointee.id &* Self.frameCount &+ (frame - frames.base)
   }
 
   /// The key's entry, or nil if the row is spoiled.

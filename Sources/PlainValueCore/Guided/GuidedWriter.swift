@@ -1,7 +1,7 @@
 /// The consumer that meets a schema as the scanner reads, for values that need no second thought. It
 /// decides nothing else: see `Handover.swift` for what becomes of the rest.
 ///
-/// It keeps the invariant of `DirectWriter`, and like the shaper it follows every value with a comma.
+/// It keeps the invariant of `Room`, and like the shaper it follows every value with a comma.
 struct GuidedWriter: Consumer {
   private let state: UnsafeMutablePointer<GuidedState>
   private var out: UnsafeMutablePointer<UInt8>
@@ -89,7 +89,7 @@ struct GuidedWriter: Consumer {
     if frame + 1 == row { state.pointee.row.frame = nil }
     frame -= 1
     if _slowPath(state.pointee.row.isSpoiled && frame + 1 == row) {
-      resume(in: try state.pointee.handOverRow(in: slot))
+      resume(in: try state.pointee.handOverRow(in: slot, writtenUpTo: out))
     } else {
       endValue()
     }

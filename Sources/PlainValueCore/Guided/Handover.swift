@@ -1,7 +1,8 @@
 // What the guided writer cannot do goes to the shaper, as small a part of the document as will serve:
 //
 //   a value that needs thought ──▶ that value alone, on a tape of its own
-//        │ it fails and has no recovery; or a key repeats; or a required member is missing
+//        │ it fails and has no recovery; or a container lacks a member or has the wrong size;
+//        │ or a key repeats, or is one that the cache will not take
 //        ▼
 //   the row, an element of the outermost open array, once it has been read to its end
 //        │ it fails and has no recovery; or there is no row; or any fault is thrown
@@ -9,6 +10,7 @@
 //   the whole document
 //
 // So no byte is shaped more than three times, and only the last step ever explains an error.
+// Which step does the work depends on what the cache holds, so all must give the same result.
 
 extension GuidedState {
   struct Row {
@@ -42,13 +44,18 @@ extension GuidedState {
     row.isSpoiled = true
   }
 
-  @inline(never) mutating func handOverRow(in slot: Slot) throws(Fault) -> Room {
+  /// Defaults can make the waste far longer than the row, so it counts as work.
+  @inline(never) mutating func handOverRow(in slot: Slot, writtenUpTo end: UnsafeMutablePointer<UInt8>)
+    throws(Fault) -> Room
+  {
+    let out = shaper.pointee.output.base + row.outputCount
+    shaper.pointee.workLeft &-= (end - out) / 64
+    if shaper.pointee.workLeft < 0 { throw .needsTape }
     (row.isSpoiled, tally) = (false, row.tally)
     if let reported = row.reported, let call {
       call.report.pointee.truncate(to: reported.mark)
       call.locator.pointee = reported.locator
     }
-    let out = shaper.pointee.output.base + row.outputCount
     return try handOver(containerAt: row.position.unsafelyUnwrapped, in: slot, at: out)
   }
 

@@ -48,7 +48,7 @@ package struct Report: ~Copyable {
   func hasRoom(under limits: Rules.Limits) -> Bool { entryCount < limits.report }
 
   /// Adds the events of a document that was shaped, or of its part at the pointer `part`. `locator` is
-  /// at or before its start.
+  /// at or before its start. For a part, paths that are too long throw `needsTape`.
   mutating func add(eventsOf shaper: inout Shaper, partAt part: Bytes? = nil, by locator: inout Locator)
     throws(Fault)
   {

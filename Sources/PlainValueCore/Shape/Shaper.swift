@@ -74,6 +74,8 @@ struct Shaper: ~Copyable {
   var workLeft = 0
   /// How many containers may be open here.
   private(set) var depthLimit = 0
+  /// Whether the tape holds only a part of the document.
+  private(set) var isPart = false
   private var outputLimit = 0
 
   var cleaner = Cleaner()
@@ -126,12 +128,12 @@ struct Shaper: ~Copyable {
     return false
   }
 
-  /// Gets ready for `shapePart`. The parts get a quarter of the work that the whole document would,
-  /// so they never finish where it could not.
+  /// Gets ready for `shapePart`. Parts must never finish where the whole document could not. So they pay
+  /// at least what they would in it, and, since a value can be in two, get under half of its allowance.
   @inline(__always) mutating func beginParts(of input: Bytes, mostOutput: Int) throws(Fault) {
     tape.begin(input)
     try begin()
-    (workLeft, outputLimit) = (250_000, output.count &+ mostOutput)
+    (workLeft, outputLimit, isPart) = (250_000, output.count &+ mostOutput, true)
   }
 
   /// Appends the value on the tape, which stands inside `depth` containers, and replaces `events`.
@@ -143,7 +145,7 @@ struct Shaper: ~Copyable {
     events.removeAll()
     depthLimit = rules.pointee.grammar.depthLimit &- depth
     let size = tape.nodes.count &+ tape.text(0).count / 8
-    allow(work: size &* (16 &+ schema.widestUnion), size: size)
+    allow(work: size &* (24 &+ 2 &* schema.widestUnion), size: size)
     return try runAndRecover(0, shape, setting, isLossy: isLossy)
   }
 
@@ -180,7 +182,7 @@ struct Shaper: ~Copyable {
     unions.removeAll()
     try binder.begin(tape.source)
     outputLimit = output.count &+ rules.pointee.limits.bytes
-    depthLimit = rules.pointee.grammar.depthLimit
+    (depthLimit, isPart) = (rules.pointee.grammar.depthLimit, false)
     if !rules.pointee.keepKeys.isEmpty { try dataPaths.begin(rules.pointee.keepKeys) }
   }
 
@@ -318,7 +320,7 @@ struct Shaper: ~Copyable {
   }
 
   mutating func write(fallback: Bytes, at node: Int) throws(Fault) {
-    // Outside unions, what stays is bounded by the limit on the output, and `recover` pays for the rest.
+    // Outside unions, what stays is bounded by the limit on the output, and whoever undoes the rest pays.
     if !unions.isEmpty { try spend(fallback.count / 256, at: node) }
     try output.append(fallback)
     try checkOutputSize()

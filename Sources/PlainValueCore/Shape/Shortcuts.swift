@@ -10,7 +10,7 @@ extension Shaper {
   @_transparent mutating func takeShortcut(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> Bool {
     guard tape.kind(node) == .string, tape.nodes[node].traits.isEmpty else { return false }
     let text = tape.string(node).content
-    // A longer one has to count as work.
+    // `shapeScalar` counts a longer one as work, since a union may come back to it.
     guard text.count < 64 else { return false }
     switch try takeShortcut(text, shape) {
     case .missed: return false

@@ -113,10 +113,14 @@ extension Shaper {
     unions.count &-= 1
     tasks.count &-= 1
     outcome = try conclude(frame)
-    if workLeft < verdicts.threshold, !unions.isEmpty, !tape.isDerived(frame.node) {
+    guard !unions.isEmpty, !tape.isDerived(frame.node) else { return outcome }
+    if workLeft < verdicts.threshold {
       let winner = outcome == .written || outcome == .dropped ? frame.best?.branch : nil
       let verdict = UnionMemo.Verdict(winner: winner, isRuledOut: frame.isRuledOut, failure: failure)
       if try verdicts.add(verdict, frame.node, frame.shape, frame.setting) { try spend(32, at: frame.node) }
+    } else if isPart {
+      // The whole document might be keeping verdicts by now.
+      try spend(32, at: frame.node)
     }
     return outcome
   }
