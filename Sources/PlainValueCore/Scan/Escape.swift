@@ -8,7 +8,7 @@ struct Escape {
   @inline(__always) var isAsWritten: Bool { length == 2 && scalar != 0x2F }
 
   /// `text` starts with the backslash.
-  @inline(__always) init?(_ text: Bytes) {
+  @_transparent init?(_ text: Bytes) {
     switch text[orZero: 1] {
     case .quote, .backslash, ascii("/"): scalar = UInt32(text[1])
     case ascii("b"): scalar = 8
@@ -28,7 +28,7 @@ struct Escape {
     }
   }
 
-  @inline(__always) private static func unit(in text: Bytes) -> UInt32? {
+  @_transparent private static func unit(in text: Bytes) -> UInt32? {
     guard text.count >= 6, text[0] == .backslash, text[1] == ascii("u"),
       let first = text[2].hexValue, let second = text[3].hexValue,
       let third = text[4].hexValue, let fourth = text[5].hexValue
@@ -65,9 +65,10 @@ package struct StringToken {
     try output.reserve(extra: (isDamaged ? 3 * text.count : text.count) + ByteBlock.size)
     var index = 0
     while index < text.count {
-      if !isDamaged, text.count &- index >= ByteBlock.size, text[index] != .backslash {
-        let block = ByteBlock(loading: text.base + index)
-        let length = block.matching(.backslash).first
+      if !isDamaged, text[index] != .backslash {
+        let rest = text.from(index)
+        let block = rest.count >= ByteBlock.size ? ByteBlock(loading: rest.base) : ByteBlock(padding: rest)
+        let length = min(block.matching(.backslash).first, rest.count)
         block.store(to: output.end)
         output.count &+= length
         index &+= length
@@ -79,7 +80,7 @@ package struct StringToken {
           try output.append(scalar: escape.scalar)
         }
         index &+= escape.length
-      } else if isDamaged, text[index] >= 0x80 {
+      } else if text[index] >= 0x80 {
         let (length, isValid) = text.sequence(at: index)
         try output.append(isValid ? text.slice(index, index + length) : "\u{FFFD}")
         index &+= length
