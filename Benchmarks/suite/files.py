@@ -103,7 +103,7 @@ def cli(_: Run) -> Rows:
     expected = meaning(block.encode().splitlines())
     best = dict.fromkeys(commands, float("inf"))
     jq, *others = commands
-    for name in (*others, jq, *others, *others):
+    for name in (*others * 2, jq, *others * 3):
         best[name] = min(best[name], _wall_seconds([*commands[name], str(source)], output))
         written = output.read_bytes()
         first = written[: len(written) // copies]
@@ -128,7 +128,7 @@ def _cli_with_schema() -> Rows:
     rules = stored("orders.rules.json", lambda: dump(orders.RECORD_RULES))
     output = source.with_name("output.jsonl")
     best = dict.fromkeys("12", float("inf"))
-    for jobs in "121212":
+    for jobs in "12" * 5:
         command = [COMMAND, "-r", str(rules), "--jobs", jobs, str(source)]
         best[jobs] = min(best[jobs], _wall_seconds(command, output))
         kept = output.read_bytes().count(b"\n")

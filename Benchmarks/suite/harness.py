@@ -50,7 +50,7 @@ class Cost:
     written: int = 0
 
 
-def race(jobs: list[Job], seconds: float = 1.2) -> list[float]:
+def race(jobs: list[Job], seconds: float = 4) -> list[float]:
     """The best CPU time of each job."""
     arguments = [argument for job in jobs for argument in job.arguments]
     return [

@@ -189,7 +189,7 @@ def test_jobs_give_the_same_bytes_and_places_as_one(command, here, flags):
     chance = random.Random(5)
     good = [b'{"Row_No": 1, "Text": "%s"}' % (b"x" * 90), b'{"a": [1, 2]}\r', b"", b" "]
     bad = [b'{"a":1,"a":2}', b"{oops", b"\xef\xbb\xbf1", b"1\x00"]
-    lines = chance.choices(good, k=80_000) + chance.choices(good + bad, [200] * 4 + [1] * 4, k=80_000)
+    lines = chance.choices(good, k=160_000) + chance.choices(good + bad, [200] * 4 + [1] * 4, k=160_000)
     (here / "in.jsonl").write_bytes(b"\n".join(lines))
     runs = []
     for jobs in ("1", "3"):
@@ -208,9 +208,9 @@ def test_the_start_of_a_block_is_not_read_as_the_start_of_a_file(command, here, 
 
 
 def test_jobs_carry_on_past_a_line_too_long_for_a_block(command, here):
-    (here / "in.jsonl").write_bytes(b"1\n" * 600_000 + b"2" + b" " * 40_000_000 + b"\n3\n?")
+    (here / "in.jsonl").write_bytes(b"1\n" * 1_200_000 + b"2" + b" " * 40_000_000 + b"\n3\n?")
     done = command("in.jsonl", "--jobs", "2", status=1)
-    assert done.stdout == b"1\n" * 600_000 + b"2\n3\n" and "in.jsonl:600003:1: " in done.stderr
+    assert done.stdout == b"1\n" * 1_200_000 + b"2\n3\n" and "in.jsonl:1200003:1: " in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from .._results import Entry, Error, Report
 from .window import Window
 
 _EXCERPT_REACH = 4 * 1024 * 1024
-_BLOCK_BYTES = 1024 * 1024
+_BLOCK_BYTES = 2 * 1024 * 1024
 _LONGEST_BLOCK = 32 * 1024 * 1024
 
 # Goes before each block but the first, so that its start is not taken for the start of a file,
