@@ -109,6 +109,7 @@ static void check_lines(plainvalue *pv, Text input, bool drops, const Outcome *s
   for (Text rest = input; rest.length > 0 && status == PLAINVALUE_OK;) {
     Text line = take_line(&rest);
     if (is_blank(line)) continue;
+    if (line.bytes[line.length - 1] == '\r') line.length--;
     Outcome alone = run_input(pv, (Job){.input = line});
     bool is_comment = !strcmp(string_at(alone.error, "reason"), "empty");
     if (alone.status == PLAINVALUE_OK) {
@@ -166,14 +167,13 @@ bool check_stream_equals_documents(Job job, const Outcome *streamed) {
 void check_inferred_rules_fit(Job job, const Outcome *inferred) {
   if (inferred->status != PLAINVALUE_OK) return;
   Text written = inferred->output;
-  json_t *rules = parse(written);
-  Job again = {
-      .rules = written, .input = job.input, .mode = json_object_get(rules, "records") ? STREAM : NORMALIZE};
+  /* jansson cannot be asked: it refuses rules that name a key with a NUL. */
+  bool is_stream = text_contains(written, "\n  \"records\": ");
+  Job again = {.rules = written, .input = job.input, .mode = is_stream ? STREAM : NORMALIZE};
   Outcome outcome = run_job(again);
   /* A sample may fit the limit on bytes while its clean form does not. */
   CHECK(outcome.status == PLAINVALUE_OK ||
             (outcome.status == PLAINVALUE_ERROR_LIMIT && text_contains(job.rules, "limits")),
         "%s, under the inferred %.*s", string_at(outcome.error, "message"), SHOWN(written));
   outcome_free(&outcome);
-  json_decref(rules);
 }
