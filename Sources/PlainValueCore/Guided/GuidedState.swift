@@ -79,7 +79,6 @@ struct GuidedState: ~Copyable {
     let mostOutput = min(rules.pointee.limits.bytes, 1 << 20 &+ 16 &* input.count)
     try shaper.pointee.beginParts(of: input, mostOutput: mostOutput)
     (self.input, row.frame, row.isSpoiled, tally) = (input, nil, false, Tally())
-    frames[0].written = 0
     return try room(before: input.base)
   }
 

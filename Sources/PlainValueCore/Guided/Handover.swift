@@ -26,10 +26,7 @@ extension GuidedState {
   }
 
   @_transparent mutating func beginRow(at position: UnsafePointer<UInt8>, out: UnsafeMutablePointer<UInt8>) {
-    markRow(at: position, outputCount: out - shaper.pointee.output.base)
-  }
-
-  @inline(__always) private mutating func markRow(at position: UnsafePointer<UInt8>, outputCount: Int) {
+    let outputCount = out - shaper.pointee.output.base
     (row.position, row.outputCount, row.tally) = (position, outputCount, tally)
     if _slowPath(row.reported != nil) { row.reported = nil }
   }

@@ -20,8 +20,7 @@ extension Buffer<UInt8> {
       index += 1
       switch byte {
       case .quote:
-        while compact[index] != .quote { index &+= compact[index] == .backslash ? 2 : 1 }
-        index += 1
+        index = compact.endOfString(from: index)
         try append(compact.slice(start, index))
       case ascii("["), ascii("{"):
         try append(byte)
@@ -47,6 +46,13 @@ extension Buffer<UInt8> {
 }
 
 extension Bytes {
+  /// The index past the closing quote of a sound string whose content starts at `start`.
+  @inline(__always) fileprivate func endOfString(from start: Int) -> Int {
+    var index = start
+    while self[index] != .quote { index &+= self[index] == .backslash ? 2 : 1 }
+    return index + 1
+  }
+
   /// The spaces that will stand before the items and closing brackets in the rest of a compact text.
   fileprivate func indentation(startingAt start: Int) -> Int {
     var (index, depth, levels) = (0, start, 0)
@@ -54,8 +60,7 @@ extension Bytes {
       let byte = self[index]
       index += 1
       if byte == .quote {
-        while self[index] != .quote { index &+= self[index] == .backslash ? 2 : 1 }
-        index += 1
+        index = endOfString(from: index)
       } else if byte | 0x20 == ascii("{"), self[index] == byte + 2 {
         index += 1
       } else if byte | 0x20 == ascii("{") || byte | 0x20 == ascii("}") || byte == ascii(",") {
