@@ -1,33 +1,20 @@
-"""Inferred rules say what a person would, take their own sample, and lose nothing of it."""
+"""Inferred rules say what a person would."""
 
 import json
 import os
 import re
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
-import documents
 import pytest
-from harness import PROJECT, outcome, public_data, seeds, shown, some, stream_outcome
+from harness import PROJECT, public_data
+from inferring import as_json, infer
 
 import plainvalue
 from plainvalue import Normalizer
 
 PAGE = (PROJECT / "docs/infer.md").read_text(encoding="utf-8")
-
-
-def as_json(sample):
-    return sample if isinstance(sample, str | bytes) else json.dumps(sample)
-
-
-def infer(sample, **given):
-    rules = plainvalue.infer(as_json(sample), given)
-    assert "under these rules" not in rules["schema"].get("$comment", ""), shown(given, sample)
-    assert all(rules[name] == value for name, value in given.items() if name != "schema")
-    assert rules.keys() - given.keys() <= {"keys", "dateFormats", "schema"}
-    return rules
 
 
 def clean(sample, **given):
@@ -108,6 +95,21 @@ def test_the_recipe_sample_gives_its_ingredient_list():
             [{"tag1": "a", "tag2": "b"}, {"Tag_1": "c"}, {}],
             [{"tags": ["a", "b"]}, {"tags": ["c"]}, {"tags": []}],
         ),
+        ({"tag1": "a", "tag2": "", "tag3": "b"}, {"tags": ["a", "b"]}),
+        ({"rating1": None, "rating2": 4}, {"ratings": [{"value": 4, "number": 2}]}),
+        ({"month_1": 7, "month_2": 8}, {"months": [{"value": 7, "number": 1}, {"value": 8, "number": 2}]}),
+        (
+            {"address1": "a", "address2": "b", "phone1": "c", "phone2": "d"},
+            {"addresses": ["a", "b"], "phones": ["c", "d"]},
+        ),
+        (
+            {"phone1": "c", "phone2": "d", "address_line_1": "a", "address_line_2": "b"},
+            {"phones": ["c", "d"], "address_lines": ["a", "b"]},
+        ),
+        (
+            {"street1": "a", "street2": "b", "city1": "c", "city2": "d"},
+            {"streets": [{"street": "a", "city": "c"}, {"street": "b", "city": "d"}]},
+        ),
         ({f"step{n}": n for n in range(1, 3000)}, {"steps": list(range(1, 3000))}),
     ],
 )
@@ -152,6 +154,7 @@ def test_maps_keep_their_keys(keys):
     [
         {"headers": {"Content-Type": "a", "ETag": "b"}},
         {"totals": {"IN_STOCK": 1}, "shop_name": "a"},
+        {"languages": {"JavaScript": 100, "TypeScript": 50}},
         {"Ann_Lee": {"login": "Ann_Lee"}, "bobX": {"login": "bobX"}},
         [{f"Word{first}{second}": 1 for second in "abcd"} for first in "abcde"],
         {"base_code": "USD", "EUR": 1, "GBP": 2, "JPY": 3},
@@ -213,6 +216,7 @@ def test_a_prefix_goes_only_if_it_is_a_shared_type_and_frees_a_name():
         {"strMeal": 1, "area": 1, "price": 1},
         {"user_name": 1, "user_age": 1},
         {"street": 1, "strong": 1},
+        {"int_rate": 1.5, "int_paid": 2, "int_due": 3},
     ):
         assert clean(sample) == sample
 
@@ -235,6 +239,8 @@ def test_dates_of_every_family(value):
         ("date_id", 1709634030),
         ("elapsed_time", 1709634030),
         ("format", 1709634030),
+        ("time_spent", 1709634030),
+        ("user_time", 1709634030),
     ],
 )
 def test_an_epoch_needs_both_the_name_and_the_magnitude(name, value):
@@ -268,7 +274,10 @@ def test_one_members_order_says_nothing_of_anothers():
         (["13/05/24"], "x-date-formats"),
         (["13/05/2024", "05/13/2024"], "x-date-formats"),
         (["24,519"], "x-number-format"),
+        (["7,50", "12"], "x-number-format"),
         ([1709634030, 0], "x-epoch-unit"),
+        ([1709634030, 253402300799], "x-epoch-unit"),
+        ([631152000000, 2678400000], "x-epoch-unit"),
     ],
 )
 def test_what_cannot_be_settled_is_left_with_a_comment(values, rule):
@@ -285,6 +294,8 @@ def test_what_cannot_be_settled_is_left_with_a_comment(values, rule):
         ([{"a": 1}, ""], [{"a": 1}, None]),
         (["Ann", "N/A", "", "None"], ["Ann", None, "", "None"]),
         (["1,234,567", "1,000"], [1234567, 1000]),
+        (["1.234,5", "7,25", "2.500"], [1234.5, 7.25, 2500]),
+        (["2.125"], [2.125]),
     ],
 )
 def test_strings_are_converted_where_all_values_agree(values, wanted):
@@ -306,6 +317,9 @@ def test_strings_are_converted_where_all_values_agree(values, wanted):
             "tel",
             "sku",
             "version",
+            "last4",
+            "county",
+            "cusip",
         ]
     ]
     + [("value", values) for values in (["12", "007"], ["+4930"], ["12e3"], ["12", "a", ""], ["NO"], [""])]
@@ -315,6 +329,51 @@ def test_strings_are_converted_where_all_values_agree(values, wanted):
 )
 def test_labels_and_disagreeing_values_stay(name, values):
     assert json.dumps(column(name, values)[1]) == json.dumps(values)
+
+
+def test_the_members_of_a_label_are_labels():
+    sample = {"phone": {"home": "5551234"}, "external_ids": {"imdb": "1234567", "count": "2"}}
+    later = '{"phone":{"home":"+4930123"},"external_ids":{"imdb":"0133093","count":"1"}}'
+    assert plainvalue.normalize(later, infer(sample)).decode() == later.replace('"1"', "1")
+    assert clean({"zips": {"10115": {"people": "12"}}}) == {"zips": {"10115": {"people": 12}}}
+
+
+def test_a_point_is_in_doubt_beside_decimal_commas():
+    sample = {"weight": "2.500", "ratio": "0.5", "price": "1.234,56"}
+    assert clean(sample) == {"weight": "2.500", "ratio": 0.5, "price": 1234.56}
+    assert '"decimal": ","' in infer(sample)["schema"]["properties"]["weight"]["$comment"]
+
+
+@pytest.mark.parametrize(
+    ("seen", "later", "wanted"),
+    [(1709634030, 253402300799, "9999-12-31T23:59:59Z"), (631152000000, 2678400000, "1970-02-01T00:00:00Z")],
+)
+def test_later_epochs_are_read_in_the_unit_of_the_sample(seen, later, wanted):
+    assert plainvalue.loads(json.dumps({"date": later}), infer({"date": seen})) == {"date": wanted}
+
+
+def test_recent_epochs_may_differ_in_unit():
+    assert column("date", [1709634030, 1709634030000])[1] == ["2024-03-05T10:20:30Z"] * 2
+
+
+@pytest.mark.parametrize(
+    ("value", "kind", "wanted"),
+    [
+        ("05.03.2024", "date", ["2024-03-05", "2024-05-03"]),
+        ("05/03/24", "date", ["2024-03-05", "2024-05-03"]),
+        ("5-3-2024 1:20 PM", "date-time-local", ["2024-03-05T13:20:00", "2024-05-03T13:20:00"]),
+    ],
+)
+def test_the_patterns_that_a_comment_offers_read_the_sample(value, kind, wanted):
+    offers = re.findall(r"\[.*?\]", column("date", [value])[0]["$comment"])
+    schemas = [{"format": kind, "x-date-formats": json.loads(offer)} for offer in offers]
+    assert [plainvalue.loads(json.dumps(value), schema=schema) for schema in schemas] == wanted
+
+
+def test_a_chosen_style_says_where_it_may_respell_data():
+    sample = {"apiVersion": "v1", "apiGroup": "a", "data": {"LOG_LEVEL": "debug"}}
+    assert "additionalProperties" in infer(sample)["schema"]["properties"]["data"]["$comment"]
+    assert "$comment" not in json.dumps(infer(sample, keys="camel"))
 
 
 def test_stated_rules_still_do_their_work():
@@ -369,149 +428,10 @@ def test_tight_limits_leave_the_schema_out():
     assert plainvalue.normalize(text, plainvalue.infer(text, limits={"depth": 1})) == text.encode()
 
 
-@pytest.mark.parametrize("folder", ["payloads", "bench"])
-def test_public_files(folder):
-    paths = sorted(public_data(folder).glob("*.json"))
-    assert paths
-    for path in paths:
-        written = subprocess.check_output([sys.executable, "-m", "plainvalue", "infer", path])
-        assert len(written) < 100_000 and json.loads(written) == infer(path.read_bytes())
-        result = Normalizer(written).run(path.read_bytes())
-        assert not result.report.entries
-        before, after = (sum(facts(json.loads(text)).values()) for text in (path.read_bytes(), result.json))
-        assert before == after
-
-
 def test_the_maps_of_a_real_catalogue():
     rules = infer(public_data("bench/citm_catalog.json").read_bytes())
     maps = {name for name, it in rules["schema"]["properties"].items() if "additionalProperties" in it}
     assert maps >= {"areaNames", "events", "topicSubTopics", "venueNames"} and "keys" not in rules
-
-
-# Each group holds the spellings of one fact: a value may come out as any other of its group.
-SAME = [
-    ["2024-03-13", "13/03/2024", "03/13/2024", "13.3.2024", "13 Mar 2024", "20240313", 20240313],
-    [
-        "2024-03-05T10:20:30Z",
-        "Tue, 05 Mar 2024 10:20:30 GMT",
-        1709634030,
-        "1709634030000",
-        1709634030000,
-        "/Date(1709634030000)/",
-    ],
-    ["2024-05-03", "2024-03-05", "03/05/2024"],
-    [True, "true", "Yes"],
-    [False, "no"],
-    [712, "712"],
-    [1.5, "1.5"],
-    [1234567, "1,234,567"],
-    [1234, "1,234"],
-    [0, "0"],
-    ["2024-03-05 10:20", "2024-03-05T10:20:00"],
-]
-VALUES = [*SAME, ["007"], ["text"], ['a"\n\\'], [10**25], ["9" * 20], [1e300], ["1e3"]]
-BLANKS = [None, "", " ", "N/A", "null", "-"]
-KEYS = [
-    "id ID Id _id userId user_id UserID user-id created_at createdAt date time zip value",
-    "tag1 tag2 tag3 tag01 Tag1 tag_2 tag0 tags Tags tags_list tag tag{n}",
-    "item1_name item2_name item1_price item2_price item1 item2 item1_value item2_number item1Name items",
-    "strA strB intA a b A strTag1 strTag2 strPet1 strPet2 str1 str2 strId str_v1_2",
-    'v1_2 v1-2 v12 pos_x_y posXY ß É é İ1 İ2 $ref properties a/b~ a"\\1 a"\\2 __ -',
-    "USD EUR GBP usd en de en-US en_US 1 2 01 2024-01-01 headers name a.1 a.2 p[0] p[1] pp[0] pp[1]",
-]
-GIVEN = {
-    "keys": ["keep", "camel", "pascal", "snake", "kebab", "constant"],
-    "keepKeys": [["/*"], ["/**/id"], ["/0"]],
-    "dates": ["iso", "utc"],
-    "epochKeys": [["*"], ["value"]],
-    "coerce": [True],
-    "lossy": [True],
-    "unknown": ["drop"],
-    "trim": [True],
-    "nulls": [["-"]],
-}
-
-
-def adversary(rng, depth):
-    """A maker of values that mostly agree with one another."""
-    kind = rng.choice(["scalar", "scalar", "object", "object", "array", "either"]) if depth else "scalar"
-    if kind == "scalar":
-        pool = [value for group in rng.sample(VALUES, rng.choice([1, 1, 2])) for value in group]
-        pool = rng.sample(pool, min(len(pool), 2)) + rng.sample(BLANKS, rng.randrange(2))
-        return lambda: rng.choice(pool)
-    if kind == "object":
-        pool = ["", *" ".join(rng.sample(KEYS, rng.choice([1, 1, 2]))).split()]
-        members = {
-            key: adversary(rng, rng.choice([0, 0, depth - 1])) for key in rng.sample(pool, rng.randrange(10))
-        }
-        chance = rng.choice([0.3, 0.8, 1])
-        return lambda: {key: make() for key, make in members.items() if rng.random() < chance}
-    first, second = adversary(rng, depth - 1), adversary(rng, depth - 1)
-    if kind == "array":
-        return lambda: [first() for _ in range(rng.randrange(4))]
-    return lambda: rng.choice([first, second])()
-
-
-def facts(document):
-    """How often each scalar occurs, blanks aside, under the first of its spellings."""
-    first = {repr(spelling): repr(group[0]) for group in SAME for spelling in group}
-    found, pending = Counter(), [document]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, dict | list):
-            pending.extend(value.values() if isinstance(value, dict) else value)
-        elif value not in BLANKS:
-            found[first.get(repr(value), repr(value))] += 1
-    return found
-
-
-def test_adversarial_samples_fit_their_rules_and_lose_nothing():
-    used = Counter()
-    for rng in seeds(2500):
-        make = adversary(rng, 3)
-        sample, given = [make() for _ in range(rng.randrange(1, 5))], some(rng, GIVEN, 0.15)
-        text = json.dumps(sample)
-        if outcome(Normalizer(given), text).error:
-            continue
-        rules = infer(text, **given)
-        assert json.dumps(rules) == json.dumps(infer(text, **given))
-        result = Normalizer(rules).run(text)
-        assert not result.report.entries, shown(rules, text)
-        before, after = facts(sample), facts(json.loads(result.json))
-        assert not before - after, shown(rules, text)
-        assert set(after - before) <= set("0123"), "only the numbers of slots are new"
-        used.update(set(re.findall(r'"(x-[a-z-]+|format|keys|additionalProperties)":', json.dumps(rules))))
-    assert len(used) == 9 and min(used.values()) >= 3, used
-
-
-def test_any_input_fails_as_it_does_when_cleaned_or_else_fits():
-    statuses = Counter()
-    for rng in seeds(2000):
-        given = {**documents.rules(rng), "report": "problems"}
-        data = documents.spell(rng, documents.value(rng, repeats=True))
-        data = data.encode("utf-8", "surrogatepass") if isinstance(data, str) else data
-        if rng.random() < 0.3:
-            data = documents.damage(rng, data)
-        if rng.random() < 0.3:
-            given["records"] = rng.choice(["lines", "array"])
-
-        def run(rules, data=data):
-            normalizer = Normalizer(rules)
-            return stream_outcome(normalizer, [data]) if "records" in rules else outcome(normalizer, data)
-
-        plain = run(given)
-        statuses[plain.error and plain.error["status"]] += 1
-        if plain.error:
-            with pytest.raises(plainvalue.Error) as raised:
-                plainvalue.infer(data, given)
-            assert vars(raised.value) == plain.error
-            continue
-        may_lack_schema = given.keys() & {"limits", "collisions"}
-        shaped = run(plainvalue.infer(data, given) if may_lack_schema else infer(data, **given))
-        assert not shaped.error and len(shaped.report.entries) <= len(plain.report.entries), shown(
-            given, data
-        )
-    assert statuses.keys() >= {None, "syntax", "key", "value"}
 
 
 def test_the_table_in_the_docs():

@@ -1,10 +1,15 @@
 /// What the dates at a place state, and the patterns that they need.
 private struct DateTally {
   var (hasDate, hasLocalTime, hasZonedTime) = (false, false, false)
-  var needsPattern = false
   /// For each order, the patterns that were used; -1 once a value has ruled the order out.
   var patterns = SIMD4<Int>(0, 0, 0, -1)
-  var (epochs, zeros) = (0, 0)
+  var zeros = 0
+  /// A bit for each count of digits that some epoch has past its seconds.
+  var epochPlaces = 0
+  /// Whether some epoch lies before 2000 or after 2037, where it may well be in another unit.
+  var hasRemoteEpoch = false
+  /// The first value that needs a pattern.
+  var example: Int?
 
   mutating func add(_ extent: Moment.Extent) {
     switch extent {
@@ -27,32 +32,40 @@ extension Verdicts {
     for node in sample.nodes(of: place.values) {
       guard let text = try text(of: node, sample) else { continue }
       if !ExactDecimal.isValid(text) {
-        guard try read(text, into: &tally) else { return }
+        guard try read(text, at: node, into: &tally) else { return }
       } else if hint == .none {
         return
-      } else if isEpoch(text, hint: hint, unit: unit, isStated: place.isUnderEpochKey) {
+      } else if let (places, year) = epoch(text, hint: hint, unit: unit, isStated: place.isUnderEpochKey) {
         tally.add(.zonedTime)
-        tally.epochs += 1
+        tally.epochPlaces |= 1 << places
+        if !(2000...2037).contains(year) { tally.hasRemoteEpoch = true }
       } else if text == "0" || text == "-1" {
         tally.zeros += 1
       } else {
-        guard hint == .strong, text.count == 8, try read(text, into: &tally) else { return }
+        guard hint == .strong, text.count == 8, try read(text, at: node, into: &tally) else { return }
       }
     }
     if tally.zeros > 0 {
-      guard tally.epochs > 0 else { return }
+      guard tally.epochPlaces != 0 else { return }
       verdict.comment =
         #"epochs, but 0 or -1 may mean none: set "type": "string", "format": "date-time" and "x-epoch-unit" to convert all"#
       return
     }
+    // `auto` judges each value alone, and would take 9999-12-31 in seconds for 1978 in milliseconds.
+    let choosesUnit = !place.isUnderEpochKey && rules.pointee.dates.epochUnit == .auto
+    let unitCount = tally.epochPlaces.nonzeroBitCount
+    if choosesUnit, unitCount > 1, tally.hasRemoteEpoch {
+      verdict.comment =
+        #"epochs, but in which unit? Set "type": "string", "format": "date-time" and "x-epoch-unit""#
+      return
+    }
     var choice = DatePatterns.Choice()
-    if tally.needsPattern {
+    if let example = tally.example {
       let orders = (0..<3).count { tally.patterns[$0] >= 0 }
       guard orders == 1, let index = (0..<3).first(where: { tally.patterns[$0] >= 0 }),
         let order = DatePatterns.Order(rawValue: index)
       else {
-        verdict.comment =
-          #"day or month first? Set "format" and "x-date-formats", such as ["%d/%m/%Y"] or ["%m/%d/%Y"]"#
+        verdict.comment = try patterns.question(about: text(of: example, sample) ?? "")
         return
       }
       choice = DatePatterns.Choice(order: order, bits: tally.patterns[index])
@@ -66,11 +79,12 @@ extension Verdicts {
       verdict.patterns = choice
     } else if try allConvert(at: place, sample, to: kind, by: choice) {
       (verdict.format, verdict.patterns) = (kind, choice)
+      if choosesUnit, unitCount == 1 { verdict.epochPlaces = tally.epochPlaces.trailingZeroBitCount }
     }
   }
 
   /// False if the text is no date.
-  private mutating func read(_ text: Bytes, into tally: inout DateTally) throws(Fault) -> Bool {
+  private mutating func read(_ text: Bytes, at node: Int, into tally: inout DateTally) throws(Fault) -> Bool {
     var moment: Moment?
     for format in rules.pointee.dates.formats where moment == nil { moment = format.read(text) }
     if let moment = moment ?? Moment(iso: text) ?? Moment(timestamp: text) ?? Moment(written: text) {
@@ -78,7 +92,7 @@ extension Verdicts {
       return true
     }
     guard Moment.needsPattern(text) else { return false }
-    tally.needsPattern = true
+    tally.example = tally.example ?? node
     var isDate = false
     for index in 0..<3 {
       if let order = DatePatterns.Order(rawValue: index),
@@ -96,16 +110,17 @@ extension Verdicts {
     return isDate || text.contains(ascii("/"))
   }
 
-  private func isEpoch(_ text: Bytes, hint: Bytes.TimeHint, unit: EpochUnit, isStated: Bool) -> Bool {
-    let dates = rules.pointee.dates
-    guard let number = ExactDecimal(text), let places = dates.epochUnit.places(in: number) else {
-      return false
-    }
-    if isStated { return true }
-    guard !number.isNegative, places == EpochUnit.auto.places(in: number), places == unit.places(in: number),
+  /// Nil if the number is not taken for an epoch.
+  private func epoch(_ text: Bytes, hint: Bytes.TimeHint, unit: EpochUnit, isStated: Bool)
+    -> (places: Int, year: Int)?
+  {
+    guard let number = ExactDecimal(text), let places = rules.pointee.dates.epochUnit.places(in: number),
       let year = Moment(epoch: number, places: places)?.date.year
-    else { return false }
-    return year < 2100 && (hint == .strong || year >= 2000)
+    else { return nil }
+    if isStated { return (places, year) }
+    guard !number.isNegative, places == EpochUnit.auto.places(in: number), places == unit.places(in: number)
+    else { return nil }
+    return year < 2100 && (hint == .strong || year >= 2000) ? (places, year) : nil
   }
 
   private mutating func allConvert(

@@ -45,6 +45,33 @@ struct DatePatterns: ~Copyable {
     return nil
   }
 
+  /// Asks which order is meant, and offers both patterns in the spelling of `example`.
+  @inline(never) mutating func question(about example: Bytes) throws(Fault) -> Bytes {
+    if formats.isEmpty { try build() }
+    let dayEnd = example.endOfDigits(from: 0)
+    let yearStart = min(example.endOfDigits(from: min(dayEnd + 1, example.count)) + 1, example.count)
+    let year = ascii(example.endOfDigits(from: yearStart) - yearStart == 2 ? "y" : "Y")
+    var pattern = Buffer<UInt8>()
+    func spell(_ order: Order, _ bit: Int) throws(Fault) -> Bytes {
+      pattern.removeAll()
+      for byte in text(order, bit) { try pattern.append(byte == ascii("Y") ? year : byte) }
+      return pattern.bytes
+    }
+    let first = (Self.separators.index(of: example[orZero: dayEnd]) ?? 0) * Self.clockCount
+    var chosen = first
+    for bit in (first..<first + Self.clockCount).reversed() {
+      if try DateFormat(spell(.dayFirst, bit)).read(example) != nil { chosen = bit }
+      if try DateFormat(spell(.monthFirst, bit)).read(example) != nil { chosen = bit }
+    }
+    var question = Buffer<UInt8>()
+    try question.append(#"day or month first? Set "format" and "x-date-formats", such as [""#)
+    try question.append(spell(.dayFirst, chosen))
+    try question.append(#""] or [""#)
+    try question.append(spell(.monthFirst, chosen))
+    try question.append(#""]"#)
+    return try arena.copy(question.bytes)
+  }
+
   @inline(never) private mutating func build() throws(Fault) {
     var pattern = Buffer<UInt8>()
     for day in "%d/%m/%Y %m/%d/%Y %Y/%m/%d" as Vocabulary {

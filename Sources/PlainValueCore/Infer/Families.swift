@@ -129,7 +129,15 @@ struct Families: ~Copyable {
     }
     for index in all.indices where all[index].list == nil && all[index].isSeries {
       let family = all[index]
-      join(where: { $0.isSeries && $0.sharesNumbers(with: family) }, atLeast: 1)
+      func matches(_ other: Family) -> Bool { other.isSeries && other.sharesNumbers(with: family) }
+      // `address1` and `address2` are the lines of one address, unless each has its own city or name.
+      let hasAddresses = all.contains { $0.headPhrase.namesAddressee && matches($0) }
+      func standsAlone(_ one: Family) -> Bool { one.headPhrase.namesLine && !hasAddresses }
+      if standsAlone(family) {
+        all[index].list = index
+      } else {
+        join(where: { matches($0) && !standsAlone($0) }, atLeast: 1)
+      }
     }
   }
 }

@@ -2,18 +2,21 @@
 extension Bytes {
   /// Whether digits under this name are a label rather than an amount.
   var namesLabel: Bool {
-    if namesIdentifier { return true }
+    if namesIdentifier || ends(inOneOf: "last4 last_4 last_four first6 first_6 first_six") { return true }
     return withoutNumber.lastWord.isNoun(
       of: """
         number num no nr nbr account acct card key ref reference serial token hash sha checksum password secret \
         version ver release build revision name username login handle title label text description comment note \
         message tag slug street address line house apartment apt suite room floor route model color colour \
-        extension ext cell contact passport license licence plate str string
+        extension ext cell contact passport license licence plate str string state county district tract region \
+        dependencies engine env header
         """)
   }
 
+  var namesAmount: Bool { withoutNumber.lastWord.isNoun(of: "count total amount price") }
+
   var namesIdentifier: Bool {
-    if withoutNumber.lastWord.isNoun(of: "count total amount price") { return false }
+    if namesAmount { return false }
     return hasWord { whole in
       let word = whole.withoutNumber
       if word.ends(inOneOf: "id ids") {
@@ -24,7 +27,7 @@ extension Bytes {
         || word.isNoun(
           of: """
             identifier pk fk cod zip postal plz cep cap pin tel mobile fax msisdn whatsapp isbn issn ean upc gtin sku \
-            ssn ein tin npi iban bic swift routing imei cvv cvc otp fips
+            ssn ein tin npi iban bic swift routing imei cvv cvc otp fips iin bin cusip isin sedol mcc naics sic duns
             """)
     }
   }
@@ -38,9 +41,14 @@ extension Bytes {
 
   var timeHint: TimeHint {
     let isMeasure = hasWord {
-      $0.isOne(of: "duration elapsed total count size bytes cpu response latency offset timeout interval by")
+      $0.isOne(
+        of: """
+          duration elapsed total count size bytes cpu response latency offset timeout interval by spent taken \
+          remaining
+          """)
     }
-    if isMeasure || withoutNumber.lastWord.namesIdentifier { return .none }
+    let isClock = lastWord == "time" && beforeLastWord.lastWord.isOne(of: "user sys wall real idle run wait")
+    if isMeasure || isClock || withoutNumber.lastWord.namesIdentifier { return .none }
     var phrase = withoutNumber
     if phrase.statedEpochUnit != .auto || phrase.lastWord.isOne(of: "utc gmt") {
       phrase = phrase.beforeLastWord
@@ -74,7 +82,8 @@ extension Bytes {
 
   /// Whether an object of this name is usually a map.
   var namesMap: Bool {
-    lastWord.isOne(of: "headers dependencies labels annotations env translations dict")
+    lastWord.isOne(
+      of: "headers dependencies labels annotations env translations dict scripts languages vars secrets")
       || (beforeLastWord.lastWord == "by" && !beforeLastWord.beforeLastWord.hasSuffix("ed"))
   }
 
@@ -83,6 +92,35 @@ extension Bytes {
     lastWord.isOne(
       of: "sha md crc ipv ip utf ucs iso rfc http tls ssl oauth base aes mp pm co no so ec python v")
   }
+
+  /// Whether a number after this name says which one it is: `question3`, `month12`.
+  var namesPosition: Bool {
+    lastWord.isOne(
+      of: """
+        question answer q field column col custom var evar prop param arg attr sensor channel hour day week month \
+        quarter year period
+        """)
+  }
+
+  /// Whether things of this name mean the same under any number: `tag3`, `phone2`.
+  var namesInterchangeable: Bool {
+    namesLine
+      || hasWord {
+        $0.isNoun(
+          of: """
+            tag keyword label category genre phone tel email url link image img photo picture attachment ingredient \
+            author alias
+            """)
+      }
+  }
+
+  /// Whether numbered keys of this name are likely the lines of one text.
+  var namesLine: Bool {
+    lastWord.isOne(of: "line address addr street") && !hasWord { $0.isOne(of: "email mail ip mac web") }
+  }
+
+  /// Whether each address has one of these.
+  var namesAddressee: Bool { hasWord { $0.isOne(of: "name city town zip postal postcode country") } }
 
   /// The rest of the phrase, if its first word tells a type: `str_meal`.
   var afterTypePrefix: Bytes? {

@@ -92,9 +92,18 @@ extension Survey {
   /// Names the members of the slots, and writes `x-collect`.
   @inline(never) mutating func finish(_ list: CollectedList) throws(Fault) {
     var json = Buffer<UInt8>()
-    if places[list.slots].madeType.isEmpty {
+    var slots = list.slots
+    let (head, isJoined) = (families.all[list.family].headPhrase, !places[slots].madeType.isEmpty)
+    // With gaps, a slot's position no longer tells its number.
+    let hasGaps = list.span > list.slotCount
+    let keepsNumbers = head.namesPosition || (hasGaps && (isJoined || !head.namesInterchangeable))
+    if !isJoined, !keepsNumbers {
       try json.append(quoting: pattern(of: families.all[list.family]))
     } else {
+      if !isJoined {
+        slots = try addPlace("", in: list.place)
+        (places[slots].madeType, places[list.place].items) = (.object, slots)
+      }
       let first = properties.count
       try json.append(ascii("{"))
       for family in families.all.all where family.list == list.family {
@@ -104,15 +113,14 @@ extension Survey {
           own.isEmpty ? "value" : own, pattern(of: family), at: family.place, after: first, to: &json)
         properties.last.isRequired = places[family.place].values.count == list.slotCount
       }
-      // With gaps, a slot's position no longer tells its number.
-      if list.span > list.slotCount {
-        let place = try addPlace("", in: list.slots)
+      if keepsNumbers {
+        let place = try addPlace("", in: slots)
         places[place].madeType = .integer
         try addField("number", "{n}", at: place, after: first, to: &json)
         properties.last.isRequired = true
       }
       try json.closeContainer(ascii("}"))
-      places[list.slots].properties = first..<properties.count
+      places[slots].properties = first..<properties.count
     }
     places[list.place].collection = try names.keep(json.bytes)
   }

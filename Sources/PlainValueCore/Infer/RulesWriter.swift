@@ -123,11 +123,17 @@ struct RulesWriter: ~Copyable {
     if verdict.patterns.bits != 0, !sharesPatterns {
       try member("x-date-formats", verdict.patterns, verdicts)
     }
+    for (index, unit) in ("s ms us ns" as Vocabulary).enumerated() where verdict.epochPlaces == 3 * index {
+      try member("x-epoch-unit", quoting: unit)
+    }
     if verdict.coerces { try member("x-coerce", json: "true") }
-    if verdict.hasGroups { try member("x-number-format", json: #"{"group":","}"#) }
+    if let format = verdict.numberFormat { try member("x-number-format", json: format) }
     if verdict.nulls != 0 { try write(nulls: verdict.nulls) }
     var comment = verdict.comment
     if place.isCut { comment = comment ?? "too deep or too large to describe further" }
+    if place.isRespelledWhole {
+      comment = comment ?? #"these keys are respelled; if they are data, use "additionalProperties" instead"#
+    }
     if property?.hasRival == true {
       comment = comment ?? "spelled as in the sample, where another key is alike"
     }

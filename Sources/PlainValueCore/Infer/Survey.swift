@@ -14,6 +14,11 @@ struct SamplePlace: BitwiseCopyable {
   /// Whether the name is its values' own, not that of an array or a map around them.
   var ownsPhrase = false
   var isUnderEpochKey = false
+  /// Whether it is a member of something like `zip`, `phones` or `external_ids`.
+  var isInIdentifier = false
+  var isEntry = false
+  /// Whether a style that nobody asked for respells every key of what may be a map.
+  var isRespelledWhole = false
   var items: Int?
   /// The place of its objects' members whose keys are data.
   var entries: Int?
@@ -138,7 +143,7 @@ struct Survey: ~Copyable {
   private mutating func addEntry(_ key: Int, to index: Int, _ sample: borrowing Sample) throws(Fault) {
     if places[index].entries == nil {
       let entries = try addPlace(places[index].phrase, in: index)
-      places[index].entries = entries
+      (places[index].entries, places[entries].isEntry) = (entries, true)
     }
     let entries = places[index].entries.unsafelyUnwrapped
     sample.add(key + 1, to: &places[entries].values)
@@ -175,6 +180,8 @@ struct Survey: ~Copyable {
   @inline(never) private mutating func addProperties(to index: Int) throws(Fault) {
     let (first, stripsPrefix) = (properties.count, try sharesTypePrefix())
     let hasCodes = census.keys.all.count { KeyLook($0.text) == .code } > 1
+    let isIdentifier = !places[index].isEntry && places[index].phrase.lastWord.namesIdentifier
+    var (respelled, types) = (0, Types())
     lists.removeAll()
     if families.hasVariants { tally.hasVariants = true }
     for number in census.keys.indices where !census.keys[number].isData {
@@ -190,11 +197,13 @@ struct Survey: ~Copyable {
       } else {
         let phrase = try names.phrase(of: key.text)
         let place = try addPlace(phrase, in: index)
-        places[place].ownsPhrase = true
+        (places[place].ownsPhrase, places[place].isInIdentifier) = (true, isIdentifier)
         var property = SampleProperty(name: key.text, place: place, hasRival: key.hasRivals && keys != .keep)
         if !key.hasRivals, !isLiteral {
           try rename(&property, key, to: stripsPrefix ? phrase.afterTypePrefix : nil)
         }
+        if property.name != key.text, property.source == nil { respelled += 1 }
+        types.formUnion(key.types)
         try properties.append(property)
         census.keys[number].place = place
         spent += 3 * key.text.count
@@ -202,6 +211,9 @@ struct Survey: ~Copyable {
       try noteEpochKey(key.text, at: census.keys[number].place)
     }
     places[index].properties = first..<properties.count
+    places[index].isRespelledWhole =
+      keys != rules.pointee.keys && places[index].ownsPhrase && respelled == census.keys.count
+      && types.isOneType
   }
 
   /// Gives the property the best name that no other key could be taken for.
@@ -230,6 +242,8 @@ struct Survey: ~Copyable {
       let phrase = try names.phrase(of: key.text)
       // `idMeal` and `dateModified` follow the same habit, but would lose their sense.
       if phrase.afterTypePrefix != nil {
+        // `int_rate: 1.5` is interest.
+        if phrase.firstWord == "int", key.types.contains(.fraction) { return false }
         prefixed += 1
       } else if !phrase.firstWord.isOne(of: "id date") {
         others += 1

@@ -7,7 +7,12 @@ struct Verdict: BitwiseCopyable {
   /// A bit for each of `standIns` that means null here.
   var nulls = 0
   var coerces = false
-  var hasGroups = false
+  /// The value of `x-number-format`, as JSON.
+  var numberFormat: Bytes?
+  /// How many digits of its epochs are parts of a second, if the sample settles that.
+  var epochPlaces: Int?
+  /// Whether its numbers would be a thousand times larger if their points parted groups.
+  fileprivate var mayBeGrouped = false
   var comment: Bytes?
 
   /// The first few mean null even beside free text.
@@ -29,46 +34,6 @@ struct Verdict: BitwiseCopyable {
   }
 }
 
-/// What the strings at a place hold.
-private struct StringTally {
-  var standIns = 0
-  /// The strings that are no stand-in, and how many of them are each thing.
-  var (count, numbers, grouped, booleans) = (0, 0, 0, 0)
-  var numberTypes: Types = []
-  /// The types of those with more digits than a double holds.
-  var longTypes: Types = []
-  /// The fewest digits of any, or 0 if one has a point or a comma.
-  var shortest = Int.max
-  /// Whether some number's commas cannot be decimal ones, and some boolean cannot be Norway.
-  var (provesGroups, provesBoolean) = (false, false)
-
-  mutating func add(_ text: Bytes, scratch: inout Buffer<UInt8>) throws(Fault) {
-    let bit = Verdict.standInBit(of: text)
-    standIns |= bit
-    guard bit == 0 else { return }
-    count += 1
-    func spells(_ word: Bytes) -> Bool { text.elementsEqual(word) { $0.lowercased == $1 } }
-    if spells("true") || spells("false") || spells("yes") || spells("no") {
-      booleans += 1
-      if !spells("no") { provesBoolean = true }
-    }
-    // An exponent may be a hex digit, and a plus sign or a leading zero part of a code.
-    let unsigned = text.from(text.hasPrefix("-") ? 1 : 0)
-    guard unsigned.allSatisfy({ $0.isDigit || $0 == ascii(".") || $0 == ascii(",") }),
-      !(unsigned.hasPrefix("0") && unsigned[orZero: 1].isDigit)
-    else { return }
-    scratch.removeAll()
-    guard try NumberFormat(group: ",").appendNumber(in: text, to: &scratch) else { return }
-    let (commas, isWhole) = (text.count - scratch.count, isIntegerLiteral(scratch.bytes))
-    numbers += 1
-    numberTypes.formUnion(isWhole ? .integer : .fraction)
-    if commas > 0 { grouped += 1 }
-    if commas > 1 || (commas == 1 && !isWhole) { provesGroups = true }
-    shortest = min(shortest, isWhole && commas == 0 ? unsigned.count : 0)
-    if unsigned.count - commas > 15 { longTypes.formUnion(isWhole ? .integer : .fraction) }
-  }
-}
-
 /// Judges the scalars of each place. A conversion is chosen only if every value there bears it out.
 struct Verdicts: ~Copyable {
   let rules: UnsafePointer<Rules>
@@ -76,6 +41,12 @@ struct Verdicts: ~Copyable {
   var patterns = DatePatterns()
   var cleaner = Cleaner()
   var scratch = Buffer<UInt8>()
+  /// Whether some member of the sample seems to have them.
+  private var hasDecimalCommas = false
+
+  private static var decimalCommaAdvice: Bytes {
+    #"if points part thousands and a comma is the decimal one, set "type": "number" and "x-number-format": {"group": ".", "decimal": ","}"#
+  }
 
   init(rules: UnsafePointer<Rules>) { self.rules = rules }
 
@@ -89,6 +60,9 @@ struct Verdicts: ~Copyable {
         verdict.comment = verdict.comment ?? "no type, so that dates, epochKeys and bigIntegers apply"
       }
       try all.append(verdict)
+    }
+    for index in all.indices where hasDecimalCommas && all[index].mayBeGrouped {
+      all[index] = Verdict(types: places[index].values.types, comment: Self.decimalCommaAdvice)
     }
   }
 
@@ -119,6 +93,13 @@ struct Verdicts: ~Copyable {
       verdict.nulls = nulls
       verdict.types = nulls != 0 || types.contains(.null) ? type.union(.null) : type
     }
+    let refused: Types = rules.pointee.output == .canonical ? .number : .integer
+    func areAmounts(_ numbers: NumberTally) -> Bool {
+      guard numbers.count == strings.count, Types.number.isSuperset(of: others) else { return false }
+      if place.phrase.namesLabel || (place.isInIdentifier && !place.phrase.namesAmount) { return false }
+      // Runs of 8 digits or more, and none shorter, are ids or phone numbers.
+      return numbers.shortest < 8 && !numbers.longTypes.overlaps(refused)
+    }
 
     if Types.number.isSuperset(of: others), strings.count > 0 || !others.isEmpty {
       try findDates(at: place, sample, &verdict)
@@ -135,26 +116,29 @@ struct Verdicts: ~Copyable {
     {
       settle(as: .boolean)
       verdict.coerces = true
-    } else if strings.numbers == strings.count, Types.number.isSuperset(of: others),
-      areAmounts(strings, under: place.phrase)
-    {
-      guard strings.grouped == 0 || strings.provesGroups else {
+    } else if areAmounts(strings.withPoint) {
+      let numbers = strings.withPoint
+      guard !numbers.hasGroups || numbers.hasManyGroups || numbers.hasGroupedFraction else {
         verdict.comment =
           #"if the comma parts thousands, set "type": "number" and "x-number-format": {"group": ","}"#
         return verdict
       }
-      settle(as: others.union(strings.numberTypes))
-      (verdict.coerces, verdict.hasGroups) = (strings.grouped == 0, strings.grouped > 0)
-    } else if others.isEmpty, strings.numbers == 0 || strings.numbers == strings.count {
+      settle(as: others.union(numbers.types))
+      if numbers.hasGroups { verdict.numberFormat = #"{"group":","}"# } else { verdict.coerces = true }
+      verdict.mayBeGrouped = strings.withComma.count == strings.count && strings.withComma.hasGroups
+    } else if areAmounts(strings.withComma), strings.withComma.types.contains(.fraction) {
+      hasDecimalCommas = true
+      // `7,50` may as well be a list.
+      guard strings.withComma.hasGroupedFraction else {
+        verdict.comment = Self.decimalCommaAdvice
+        return verdict
+      }
+      settle(as: .number)
+      verdict.numberFormat = #"{"group":".","decimal":","}"#
+    } else if others.isEmpty, strings.withPoint.count == 0 || strings.withPoint.count == strings.count {
       settle(as: .string, among: Verdict.plainStandIns)
     }
     return verdict
-  }
-
-  private func areAmounts(_ strings: StringTally, under phrase: Bytes) -> Bool {
-    // Runs of 8 digits or more, and none shorter, are ids or phone numbers.
-    let refused: Types = rules.pointee.output == .canonical ? .number : .integer
-    return !phrase.namesLabel && strings.shortest < 8 && !strings.longTypes.overlaps(refused)
   }
 
   /// Whether the stated `dates`, `epochKeys` or `bigIntegers` has work to do here, or is likely to.
