@@ -9,7 +9,7 @@ import pickle
 import subprocess
 import sys
 from decimal import Decimal
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Generic, Literal, NamedTuple, NewType, TypeVar
 from uuid import UUID
 
 import msgspec
@@ -175,6 +175,74 @@ def test_an_alias_path_is_refused_by_name():
 
     with pytest.raises(plainvalue.Error, match="'name' has only an AliasPath"):
         plainvalue.Normalizer(schema=Person)
+
+
+@pytest.mark.parametrize("messy", [{"City": "Oslo"}, {"Address": {"CityName": "Oslo"}}])
+@pytest.mark.parametrize("default", [None, ...])
+def test_a_path_among_the_aliases_is_left_for_pydantic_to_follow(messy, default):
+    aliases = pydantic.AliasChoices("city", pydantic.AliasPath("Address", "CityName"))
+
+    class Person(pydantic.BaseModel):
+        city: str | None = pydantic.Field(default, validation_alias=aliases)
+
+    assert Person.model_validate_json(clean(messy, Person, keys="snake", unknown="drop")).city == "Oslo"
+
+
+def test_a_default_that_json_would_change_is_left_to_pydantic():
+    class Retry(pydantic.BaseModel):
+        times: int = pydantic.Field(1, validation_alias="N")
+
+    class Settings(pydantic.BaseModel):
+        password: pydantic.SecretStr = pydantic.SecretStr("open")
+        retries: list[Retry] = [Retry(N=5)]
+        status: dict[str, Status] = {"a": Status.DONE}
+
+    assert clean({}, Settings) == b'{"status":{"a":"done"}}'
+    assert Settings.model_validate_json(clean({}, Settings)) == Settings()
+
+
+def test_a_decimal_keeps_its_format_and_its_bounds():
+    european = {"x-number-format": {"group": ".", "decimal": ","}}
+    price = list[Annotated[Decimal, pydantic.Field(gt=0, json_schema_extra=european)] | None]
+    assert clean(["1.234", "1.234,50", None], price) == b"[1234,1234.50,null]"
+    with pytest.raises(plainvalue.Error, match="above 0"):
+        clean([-5], price, coerce=True)
+
+
+def test_what_pydantic_reads_is_not_refused():
+    class Level(enum.IntEnum):
+        LOW = 1
+
+    class Short(pydantic.BaseModel):
+        a: int
+
+    class Long(Short):
+        b: int = 0
+
+    class Job(pydantic.BaseModel):
+        counts: dict[Level, int]
+        wait: dt.timedelta
+        part: Annotated[
+            Annotated[Short, pydantic.Tag("short")] | Annotated[Long, pydantic.Tag("long")],
+            pydantic.Discriminator(lambda value: "long" if "b" in value else "short"),
+        ]
+
+    job = {"counts": {"1": 2}, "wait": 3600, "part": {"a": 1, "b": 2}}
+    assert Job.model_validate_json(clean(job, Job, coerce=True)) == Job.model_validate(job)
+    with pytest.raises(plainvalue.Error, match="propertyNames"):
+        clean({**job, "counts": {"2": 2}}, Job)
+
+
+Item = TypeVar("Item")
+
+
+class Page(msgspec.Struct, Generic[Item]):
+    items: list[Item]
+
+
+@pytest.mark.parametrize("model", [Page[int], NewType("Numbers", Page[int])])
+def test_a_struct_is_found_behind_a_generic_or_a_new_type(model):
+    assert msgspec.json.decode(clean({"items": ["1"]}, model, coerce=True), type=model) == Page([1])
 
 
 def test_a_field_named_like_a_keyword_keeps_its_schema():

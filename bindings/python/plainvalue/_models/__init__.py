@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib.util import find_spec
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 # Text that both libraries read as a finite Decimal.
 DECIMAL_PATTERN = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
@@ -38,10 +38,13 @@ def _generate(model: object) -> dict[str, Any]:
 _remembered = lru_cache(maxsize=32)(_generate)
 
 
-def _is_from_msgspec(model: object) -> bool:
+def _is_from_msgspec(model: object, outer: tuple[object, ...] = ()) -> bool:
     """Whether it is a Struct or a Meta, or is made of one, as `list[Row] | None` is."""
     own = hasattr(model, "__struct_fields__") or type(model).__module__.partition(".")[0] == "msgspec"
-    return own or any(map(_is_from_msgspec, get_args(model)))
+    # What a generic, a NewType and a type alias stand for. An alias can be recursive.
+    behind = (get_origin(model), getattr(model, "__supertype__", None), getattr(model, "__value__", None))
+    parts = [part for part in (*get_args(model), *behind) if part is not None and part not in outer]
+    return own or any(_is_from_msgspec(part, (*outer, model)) for part in parts)
 
 
 def _strip_non_finite(schema: object) -> None:

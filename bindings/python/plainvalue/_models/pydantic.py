@@ -1,14 +1,21 @@
-"""pydantic's schema, with what it leaves out: naive times, and the other names of a field."""
+"""pydantic's schema, mended where it differs from what pydantic reads."""
 
+import datetime as dt
 from collections.abc import Mapping
+from decimal import Decimal
+from enum import Enum
+from pathlib import PurePath
 from typing import Any
+from uuid import UUID
 
 from pydantic import TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic.json_schema import GenerateJsonSchema, JsonRef, JsonSchemaValue
 from pydantic_core import core_schema
 
 from .._results import Error
 from . import DECIMAL_PATTERN
+
+_SCALARS = (str, int, float, Decimal, Enum, UUID, PurePath, dt.date, dt.time, dt.timedelta, type(None))
 
 
 def generate(model: Any) -> dict[str, Any]:
@@ -24,10 +31,37 @@ class _Generator(GenerateJsonSchema):
         return result
 
     def decimal_schema(self, schema: core_schema.DecimalSchema) -> JsonSchemaValue:
+        """One schema: of two branches, the string's would take whatever the number's refused."""
         result = super().decimal_schema(schema)
-        for branch in result.get("anyOf", [result]):
-            if branch.get("type") == "string":
-                branch["pattern"] = DECIMAL_PATTERN  # pydantic's own, where it has one, needs lookahead
+        for branch in result.pop("anyOf", ()):
+            result.update(branch)
+        # pydantic's own pattern, where it has one, needs lookahead.
+        return {**result, "type": ["number", "string"], "pattern": DECIMAL_PATTERN}
+
+    def timedelta_schema(self, schema: core_schema.TimedeltaSchema) -> JsonSchemaValue:
+        return {**super().timedelta_schema(schema), "type": ["number", "string"]}
+
+    def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
+        """Keys are strings, also those of an IntEnum."""
+        result = super().dict_schema(schema)
+        names = result.get("propertyNames", {})
+        if "$ref" in names:
+            names = self.get_schema_from_definitions(JsonRef(names["$ref"])) or {}
+        if names.get("type") == "integer" and "enum" in names:
+            result["propertyNames"] = {"enum": list(map(str, names["enum"]))}
+        return result
+
+    def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
+        """A function can tell apart branches that overlap."""
+        result = super().tagged_union_schema(schema)
+        if callable(schema["discriminator"]) and "oneOf" in result:
+            result["anyOf"] = result.pop("oneOf")
+        return result
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        result = super().default_schema(schema)
+        if not _reads_back(schema.get("default")):
+            result.pop("default", None)
         return result
 
     def model_fields_schema(self, schema: core_schema.ModelFieldsSchema) -> JsonSchemaValue:
@@ -44,19 +78,34 @@ class _Generator(GenerateJsonSchema):
         by_name = self._config.populate_by_name or getattr(self._config, "validate_by_name", False)
         properties = result.get("properties", {})
         for name, field in fields.items():
-            names = _flat_aliases(field.get("validation_alias", name)) + ([name] if by_name else [])
+            paths = _paths(field.get("validation_alias", name))
+            names = [path[0] for path in paths if len(path) == 1] + ([name] if by_name else [])
             if not names:
                 message = f"the field {name!r} has only an AliasPath, which a schema cannot follow"
                 raise Error(message, status="rules", reason="rules", path="/schema")
             own = next((each for each in names if each in properties), None)
             if own is not None and (others := [each for each in dict.fromkeys(names) if each != own]):
                 properties[own] = {"x-from": others, **properties[own]}
+            if own is not None and (heads := [path[0] for path in paths if len(path) > 1]):
+                # The value may lie at a path, which pydantic follows only if the name is still missing.
+                properties[own].pop("default", None)
+                result["required"] = [each for each in result.get("required", ()) if each != own]
+                for head in heads:
+                    properties.setdefault(head, {"additionalProperties": True})
         return result
 
 
-def _flat_aliases(alias: str | list[Any]) -> list[str]:
-    """The aliases that are one key. An alias is a name, a path, or a list of paths."""
+def _paths(alias: str | list[Any]) -> list[list[Any]]:
+    """An alias is a name, a path, or a list of paths."""
     if isinstance(alias, str):
-        return [alias]
-    paths = alias if isinstance(alias[0], list) else [alias]
-    return [path[0] for path in paths if len(path) == 1]
+        return [[alias]]
+    return alias if isinstance(alias[0], list) else [alias]
+
+
+def _reads_back(default: object) -> bool:
+    """Whether its JSON is sure to validate to itself. A secret's is asterisks; a model's lacks aliases."""
+    if isinstance(default, Mapping):
+        return all(map(_reads_back, default.items()))
+    if isinstance(default, list | tuple | set | frozenset):
+        return all(map(_reads_back, default))
+    return isinstance(default, _SCALARS)
