@@ -177,6 +177,39 @@ def test_the_branch_that_finds_most_wins_then_a_clean_one_then_the_first():
     assert contested > 500
 
 
+def test_members_found_further_in_break_a_tie():
+    def branch(rng, depth):
+        """Each object's default shows which branch won."""
+        if depth == 0:
+            return {}
+        properties = {name: branch(rng, depth - 1) for name in rng.sample("abc", rng.randrange(4))}
+        return {"items": branch(rng, depth - 1), "properties": {**properties, "z": {"default": rng.random()}}}
+
+    def value(rng, depth):
+        if depth == 0:
+            return 1
+        if rng.random() < 0.3:
+            return [value(rng, depth - 1) for _ in range(2)]
+        return {name: value(rng, depth - 1) for name in rng.sample("abc", rng.randint(1, 2))}
+
+    def found(schema, item):
+        if isinstance(item, list):
+            return 0, sum(sum(found(schema.get("items", {}), each)) for each in item)
+        names = item.keys() & schema.get("properties", {}) if isinstance(item, dict) else ()
+        return len(names), sum(sum(found(schema["properties"][name], item[name])) for name in names)
+
+    contested = 0
+    for rng in seeds(600):
+        branches, item = [branch(rng, 3) for _ in range(3)], value(rng, 3)
+        winner = max(branches, key=lambda schema: found(schema, item))
+        contested += winner is not max(branches, key=lambda schema: found(schema, item)[0])
+        got, wanted = (
+            outcome(compiled({"schema": it}), json.dumps(item)) for it in ({"anyOf": branches}, winner)
+        )
+        assert got == wanted, (branches, item)
+    assert contested > 50
+
+
 def test_remembering_how_unions_ended_changes_no_result():
     """Verdicts are kept only once a document has taken much work, which the first element can see to."""
     costly = {"anyOf": [{"items": {"$ref": "#/$defs/costly"}, "minItems": size} for size in (2, 1, 0)]}

@@ -132,9 +132,10 @@ extension RulesSource {
     case "x-date-formats": extensions.dateFormats = try dateFormats(node, rewrites: false)
     case "x-epoch-unit": extensions.epochUnit = try epochUnit(node)
     default:
-      guard name.hasPrefix("x-plainvalue-") || Self.extensionNames.nearest(to: name).edits == 1 else {
-        return false
-      }
+      let nearest = Self.extensionNames.nearest(to: name)
+      // Rules are named in camel case, so `x-onInvalid` is an easy slip.
+      let isAlike = try alikeForm(of: name) == alikeForm(of: nearest.name)
+      guard name.hasPrefix("x-plainvalue-") || nearest.edits == 1 || isAlike else { return false }
       throw unknown("keyword", at: key, among: Self.extensionNames)
     }
     return true

@@ -35,6 +35,10 @@ struct Part: BitwiseCopyable {
   var additionalProperties: Int?
   var propertyNames: Int?
   var extensions: UnsafeMutablePointer<Extensions>?
+  /// The first `x-from` and `x-collect` of this part or of any that it leads to, a union's branches
+  /// included: a property is found before a branch is picked.
+  var from: Table<Bytes>?
+  var collect: Table<CollectedField>?
 }
 
 /// The `x-` keywords. Nil means not stated.

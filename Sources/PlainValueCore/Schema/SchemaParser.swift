@@ -27,7 +27,17 @@ struct SchemaParser: ~Copyable {
       if source.tape.kind(parts[index].node) == .object { try read(index, &source) }
       index += 1
     }
-    try refuseEndlessLoops(&source)
+    try followLinks(&source)
+    try refuseRulesFile(&source)
+  }
+
+  /// As a schema, a rules file is all unknown keywords, and would let everything pass.
+  private func refuseRulesFile(_ source: inout RulesSource) throws(Fault) {
+    let part = parts[0]
+    guard source.tape.kind(top) == .object, !part.saysSomething, parts.count == 1,
+      let inner = try source.member("schema", of: top), source.tape.kind(inner) == .object
+    else { return }
+    throw source.refuse(inner, because: "this is a rules file, not a schema; give it as the rules")
   }
 
   /// The part for a node; it is read in its turn.
@@ -168,8 +178,9 @@ struct SchemaParser: ~Copyable {
     return target
   }
 
-  /// A part must not lead back to itself without passing into a member or an element.
-  private func refuseEndlessLoops(_ source: inout RulesSource) throws(Fault) {
+  /// Sets each part's `from` and `collect`. A part must not lead back to itself without passing into a
+  /// member or an element.
+  private mutating func followLinks(_ source: inout RulesSource) throws(Fault) {
     let (unseen, open, done): (UInt8, UInt8, UInt8) = (0, 1, 2)
     var states = Buffer<UInt8>()
     try states.append(repeating: unseen, count: parts.count)
@@ -180,6 +191,9 @@ struct SchemaParser: ~Copyable {
       while let index = stack.popLast() {
         if index < 0 {
           states[~index] = done
+          var part = parts[~index]
+          inheritKeys(&part)
+          parts[~index] = part
         } else if states[index] == open {
           throw source.refuse(
             parts[index].node, because: "this schema leads back to itself by \"$ref\" without end")
@@ -193,5 +207,16 @@ struct SchemaParser: ~Copyable {
         }
       }
     }
+  }
+
+  private func inheritKeys(_ part: inout Part) {
+    (part.from, part.collect) = (part.extensions?.pointee.from, part.extensions?.pointee.collect)
+    func inherit(_ index: Int) {
+      (part.from, part.collect) = (part.from ?? parts[index].from, part.collect ?? parts[index].collect)
+    }
+    if let target = part.reference { inherit(target) }
+    for index in part.allOf { inherit(index) }
+    for index in part.anyOf { inherit(index) }
+    for index in part.oneOf { inherit(index) }
   }
 }

@@ -127,6 +127,10 @@ struct ShapeCompiler: ~Copyable {
     for use in plan.uses {
       if let stated = parts[use.part].extensions { merged.complete(from: stated.pointee) }
     }
+    for use in plan.uses {
+      merged.from = merged.from ?? parts[use.part].from
+      merged.collect = merged.collect ?? parts[use.part].collect
+    }
     if plan.mode.contains(.nullIsHandled) { merged.onNull = nil }
     if plan.mode.contains(.failureIsHandled) { merged.onInvalid = nil }
     return merged

@@ -26,6 +26,7 @@ extension Shaper {
   }
 
   mutating func resumeArray(after last: Outcome) throws(Fault) -> Outcome {
+    if last == .written { frames.last.finds.add(lastFound) }
     var (frame, outcome) = (frames.last, last)
     let shape = frame.shape
     @inline(__always) func elementShape(_ index: Int) -> Shape.Reference {
@@ -66,9 +67,10 @@ extension Shaper {
 
   @inline(__always) private mutating func leaveArray(_ shape: Shape.Reference, _ outcome: Outcome) -> Outcome
   {
+    lastFound = frames.last.finds.closed(
+      own: 0, hasOthers: false, isDerived: tape.isDerived(frames.last.node))
     frames.count &-= 1
     tasks.count &-= 1
-    lastFound = 0
     ascend(from: shape)
     return outcome
   }

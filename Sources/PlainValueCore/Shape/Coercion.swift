@@ -56,7 +56,7 @@ extension Shaper {
   }
 
   /// Whether the scalar has an allowed type and is in every `enum` and `const`.
-  @inline(__always) private mutating func allows(_ scalar: Scalar, _ shape: Shape.Reference) throws(Fault)
+  @inline(__always) mutating func allows(_ scalar: Scalar, _ shape: Shape.Reference) throws(Fault)
     -> Bool
   {
     let wanted = shape.pointee.wanted

@@ -42,8 +42,9 @@ extension Shaper {
       return "expected \(Self.demand(of: check)), found \(found)\(try coercionHint(node, shape(of: failure)))"
     case .required:
       return
-        "expected the member \(quoting: propertyName(of: failure)), found an object without it\(try spellingHint(failure))"
+        "expected the member \(quoting: property(of: failure).name), found an object without it\(try absenceHint(failure))"
     case .additionalProperties:
+      if rules.pointee.dropsUnknown { return "the schema allows no such member" }
       return "the schema allows no such member (set \"unknown\": \"drop\" to leave it out)"
     case .propertyNames: return "expected a key that satisfies \"propertyNames\", found \(found)"
     case .date:
@@ -56,6 +57,9 @@ extension Shaper {
       return "expected just one branch of \"oneOf\" to fit, found \(found), which fits several"
     case .longInteger: return "expected an integer of at most 1000 digits, found \(found)"
     case .longExponent: return "expected numbers with exponents of at most 17 digits, found \(found)"
+    case .canonicalRange where rules.pointee.values.quotesBigIntegers:
+      return
+        "canonical output would change the number \(found) (\"bigIntegers\" quotes only an integer whose schema states no type; or use another \"output\")"
     case .canonicalRange:
       return
         "canonical output would change the number \(found) (set \"bigIntegers\": \"string\" for an id, or use another \"output\")"
@@ -86,7 +90,7 @@ extension Shaper {
     case (.duplicate, let cause?):
       return "the key \(tape.description(of: Int(cause.node))) repeats; this value was not kept"
     case (.filled, let cause?):
-      return "the member \(quoting: propertyName(of: cause)) was missing and got its default"
+      return "the member \(quoting: property(of: cause).name) was missing and got its default"
     case (_, let cause?): return try message(for: cause)
     case (.nulled, _): return "\(found) became null"
     case (.replaced, _): return "text that is not Unicode became U+FFFD"
@@ -104,16 +108,19 @@ extension Shaper {
     switch failure.complaint {
     case .type, .check, .date, .noBranch:
       let shape = shape(of: failure)
-      if shape.pointee.values.tidied(try cleaner.decode(tape.string(node))) == nil {
-        return " (null, by \"nulls\")"
+      let whole = try cleaner.decode(tape.string(node))
+      guard let text = shape.pointee.values.tidied(whole) else { return " (null, by \"nulls\")" }
+      if shape.pointee.extraction != nil { return " (before \"x-extract\")" }
+      if failure.complaint == .type, shape.pointee.numberFormat != nil {
+        return " (read by \"x-number-format\")"
       }
-      return shape.pointee.extraction == nil ? "" : " (before \"x-extract\")"
+      return failure.complaint == .check && text.count < whole.count ? " (before \"trim\")" : ""
     default: return ""
     }
   }
 
-  private func propertyName(of failure: Failure) -> Bytes {
-    shape(of: failure).pointee.object.unsafelyUnwrapped.pointee.properties[Int(failure.detail)].name
+  private func property(of failure: Failure) -> Property {
+    shape(of: failure).pointee.object.unsafelyUnwrapped.pointee.properties[Int(failure.detail)]
   }
 
   @inline(never) private mutating func typeMessage(_ failure: Failure, found: Message) throws(Fault)
@@ -140,24 +147,31 @@ extension Shaper {
 
   private mutating func coercionHint(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> StaticString {
     let kind = tape.kind(node)
-    guard !shape.pointee.coerces, shape.pointee.union == nil, kind != .null, kind != .nonFinite else {
+    guard !shape.pointee.coerces, !rules.pointee.coerces, shape.pointee.union == nil, kind != .null,
+      kind != .nonFinite
+    else {
       return ""
     }
     let wanted = shape.pointee.wanted
     var helps = kind == .array && tape.next(node) == node + 1 && wanted == .object
     if Types.scalars.overlaps(Types(kind)) {
       var scalar = kind == .number ? Scalar(number: tape.text(node)) : Scalar(kind)
-      if kind == .string { scalar.text = try cleaner.decode(tape.string(node)) }
-      if let other = try coercedScalar(scalar, shape) {
-        helps = !wanted.overlaps(Types(kind)) || other.text != scalar.text && kind == .string
+      if kind == .string {
+        guard let text = shape.pointee.values.tidied(try cleaner.decode(tape.string(node))) else { return "" }
+        scalar.text =
+          try shape.pointee.extraction?.pointee.regex.extract(from: text, scratch: &regexScratch) ?? text
       }
+      if try !allows(scalar, shape) { helps = try coercedScalar(scalar, shape) != nil }
     }
     return helps ? " (set \"coerce\": true to accept it)" : ""
   }
 
-  private mutating func spellingHint(_ failure: Failure) throws(Fault) -> StaticString {
+  private mutating func absenceHint(_ failure: Failure) throws(Fault) -> StaticString {
+    let (name, shape) = (property(of: failure).name, property(of: failure).shape)
+    if shape.pointee.onInvalid == .drop || shape.pointee.onNull == .drop {
+      return ", or with a value for it that was dropped"
+    }
     guard rules.pointee.keys == .keep else { return "" }
-    let name = propertyName(of: failure)
     rewritten.removeAll()
     try appendAlikeForm(of: name, to: &rewritten)
     for key in tape.children(Int(failure.node)) {

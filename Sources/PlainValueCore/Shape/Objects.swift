@@ -51,6 +51,7 @@ extension Shaper {
   }
 
   mutating func resumeObject(after last: Outcome) throws(Fault) -> Outcome {
+    if last == .written { frames.last.finds.add(lastFound) }
     var (frame, outcome) = (frames.last, last)
     let object = frame.shape.pointee.object.unsafelyUnwrapped
     while true {
@@ -177,9 +178,11 @@ extension Shaper {
 
   @inline(__always) private mutating func leaveObject(_ outcome: Outcome) -> Outcome {
     let object = objects.popLast().unsafelyUnwrapped
+    lastFound = frames.last.finds.closed(
+      own: object.found, hasOthers: binder.members.count &- object.firstMember > object.found,
+      isDerived: tape.isDerived(frames.last.node))
     binder.members.count = object.firstMember
     binder.arena.release(to: object.arenaMark)
-    lastFound = object.found
     ascend(from: frames.last.shape)
     frames.count &-= 1
     tasks.count &-= 1

@@ -49,6 +49,8 @@ struct Shaper: ~Copyable {
     /// Where the child in progress starts, with its key, and the events before it.
     var childStart = 0
     var childEvents = 0
+    /// Of the children that were written.
+    var finds = Finds()
   }
 
   enum Task: UInt8, BitwiseCopyable { case array, object, union }
@@ -67,8 +69,8 @@ struct Shaper: ~Copyable {
   var verdicts: UnionMemo
   var dataPaths = PathMatcher()
   var step = Step.index(0)
-  /// How many members the properties of the object that ended last found.
-  var lastFound = 0
+  /// Of the container that ended last.
+  var lastFound = Finds()
   /// Counts coercions, recoveries and epochs, so that a union can prefer a branch with none.
   var blemishes = 0
   var workLeft = 0

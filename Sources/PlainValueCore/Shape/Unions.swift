@@ -2,7 +2,40 @@
 //                  ↑ start                  ↑ bestEnd
 // and the same for the events. A better result moves down over the best.
 
+/// How many members of a value were found by properties, which ranks a union's branches.
+struct Finds: BitwiseCopyable {
+  /// Of the value itself, and of the values inside it.
+  var (own, inner): (UInt32, UInt32) = (0, 0)
+  /// Whether another branch might find more inside it.
+  var mayGrow = false
+  /// What it adds to its container's `inner`.
+  private var total: UInt32 = 0
+
+  @inline(__always) mutating func add(_ child: Finds) {
+    inner &+= child.total
+    if child.mayGrow { mayGrow = true }
+  }
+
+  /// What the input does not spell out as a container counts only for its own members.
+  @inline(__always) func closed(own: Int, hasOthers: Bool, isDerived: Bool) -> Finds {
+    var finds = isDerived ? Finds() : self
+    finds.own = UInt32(truncatingIfNeeded: own)
+    if !isDerived { finds.total = finds.own &+ inner }
+    if hasOthers || isDerived { finds.mayGrow = true }
+    return finds
+  }
+}
+
 extension Shaper {
+  struct Trial: BitwiseCopyable {
+    var branch: Int
+    var found: Finds
+    var isClean: Bool
+    var outcome: Outcome
+
+    var rank: (UInt32, Int, UInt32) { (found.own, isClean ? 1 : 0, found.inner) }
+  }
+
   struct UnionFrame: BitwiseCopyable {
     var shape: Shape.Reference
     var node: Int
@@ -19,7 +52,7 @@ extension Shaper {
     var hasRuledOut = false
     var current = 0
     var next = 0
-    var best: (branch: Int, found: Int, isClean: Bool, outcome: Outcome)?
+    var best: Trial?
     var passCount = 0
     /// Failures of branches that allow the value's type and tag, and of those that took it otherwise.
     var fitting = Blame()
@@ -101,7 +134,7 @@ extension Shaper {
         guard frame.next < branches.count else { break }
         (frame.current, frame.next) = (frame.next, frame.next &+ 1)
       }
-      (isFirst, step, blemishes, lastFound) = (false, frame.step, frame.start.blemishes, 0)
+      (isFirst, step, blemishes, lastFound) = (false, frame.step, frame.start.blemishes, Finds())
       try spend(1, at: frame.node)
       let depth = unions.count
       outcome = try enter(frame.node, branches[frame.current], frame.setting)
@@ -135,7 +168,7 @@ extension Shaper {
       outcome = try recover(
         frame.node, branch, valueStart: frame.bestEnd.output, eventCount: frame.bestEnd.events, isLossy: false
       )
-      lastFound = 0
+      lastFound = Finds()
     }
     if outcome == .failed {
       if branch.pointee.wanted.overlaps(frame.types) {
@@ -147,10 +180,10 @@ extension Shaper {
     var isSettled = false
     if outcome == .written || outcome == .dropped {
       frame.passCount += 1
-      let result = (
+      let result = Trial(
         branch: frame.current, found: lastFound, isClean: blemishes == frame.start.blemishes, outcome: outcome
       )
-      if frame.best.map({ (result.found, result.isClean ? 1 : 0) > ($0.found, $0.isClean ? 1 : 0) }) ?? true {
+      if frame.best.map({ result.rank > $0.rank }) ?? true {
         if frame.best != nil { try spend((output.count - frame.bestEnd.output) / 64, at: frame.node) }
         output.remove(from: frame.start.output, to: frame.bestEnd.output)
         events.remove(from: frame.start.events, to: frame.bestEnd.events)
@@ -160,7 +193,8 @@ extension Shaper {
         isSettled = union.pointee.rivals.isEmpty || frame.passCount > 1
       } else {
         isSettled =
-          frame.current == frame.guess || (result.isClean && result.found >= mostMembers(of: frame.node))
+          frame.current == frame.guess
+          || (result.isClean && !result.found.mayGrow && result.found.own >= mostMembers(of: frame.node))
       }
     }
     (output.count, events.count) = frame.bestEnd
