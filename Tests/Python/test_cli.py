@@ -85,6 +85,9 @@ def test_an_error_shows_its_place_with_a_caret(command, here, encoding, flags):
         (b"[NaN]", [], "--non-finite null"),
         (b'["\xe9"]', [], "--bad-text replace"),
         (b"{}\n{}\n", [], "--lines"),
+        (b"{\n}\n{\n}\n", [], "put each on one"),
+        (b"[1.5]", ["--schema", INTEGERS], '"integer" to "number"'),
+        (b"[1]", ["--schema", INTEGERS, "--array"], "infer it with --array"),
         (b"{}\r{}\r", ["--lines"], "CR alone"),
         (b"{\n}\n", ["--lines"], "one document"),
         (b"1\n?\n", ["--lines"], "--bad-records drop"),
@@ -104,6 +107,29 @@ def test_an_error_names_the_cause_or_the_flag_that_helps(command, data, flags, s
     assert said in command(*flags, input=data, status=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("data", "flags"),
+    [
+        (b'"true"', ["--schema", '{"maxLength": 1}']),
+        (b'"1"', ["--coerce", "--schema", '{"type": "integer", "x-coerce": false}']),
+        (b'{"a":1}', ["--unknown", "drop", "--schema", '{"additionalProperties": false}']),
+    ],
+)
+def test_no_flag_is_offered_that_would_not_help(command, data, flags):
+    assert "hint" not in command(*flags, input=data, status=1).stderr
+
+
+def test_two_hyphens_can_mean_null(command):
+    assert command("--nulls=--", input=b'["--"]').stdout == b"[null]\n"
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_the_records_before_the_cut_in_a_gzip_file_come_out(command, jobs):
+    rows = b"".join(b'{"n":%d}\n' % number for number in range(300_000))
+    done = command("--lines", "--jobs", jobs, input=gzip.compress(rows)[:-8], status=1)
+    assert done.stdout == rows and "cannot read <stdin>" in done.stderr
+
+
 def test_a_rules_name_in_the_input_is_not_taken_for_advice(command):
     done = command("--schema", '{"properties": {"a": false}}', input=b'{"a": "zone"}', status=1)
     assert "--zone" not in done.stderr
@@ -115,6 +141,8 @@ def test_a_rules_name_in_the_input_is_not_taken_for_advice(command):
         (["--keys", "camle"], "--keys"),
         (["--output", "out.json"], "use -o"),
         (["--jobs", "0"], "--jobs"),
+        (["--keys", "snake", "infer"], "`infer` must come first"),
+        (["--schema", '{"schema": {}}'], "a rules file"),
         (["--lines", "--array"], "--array"),
         (["--limits", "deep"], "NAME=N"),
         (["--zone", "Mars/Olympus"], "plainvalue: --zone: "),

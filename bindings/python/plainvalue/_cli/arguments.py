@@ -60,9 +60,13 @@ def parse_arguments(argv: Sequence[str]) -> Options:
     end = argv.index("--") if "--" in argv else len(argv)
     given = vars(parser.parse_intermixed_args(_join_offsets(argv[:end])))
     files = given["files"] + argv[end + 1 :]
+    if not infer and files[:1] == ["infer"] and not os.path.exists("infer"):
+        parser.error("`infer` must come first: plainvalue infer [FILE ...] [options]")
     if not files and os.isatty(0):
         parser.error("name a file, or pipe JSON to standard input")
     keywords = {name: given[name] for name in FLAGS if given[name] is not None}
+    if "nulls" in keywords:  # an older argparse reads `--nulls=--` as an empty list
+        keywords["nulls"] = ["--" if text == [] else text for text in keywords["nulls"]]
     if "limits" in keywords:
         keywords["limits"] = {name: n for limits in keywords["limits"] for name, n in limits.items()}
     sides = given.get("report_to"), given.get("rejects_to")

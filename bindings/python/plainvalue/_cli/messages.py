@@ -16,6 +16,7 @@ BAD_USAGE = 2
 # The library ends a message with its advice: `(set "syntax": "relaxed" to accept it)`.
 _ADVICE = re.compile(r'\bset ("[^()]*)\)$')
 _SETTING = re.compile(r'"(\w+)"(?:: "(\w+)")?')
+_FRACTION = re.compile(r"expected integer( or null)?, found -?\d+\.\d+$")
 _FLAGS_BY_RULE = {rule_name(keyword): flag for keyword, flag in FLAGS.items()}
 
 _OTHER_FORMATS = {
@@ -80,9 +81,13 @@ def _hint(error: Error, head: bytes, records: str | None) -> str | None:
     if error.reason == "multiple-values" and error.line == 1 and b"\r" in head and b"\n" not in head:
         return r"lines end in CR alone; convert them with tr '\r' '\n', and use --lines"
     if error.reason == "multiple-values" and records != "lines":
+        if _spans_lines(head):
+            return "each value takes several lines; put each on one (jq -c .), and use --lines"
         return "if each line is a record, use --lines"
     if records == "lines" and error.line == 1 and error.reason == "truncated" and b"\n" in head.strip():
         return "read as JSON Lines; if it is one document, use --array, or pipe it in without --lines"
+    if records and error.record == 0 and not error.path and "expected array, " in error.message:
+        return f"the schema applies to each record: give it the array's items, or infer it with --{records}"
     if error.status == "limit" and error.reason in ("bytes", "depth"):
         return f"raise the limit with --limits {error.reason}=N"
     advice = _ADVICE.search(error.message)
@@ -94,4 +99,11 @@ def _hint(error: Error, head: bytes, records: str | None) -> str | None:
         flags.append("--bad-records drop --rejects-to FILE")
     elif error.status == "value" and error.reason != "range" and re.search(r"/\d+(/|$)", error.path or ""):
         flags.append("--lossy --rejects-to FILE")
+    if _FRACTION.search(error.message):
+        return 'if fractions are right here, change the schema\'s "integer" to "number"'
     return "try " + ", or ".join(flags) if flags else None
+
+
+def _spans_lines(head: bytes) -> bool:
+    """Whether the first line leaves a container open, as in indented JSON."""
+    return head.strip().partition(b"\n")[0].rstrip().endswith((b"{", b"[", b","))

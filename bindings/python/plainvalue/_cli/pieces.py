@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from .._handle import Pool, Step
 from .._results import Entry, Error, Report
+from .messages import Failure
 from .window import Window
 
 _EXCERPT_REACH = 4 * 1024 * 1024
@@ -95,10 +95,11 @@ class _Blocks:
     def __init__(self, chunks: Iterator[bytes]) -> None:
         self._chunks = chunks
         self._open: list[bytes] = []
+        self._failure: Failure | None = None
 
     def __iter__(self) -> Iterator[list[bytes]]:
         size = 0
-        for chunk in self._chunks:
+        while (chunk := self._next()) is not None:
             size += len(chunk)
             if size >= _BLOCK_BYTES and (cut := chunk.rfind(b"\n") + 1):
                 yield [*self._open, chunk[:cut]]
@@ -109,7 +110,18 @@ class _Blocks:
                     return
 
     def rest(self) -> Iterator[bytes]:
-        return chain(self._open, self._chunks)
+        yield from self._open
+        if self._failure:
+            raise self._failure
+        yield from self._chunks
+
+    def _next(self) -> bytes | None:
+        """A read that fails ends the blocks, so that the lines before it are still cleaned."""
+        try:
+            return next(self._chunks, None)
+        except Failure as failure:
+            self._failure = failure
+            return None
 
 
 class _Origin:

@@ -18,6 +18,7 @@ class Source:
         self.name = name
         self._file = file
         self._on_read = on_read
+        self._failure: Failure | None = None
         self.head = b""
         while len(self.head) < 4 and (more := self._read()):  # four bytes tell the encoding
             self.head += more
@@ -42,12 +43,24 @@ class Source:
         return input_failure(error, self.name, self.head, records, excerpt)
 
     def _read(self) -> bytes:
-        with failing_as(f"cannot read {self.name}"):
-            # `read1` returns what a pipe has now, but from gzip only a few kilobytes.
-            read = self._file.read if isinstance(self._file, gzip.GzipFile) else self._file.read1
-            chunk = read(CHUNK_BYTES)
-        self._on_read(len(chunk))
-        return chunk
+        if self._failure:
+            raise self._failure
+        parts: list[bytes] = []
+        size = 0
+        try:
+            with failing_as(f"cannot read {self.name}"):
+                # `read1` returns what a pipe has now, but from gzip only a few kilobytes.
+                while size < CHUNK_BYTES and (part := self._file.read1(CHUNK_BYTES - size)):
+                    parts.append(part)
+                    size += len(part)
+                    if not isinstance(self._file, gzip.GzipFile):
+                        break
+        except Failure as failure:
+            if not parts:
+                raise
+            self._failure = failure  # what came before it goes first
+        self._on_read(size)
+        return b"".join(parts)
 
 
 @contextmanager
