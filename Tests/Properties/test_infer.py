@@ -335,6 +335,10 @@ def test_the_members_of_a_label_are_labels():
     sample = {"phone": {"home": "5551234"}, "external_ids": {"imdb": "1234567", "count": "2"}}
     later = '{"phone":{"home":"+4930123"},"external_ids":{"imdb":"0133093","count":"1"}}'
     assert plainvalue.normalize(later, infer(sample)).decode() == later.replace('"1"', "1")
+    assert clean({"ids": {"tag1": "1", "tag2": "2", "old": ["3"]}}) == {
+        "ids": {"old": ["3"], "tags": ["1", "2"]}
+    }
+    assert clean({"mobile": {"visits": "1"}, "market_cap": "2"}) == {"mobile": {"visits": 1}, "market_cap": 2}
     assert clean({"zips": {"10115": {"people": "12"}}}) == {"zips": {"10115": {"people": 12}}}
 
 
@@ -346,9 +350,13 @@ def test_a_point_is_in_doubt_beside_decimal_commas():
 
 @pytest.mark.parametrize(
     ("seen", "later", "wanted"),
-    [(1709634030, 253402300799, "9999-12-31T23:59:59Z"), (631152000000, 2678400000, "1970-02-01T00:00:00Z")],
+    [
+        (1709634030, 253402300799, "9999-12-31T23:59:59Z"),
+        (631152000000, 2678400000, "1970-02-01T00:00:00Z"),
+        (1709634030000, 1709634030, "2024-03-05T10:20:30Z"),
+    ],
 )
-def test_later_epochs_are_read_in_the_unit_of_the_sample(seen, later, wanted):
+def test_later_epochs_are_not_misread(seen, later, wanted):
     assert plainvalue.loads(json.dumps({"date": later}), infer({"date": seen})) == {"date": wanted}
 
 

@@ -178,14 +178,36 @@ def test_an_alias_path_is_refused_by_name():
 
 
 @pytest.mark.parametrize("messy", [{"City": "Oslo"}, {"Address": {"CityName": "Oslo"}}])
-@pytest.mark.parametrize("default", [None, ...])
-def test_a_path_among_the_aliases_is_left_for_pydantic_to_follow(messy, default):
+def test_a_path_among_the_aliases_is_left_for_pydantic_to_follow(messy):
     aliases = pydantic.AliasChoices("city", pydantic.AliasPath("Address", "CityName"))
 
     class Person(pydantic.BaseModel):
-        city: str | None = pydantic.Field(default, validation_alias=aliases)
+        city: str | None = pydantic.Field(None, validation_alias=aliases)
 
     assert Person.model_validate_json(clean(messy, Person, keys="snake", unknown="drop")).city == "Oslo"
+
+
+def test_a_path_takes_nothing_from_other_fields_nor_from_required():
+    def aliases(name):
+        return pydantic.AliasChoices(name, pydantic.AliasPath("homeTown", 0))
+
+    class Person(pydantic.BaseModel):
+        first: str = pydantic.Field(validation_alias=aliases("first"))
+        second: str = pydantic.Field("", validation_alias=aliases("second"))
+        home_town: list[str]
+
+    assert clean({"first": "a", "homeTown": []}, Person, keys="snake") == b'{"first":"a","home_town":[]}'
+    with pytest.raises(plainvalue.Error, match='the member "first"'):
+        clean({"home_town": []}, Person)
+
+
+def test_a_default_that_a_recovery_asks_for_stays():
+    class Shop(pydantic.BaseModel):
+        till: Cash = pydantic.Field(
+            Cash(kind="cash", change_due=0), json_schema_extra={"x-on-null": "default"}
+        )
+
+    assert Shop.model_validate_json(clean({"till": None}, Shop)) == Shop()
 
 
 def test_a_default_that_json_would_change_is_left_to_pydantic():
@@ -204,7 +226,8 @@ def test_a_default_that_json_would_change_is_left_to_pydantic():
 def test_a_decimal_keeps_its_format_and_its_bounds():
     european = {"x-number-format": {"group": ".", "decimal": ","}}
     price = list[Annotated[Decimal, pydantic.Field(gt=0, json_schema_extra=european)] | None]
-    assert clean(["1.234", "1.234,50", None], price) == b"[1234,1234.50,null]"
+    assert clean(["1.234", " 1.234,50 ", None], price) == b"[1234,1234.50,null]"
+    assert clean(" 1.50 ", Decimal) == b'"1.50"'
     with pytest.raises(plainvalue.Error, match="above 0"):
         clean([-5], price, coerce=True)
 

@@ -79,7 +79,11 @@ extension Verdicts {
       verdict.patterns = choice
     } else if try allConvert(at: place, sample, to: kind, by: choice) {
       (verdict.format, verdict.patterns) = (kind, choice)
-      if choosesUnit, unitCount == 1 { verdict.epochPlaces = tally.epochPlaces.trailingZeroBitCount }
+      // Stated, a finer unit would take later seconds for January 1970. So it is stated only for times
+      // that might reach back before 1973, where `auto` would misread them.
+      if choosesUnit, unitCount == 1, tally.epochPlaces == 1 || tally.hasRemoteEpoch {
+        verdict.epochPlaces = tally.epochPlaces.trailingZeroBitCount
+      }
     }
   }
 

@@ -13,7 +13,14 @@ extension Bytes {
         """)
   }
 
-  var namesAmount: Bool { withoutNumber.lastWord.isNoun(of: "count total amount price") }
+  var namesAmount: Bool {
+    withoutNumber.lastWord.isNoun(of: "count total amount price") || hasSuffix("market_cap")
+  }
+
+  /// Whether the members of an object of this name are identifiers too: `external_ids`, but not `mobile`.
+  var holdsIdentifiers: Bool {
+    lastWord.namesIdentifier && !lastWord.isOne(of: "mobile cap pin routing swift")
+  }
 
   var namesIdentifier: Bool {
     if namesAmount { return false }

@@ -121,6 +121,7 @@ struct Survey: ~Copyable {
         if places[index].items == nil {
           let items = try addPlace(place.phrase, in: index)
           (places[index].items, places[items].isUnderEpochKey) = (items, place.isUnderEpochKey)
+          places[items].isInIdentifier = place.isInIdentifier
         }
         sample.add(element, to: &places[places[index].items.unsafelyUnwrapped].values)
       }
@@ -180,7 +181,7 @@ struct Survey: ~Copyable {
   @inline(never) private mutating func addProperties(to index: Int) throws(Fault) {
     let (first, stripsPrefix) = (properties.count, try sharesTypePrefix())
     let hasCodes = census.keys.all.count { KeyLook($0.text) == .code } > 1
-    let isIdentifier = !places[index].isEntry && places[index].phrase.lastWord.namesIdentifier
+    let isIdentifier = !places[index].isEntry && places[index].phrase.holdsIdentifiers
     var (respelled, types) = (0, Types())
     lists.removeAll()
     if families.hasVariants { tally.hasVariants = true }
@@ -197,7 +198,7 @@ struct Survey: ~Copyable {
       } else {
         let phrase = try names.phrase(of: key.text)
         let place = try addPlace(phrase, in: index)
-        (places[place].ownsPhrase, places[place].isInIdentifier) = (true, isIdentifier)
+        places[place].ownsPhrase = true
         var property = SampleProperty(name: key.text, place: place, hasRival: key.hasRivals && keys != .keep)
         if !key.hasRivals, !isLiteral {
           try rename(&property, key, to: stripsPrefix ? phrase.afterTypePrefix : nil)
@@ -208,6 +209,7 @@ struct Survey: ~Copyable {
         census.keys[number].place = place
         spent += 3 * key.text.count
       }
+      places[census.keys[number].place].isInIdentifier = isIdentifier
       try noteEpochKey(key.text, at: census.keys[number].place)
     }
     places[index].properties = first..<properties.count

@@ -38,13 +38,19 @@ def _generate(model: object) -> dict[str, Any]:
 _remembered = lru_cache(maxsize=32)(_generate)
 
 
-def _is_from_msgspec(model: object, outer: tuple[object, ...] = ()) -> bool:
+def _is_from_msgspec(model: object) -> bool:
     """Whether it is a Struct or a Meta, or is made of one, as `list[Row] | None` is."""
-    own = hasattr(model, "__struct_fields__") or type(model).__module__.partition(".")[0] == "msgspec"
-    # What a generic, a NewType and a type alias stand for. An alias can be recursive.
-    behind = (get_origin(model), getattr(model, "__supertype__", None), getattr(model, "__value__", None))
-    parts = [part for part in (*get_args(model), *behind) if part is not None and part not in outer]
-    return own or any(_is_from_msgspec(part, (*outer, model)) for part in parts)
+    seen: dict[int, object] = {}  # a type alias can be recursive
+    pending = [model]
+    while pending:
+        part = pending.pop()
+        if hasattr(part, "__struct_fields__") or type(part).__module__.partition(".")[0] == "msgspec":
+            return True
+        if id(part) not in seen:
+            seen[id(part)] = part
+            pending += [*get_args(part), get_origin(part)]
+            pending += [getattr(part, name, None) for name in ("__supertype__", "__value__")]
+    return False
 
 
 def _strip_non_finite(schema: object) -> None:

@@ -36,7 +36,7 @@ class _Generator(GenerateJsonSchema):
         for branch in result.pop("anyOf", ()):
             result.update(branch)
         # pydantic's own pattern, where it has one, needs lookahead.
-        return {**result, "type": ["number", "string"], "pattern": DECIMAL_PATTERN}
+        return {**result, "type": ["number", "string"], "pattern": DECIMAL_PATTERN, "x-trim": True}
 
     def timedelta_schema(self, schema: core_schema.TimedeltaSchema) -> JsonSchemaValue:
         return {**super().timedelta_schema(schema), "type": ["number", "string"]}
@@ -58,41 +58,49 @@ class _Generator(GenerateJsonSchema):
             result["anyOf"] = result.pop("oneOf")
         return result
 
-    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
-        result = super().default_schema(schema)
-        if not _reads_back(schema.get("default")):
-            result.pop("default", None)
-        return result
-
     def model_fields_schema(self, schema: core_schema.ModelFieldsSchema) -> JsonSchemaValue:
-        return self._with_aliases(super().model_fields_schema(schema), schema["fields"])
+        return self._with_fields(super().model_fields_schema(schema), schema["fields"])
 
     def typed_dict_schema(self, schema: core_schema.TypedDictSchema) -> JsonSchemaValue:
-        return self._with_aliases(super().typed_dict_schema(schema), schema["fields"])
+        return self._with_fields(super().typed_dict_schema(schema), schema["fields"])
 
     def dataclass_args_schema(self, schema: core_schema.DataclassArgsSchema) -> JsonSchemaValue:
         fields = {field["name"]: field for field in schema["fields"]}
-        return self._with_aliases(super().dataclass_args_schema(schema), fields)
+        return self._with_fields(super().dataclass_args_schema(schema), fields)
 
-    def _with_aliases(self, result: JsonSchemaValue, fields: Mapping[str, Any]) -> JsonSchemaValue:
+    def _with_fields(self, result: JsonSchemaValue, fields: Mapping[str, Any]) -> JsonSchemaValue:
         by_name = self._config.populate_by_name or getattr(self._config, "validate_by_name", False)
         properties = result.get("properties", {})
+        taken: set[str] = set()
+        heads: list[str] = []
         for name, field in fields.items():
             paths = _paths(field.get("validation_alias", name))
             names = [path[0] for path in paths if len(path) == 1] + ([name] if by_name else [])
             if not names:
                 message = f"the field {name!r} has only an AliasPath, which a schema cannot follow"
                 raise Error(message, status="rules", reason="rules", path="/schema")
+            taken.update(map(_letters, names))
             own = next((each for each in names if each in properties), None)
-            if own is not None and (others := [each for each in dict.fromkeys(names) if each != own]):
+            if own is None:
+                continue
+            if others := [each for each in dict.fromkeys(names) if each != own]:
                 properties[own] = {"x-from": others, **properties[own]}
-            if own is not None and (heads := [path[0] for path in paths if len(path) > 1]):
-                # The value may lie at a path, which pydantic follows only if the name is still missing.
+            if own in result.get("required", ()):
+                continue
+            # pydantic follows a path only if the name is still missing, and the path is as it was.
+            nested = [path[0] for path in paths if len(path) > 1]
+            heads += nested
+            is_asked_for = "default" in map(properties[own].get, ("x-on-null", "x-on-invalid"))
+            if not is_asked_for and (nested or not _reads_back(field["schema"].get("default"))):
                 properties[own].pop("default", None)
-                result["required"] = [each for each in result.get("required", ()) if each != own]
-                for head in heads:
-                    properties.setdefault(head, {"additionalProperties": True})
+        properties.update(
+            {head: {"additionalProperties": True} for head in heads if _letters(head) not in taken}
+        )
         return result
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).casefold()
 
 
 def _paths(alias: str | list[Any]) -> list[list[Any]]:
