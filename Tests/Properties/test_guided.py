@@ -161,10 +161,12 @@ def test_problems_at_every_depth(key):
 
 
 @pytest.mark.parametrize("branches", range(2, 8))
-def test_the_limit_on_work_is_met_alike(branches):
+def test_the_limit_on_work_is_met_alike_on_a_new_and_a_used_handle(branches):
     lists = [
         {"type": "array", "items": {"anyOf": [{"minimum": -size}, {"maximum": -9}]}, "maxItems": size}
         for size in (*range(branches - 1), 30)
     ]
     rules = {"schema": {"properties": {"rows": {"items": {"properties": {"v": {"anyOf": lists}}}}}}}
-    check(rules, [json.dumps({"rows": [{"v": [1] * 30}] * 2000}, separators=(",", ":")).encode()])
+    document = {**{f"k{index}": 0 for index in range(300)}, "rows": [{"v": [1] * 30}] * 2000}
+    found = check(rules, [json.dumps(document, separators=(",", ":")).encode()] * 3)
+    assert found[0] == found[1] == found[2]
