@@ -12,8 +12,7 @@ package struct Place: BitwiseCopyable {
     while text.count &- index >= ByteBlock.size {
       let block = ByteBlock(loading: text.base + index)
       index &+= ByteBlock.size
-      // As signed bytes, all that is not ASCII sorts below the newline.
-      guard block.signed(below: .newline + 1).bits != 0 else {
+      guard (block.matching(.newline) | block.signed(below: 0)).bits != 0 else {
         column &+= ByteBlock.size
         continue
       }
