@@ -28,4 +28,6 @@ package enum DateOutcome: UInt8, BitwiseCopyable, Sendable {
   case needsZone, needsEpochUnit, needsDateFormats
   /// It states more than the kind can hold.
   case hasZone, hasTime
+  /// As an epoch, it is no time that can be written.
+  case epochOutOfRange
 }

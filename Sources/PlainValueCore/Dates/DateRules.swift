@@ -84,7 +84,7 @@ package struct DateRules: BitwiseCopyable {
   private func readEpoch(_ text: Bytes, into moment: inout Moment) -> DateOutcome {
     guard let number = ExactDecimal(text) else { return .notADate }
     guard let places = epochUnit.places(in: number) else { return .needsEpochUnit }
-    guard let time = Moment(epoch: number, places: places) else { return .notADate }
+    guard let time = Moment(epoch: number, places: places) else { return .epochOutOfRange }
     moment = time
     return .convertedEpoch
   }

@@ -48,11 +48,8 @@ extension Shaper {
       return "the schema allows no such member (set \"unknown\": \"drop\" to leave it out)"
     case .propertyNames: return "expected a key that satisfies \"propertyNames\", found \(found)"
     case .date:
-      let shape = shape(of: failure)
       return Self.dateMessage(
-        shape.pointee.dateKind, DateOutcome(rawValue: UInt8(failure.detail)), found,
-        isEpoch: tape.kind(node) == .number && shape.pointee.dateKind == .dateTime
-          && shape.pointee.values.dates.epochUnit != .auto)
+        shape(of: failure).pointee.dateKind, DateOutcome(rawValue: UInt8(failure.detail)), found)
     case .extraction:
       return
         "expected a match for \(quoting: shape(of: failure).pointee.extraction.unsafelyUnwrapped.pointee.source), found \(found)"
@@ -206,9 +203,7 @@ extension Shaper {
     }
   }
 
-  @inline(never) private static func dateMessage(
-    _ kind: DateKind?, _ outcome: DateOutcome?, _ found: Message, isEpoch: Bool
-  )
+  @inline(never) private static func dateMessage(_ kind: DateKind?, _ outcome: DateOutcome?, _ found: Message)
     -> Message
   {
     let wanted: StaticString =
@@ -221,7 +216,7 @@ extension Shaper {
       case .needsDateFormats: ", which could be misread (set \"dateFormats\" to say how it is written)"
       case .hasZone: ", which states a zone"
       case .hasTime: ", which has a time"
-      case _ where isEpoch: ", which is outside the years 1 to 9999 in the epoch unit that is set"
+      case .epochOutOfRange: ", which is outside the years 1 to 9999 in the epoch unit that is set"
       default: " (if it is a real date, set \"dateFormats\" to say how it is written)"
       }
     return "expected \(wanted), found \(found)\(detail)"
