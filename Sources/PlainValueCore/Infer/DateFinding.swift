@@ -4,8 +4,9 @@ private struct DateTally {
   /// For each order, the patterns that were used; -1 once a value has ruled the order out.
   var patterns = SIMD4<Int>(0, 0, 0, -1)
   var zeros = 0
-  /// A bit for each count of digits that some epoch has past its seconds.
-  var epochPlaces = 0
+  /// The unit of the last epoch, and whether an earlier one had another.
+  var unit: EpochUnit?
+  var hasMixedUnits = false
   /// Whether some epoch lies before 2000 or after 2037, where it may well be in another unit.
   var hasRemoteEpoch = false
   /// The first value that needs a pattern.
@@ -17,6 +18,13 @@ private struct DateTally {
     case .localTime: hasLocalTime = true
     case .zonedTime: hasZonedTime = true
     }
+  }
+
+  mutating func addEpoch(places: Int, year: Int) {
+    let own = EpochUnit(rawValue: UInt8(places / 3 + 1))
+    if unit != nil, unit != own { hasMixedUnits = true }
+    if !(2000...2037).contains(year) { hasRemoteEpoch = true }
+    (unit, hasZonedTime) = (own, true)
   }
 }
 
@@ -36,9 +44,7 @@ extension Verdicts {
       } else if hint == .none {
         return
       } else if let (places, year) = epoch(text, hint: hint, unit: unit, isStated: place.isUnderEpochKey) {
-        tally.add(.zonedTime)
-        tally.epochPlaces |= 1 << places
-        if !(2000...2037).contains(year) { tally.hasRemoteEpoch = true }
+        tally.addEpoch(places: places, year: year)
       } else if text == "0" || text == "-1" {
         tally.zeros += 1
       } else {
@@ -46,15 +52,14 @@ extension Verdicts {
       }
     }
     if tally.zeros > 0 {
-      guard tally.epochPlaces != 0 else { return }
+      guard tally.unit != nil else { return }
       verdict.comment =
         #"epochs, but 0 or -1 may mean none: set "type": "string", "format": "date-time" and "x-epoch-unit" to convert all"#
       return
     }
     // `auto` judges each value alone, and would take 9999-12-31 in seconds for 1978 in milliseconds.
     let choosesUnit = !place.isUnderEpochKey && rules.pointee.dates.epochUnit == .auto
-    let unitCount = tally.epochPlaces.nonzeroBitCount
-    if choosesUnit, unitCount > 1, tally.hasRemoteEpoch {
+    if choosesUnit, tally.hasMixedUnits, tally.hasRemoteEpoch {
       verdict.comment =
         #"epochs, but in which unit? Set "type": "string", "format": "date-time" and "x-epoch-unit""#
       return
@@ -81,8 +86,8 @@ extension Verdicts {
       (verdict.format, verdict.patterns) = (kind, choice)
       // Stated, a finer unit would take later seconds for January 1970. So it is stated only for times
       // that might reach back before 1973, where `auto` would misread them.
-      if choosesUnit, unitCount == 1, tally.epochPlaces == 1 || tally.hasRemoteEpoch {
-        verdict.epochPlaces = tally.epochPlaces.trailingZeroBitCount
+      if choosesUnit, !tally.hasMixedUnits, let unit = tally.unit, unit == .s || tally.hasRemoteEpoch {
+        verdict.epochUnit = unit
       }
     }
   }

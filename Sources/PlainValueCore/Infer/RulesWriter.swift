@@ -32,12 +32,7 @@ struct RulesWriter: ~Copyable {
     _ survey: borrowing Survey, _ verdicts: borrowing Verdicts, to output: inout Buffer<UInt8>
   ) throws(Fault) {
     try writeStatedRules()
-    if survey.keys != rules.pointee.keys {
-      let styles: Vocabulary = "keep camel pascal snake kebab constant"
-      for (index, name) in styles.enumerated() where index == survey.keys.rawValue {
-        try member("keys", quoting: name)
-      }
-    }
+    if survey.keys != rules.pointee.keys { try member("keys", survey.keys.rawValue, of: KeyStyle.names) }
     try writeSharedPatterns(verdicts)
     try key("schema")
     try tasks.append(.schema(place: 0))
@@ -123,8 +118,8 @@ struct RulesWriter: ~Copyable {
     if verdict.patterns.bits != 0, !sharesPatterns {
       try member("x-date-formats", verdict.patterns, verdicts)
     }
-    for (index, unit) in ("s ms us ns" as Vocabulary).enumerated() where verdict.epochPlaces == 3 * index {
-      try member("x-epoch-unit", quoting: unit)
+    if verdict.epochUnit != .auto {
+      try member("x-epoch-unit", verdict.epochUnit.rawValue, of: EpochUnit.names)
     }
     if verdict.coerces { try member("x-coerce", json: "true") }
     if let format = verdict.numberFormat { try member("x-number-format", json: format) }
@@ -180,6 +175,10 @@ struct RulesWriter: ~Copyable {
       try item(verdicts.patterns.text(choice.order, bit))
     }
     try close("]")
+  }
+
+  private mutating func member(_ name: Bytes, _ choice: UInt8, of words: Vocabulary) throws(Fault) {
+    for (index, word) in words.enumerated() where index == choice { try member(name, quoting: word) }
   }
 
   private mutating func member(_ name: Bytes, quoting text: Bytes) throws(Fault) {

@@ -9,8 +9,7 @@ struct Verdict: BitwiseCopyable {
   var coerces = false
   /// The value of `x-number-format`, as JSON.
   var numberFormat: Bytes?
-  /// How many digits of its epochs are parts of a second, if the sample settles that.
-  var epochPlaces: Int?
+  var epochUnit = EpochUnit.auto
   /// Whether its numbers would be a thousand times larger if their points parted groups.
   fileprivate var mayBeGrouped = false
   var comment: Bytes?

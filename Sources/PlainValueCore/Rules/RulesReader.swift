@@ -34,7 +34,7 @@ extension RulesSource {
   private mutating func read(rule key: Int, into rules: inout Rules) throws(Fault) {
     let node = key + 1
     switch try string(key) {
-    case "keys": rules.keys = try choice(node, of: "keep camel pascal snake kebab constant")
+    case "keys": rules.keys = try choice(node, of: KeyStyle.names)
     case "dates":
       let style = try choice(node, "keep iso utc")
       (rules.values.rewritesDates, rules.values.dates.convertsToUTC) = (style > 0, style == 2)

@@ -195,7 +195,7 @@ extension RulesSource {
     }
   }
 
-  mutating func epochUnit(_ node: Int) throws(Fault) -> EpochUnit { try choice(node, of: "auto s ms us ns") }
+  mutating func epochUnit(_ node: Int) throws(Fault) -> EpochUnit { try choice(node, of: EpochUnit.names) }
 
   mutating func nulls(_ node: Int) throws(Fault) -> TextLookup? {
     var index = TextIndex(key: hashKey)

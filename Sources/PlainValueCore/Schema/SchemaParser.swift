@@ -191,9 +191,7 @@ struct SchemaParser: ~Copyable {
       while let index = stack.popLast() {
         if index < 0 {
           states[~index] = done
-          var part = parts[~index]
-          inheritKeys(&part)
-          parts[~index] = part
+          parts[~index] = inheritingKeys(parts[~index])
         } else if states[index] == open {
           throw source.refuse(
             parts[index].node, because: "this schema leads back to itself by \"$ref\" without end")
@@ -209,7 +207,8 @@ struct SchemaParser: ~Copyable {
     }
   }
 
-  private func inheritKeys(_ part: inout Part) {
+  private func inheritingKeys(_ given: Part) -> Part {
+    var part = given
     (part.from, part.collect) = (part.extensions?.pointee.from, part.extensions?.pointee.collect)
     func inherit(_ index: Int) {
       (part.from, part.collect) = (part.from ?? parts[index].from, part.collect ?? parts[index].collect)
@@ -218,5 +217,6 @@ struct SchemaParser: ~Copyable {
     for index in part.allOf { inherit(index) }
     for index in part.anyOf { inherit(index) }
     for index in part.oneOf { inherit(index) }
+    return part
   }
 }

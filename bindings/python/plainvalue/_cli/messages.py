@@ -90,6 +90,8 @@ def _hint(error: Error, head: bytes, records: str | None) -> str | None:
         return f"the schema applies to each record: give it the array's items, or infer it with --{records}"
     if error.status == "limit" and error.reason in ("bytes", "depth"):
         return f"raise the limit with --limits {error.reason}=N"
+    if _FRACTION.search(error.message):
+        return 'if fractions are right here, change the schema\'s "integer" to "number"'
     advice = _ADVICE.search(error.message)
     settings = _SETTING.findall(advice[1]) if advice else []
     flags = [_FLAGS_BY_RULE[rule].usage(value) for rule, value in settings if rule in _FLAGS_BY_RULE]
@@ -99,8 +101,6 @@ def _hint(error: Error, head: bytes, records: str | None) -> str | None:
         flags.append("--bad-records drop --rejects-to FILE")
     elif error.status == "value" and error.reason != "range" and re.search(r"/\d+(/|$)", error.path or ""):
         flags.append("--lossy --rejects-to FILE")
-    if _FRACTION.search(error.message):
-        return 'if fractions are right here, change the schema\'s "integer" to "number"'
     return "try " + ", or ".join(flags) if flags else None
 
 
