@@ -5,7 +5,7 @@
 internal import CLibc
 import CPlainValue
 
-#if !hasFeature(Embedded)
+#if SWIFT_PACKAGE
   internal import PlainValueCore
 #endif
 

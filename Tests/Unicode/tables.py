@@ -9,7 +9,7 @@ from pathlib import Path
 
 # Keys are split by this version's letters and case, so changing it renames users' fields.
 VERSION = "14.0.0"
-TARGET = Path(__file__).parents[2] / "Sources/PlainValueCore/Unicode/UnicodeTables.swift"
+TARGET = Path(__file__).parents[2] / "Sources/PlainValueCore/Text/Unicode/UnicodeTables.swift"
 # In the order of GeneralCategory's cases.
 CATEGORIES = (
     *("Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Me", "Nd", "Nl", "No", "Pc", "Pd", "Ps", "Pe"),

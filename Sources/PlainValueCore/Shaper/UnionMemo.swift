@@ -2,7 +2,7 @@
 /// would double the work at every level; with this it goes straight to the winner. Nothing is kept until
 /// a document has taken much more work than its size explains.
 struct UnionMemo: ~Copyable {
-  struct Verdict: BitwiseCopyable {
+  struct Decision: BitwiseCopyable {
     var winner: Int?
     var isRuledOut: Bool
     var failure: Failure
@@ -12,7 +12,7 @@ struct UnionMemo: ~Copyable {
   private(set) var threshold = 0
   private var index: TextIndex
   private var labels = Arena()
-  private var verdicts = Buffer<Verdict>()
+  private var verdicts = Buffer<Decision>()
 
   init(hashKey: HashKey) { index = TextIndex(key: hashKey) }
 
@@ -34,7 +34,7 @@ struct UnionMemo: ~Copyable {
     }
   }
 
-  @inline(__always) func find(_ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting) -> Verdict? {
+  @inline(__always) func find(_ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting) -> Decision? {
     guard index.count > 0, let number = try? Self.withLabel(node, shape, setting, { index.find($0) }) else {
       return nil
     }
@@ -42,7 +42,7 @@ struct UnionMemo: ~Copyable {
   }
 
   /// False if it was known.
-  mutating func add(_ verdict: Verdict, _ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting)
+  mutating func add(_ verdict: Decision, _ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting)
     throws(Fault) -> Bool
   {
     try verdicts.reserve(extra: 1)

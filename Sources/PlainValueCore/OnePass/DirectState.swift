@@ -79,7 +79,7 @@ struct DirectState: ~Copyable {
     cleaner.removeAll(keepingAtMost: limit)
   }
 
-  @inline(__always) mutating func begin(_ input: Bytes) throws(Fault) -> Room {
+  @inline(__always) mutating func begin(_ input: Bytes) throws(Fault) -> OutputWindow {
     if _slowPath(frames.isEmpty || cache.isSpent) { try prepare() }
     if attention.contains(.paths) { try dataPaths.begin(rules.pointee.keepKeys) }
     (self.input, outputStart, objectDepth) = (input, output.count, 0)
@@ -109,14 +109,14 @@ struct DirectState: ~Copyable {
     output.count = out - output.base
   }
 
-  @inline(__always) private mutating func room(before position: UnsafePointer<UInt8>) throws(Fault) -> Room {
+  @inline(__always) private mutating func room(before position: UnsafePointer<UInt8>) throws(Fault) -> OutputWindow {
     if output.count &- outputStart > rules.pointee.limits.bytes { throw .needsTape }
-    return try Room(in: &output, for: Bytes(position, count: input.end - position))
+    return try OutputWindow(in: &output, for: Bytes(position, count: input.end - position))
   }
 
   @inline(never) mutating func write(
     _ text: Bytes, at out: UnsafeMutablePointer<UInt8>, before position: UnsafePointer<UInt8>
-  ) throws(Fault) -> Room {
+  ) throws(Fault) -> OutputWindow {
     moveEnd(to: out)
     try output.append(text)
     return try room(before: position)
@@ -126,7 +126,7 @@ struct DirectState: ~Copyable {
 
   /// Writes a string that has no escapes and might be a date, after its opening quote at `out`.
   @inline(never) mutating func write(date text: Bytes, at out: UnsafeMutablePointer<UInt8>) throws(Fault)
-    -> Room
+    -> OutputWindow
   {
     moveEnd(to: out + 1)
     if try !dates.rewrite(text, to: &output) { try output.append(text) }
@@ -136,7 +136,7 @@ struct DirectState: ~Copyable {
 
   @inline(never) mutating func write(
     _ token: StringToken, under key: Prediction, at out: UnsafeMutablePointer<UInt8>
-  ) throws(Fault) -> Room {
+  ) throws(Fault) -> OutputWindow {
     moveEnd(to: out)
     try cleaner.write(token, isEpoch: Self.meaning(key).isEpoch, rules.pointee.values, to: &output)
     return try room(before: token.bytes.end)
@@ -144,7 +144,7 @@ struct DirectState: ~Copyable {
 
   @inline(never) mutating func write(
     number text: Bytes, under key: Prediction, at out: UnsafeMutablePointer<UInt8>
-  ) throws(Fault) -> Room {
+  ) throws(Fault) -> OutputWindow {
     moveEnd(to: out)
     if try !rules.pointee.values.rewrite(number: text, isEpoch: Self.meaning(key).isEpoch, to: &output) {
       try output.append(text)
@@ -218,7 +218,7 @@ struct DirectState: ~Copyable {
   @inline(never) mutating func writeUncachedKey(
     in frame: UnsafeMutablePointer<Frame>, at out: UnsafeMutablePointer<UInt8>,
     before position: UnsafePointer<UInt8>
-  ) throws(Fault) -> Room {
+  ) throws(Fault) -> OutputWindow {
     if !frame.pointee.hasUncachedKeys { try uncachedKeys.append(0) }
     frame.pointee.hasUncachedKeys = true
     if !frame.pointee.skipsCache {

@@ -5,7 +5,7 @@
 extension Shaper {
   struct Trial: BitwiseCopyable {
     var branch: Int
-    var found: Finds
+    var found: MatchCount
     var isClean: Bool
     var outcome: Outcome
 
@@ -110,7 +110,7 @@ extension Shaper {
         guard frame.next < branches.count else { break }
         (frame.current, frame.next) = (frame.next, frame.next &+ 1)
       }
-      (isFirst, step, blemishes, lastFound) = (false, frame.step, frame.start.blemishes, Finds())
+      (isFirst, step, blemishes, lastFound) = (false, frame.step, frame.start.blemishes, MatchCount())
       try spend(1, at: frame.node)
       let depth = unions.count
       outcome = try enter(frame.node, branches[frame.current], frame.setting)
@@ -125,7 +125,7 @@ extension Shaper {
     guard !unions.isEmpty, !tape.isDerived(frame.node) else { return outcome }
     if workLeft < verdicts.threshold {
       let winner = outcome == .written || outcome == .dropped ? frame.best?.branch : nil
-      let verdict = UnionMemo.Verdict(winner: winner, isRuledOut: frame.isRuledOut, failure: failure)
+      let verdict = UnionMemo.Decision(winner: winner, isRuledOut: frame.isRuledOut, failure: failure)
       if try verdicts.add(verdict, frame.node, frame.shape, frame.setting) { try spend(32, at: frame.node) }
     } else if isPart {
       // The whole document might be keeping verdicts by now.
@@ -144,7 +144,7 @@ extension Shaper {
       outcome = try recover(
         frame.node, branch, valueStart: frame.bestEnd.output, eventCount: frame.bestEnd.events, isLossy: false
       )
-      lastFound = Finds()
+      lastFound = MatchCount()
     }
     if outcome == .failed {
       if branch.pointee.wanted.overlaps(frame.types) {

@@ -1,7 +1,7 @@
 /// The consumer that meets a schema as the scanner reads, for values that need no second thought. It
-/// decides nothing else: see `Handover.swift` for what becomes of the rest.
+/// decides nothing else: see `Fallback.swift` for what becomes of the rest.
 ///
-/// It keeps the invariant of `Room`, and like the shaper it follows every value with a comma.
+/// It keeps the invariant of `OutputWindow`, and like the shaper it follows every value with a comma.
 struct GuidedWriter: Consumer {
   private let state: UnsafeMutablePointer<GuidedState>
   private var out: UnsafeMutablePointer<UInt8>
@@ -33,7 +33,7 @@ struct GuidedWriter: Consumer {
     out += 1
   }
 
-  @_transparent private mutating func resume(in room: Room) {
+  @_transparent private mutating func resume(in room: OutputWindow) {
     (out, greatestLead) = (room.out, room.greatestLead)
   }
 

@@ -1,7 +1,7 @@
 /// Reads every schema object that a schema holds or refers to, and refuses what is wrong in them.
 struct SchemaParser: ~Copyable {
-  /// Part 0 is the top.
-  var parts = Buffer<Part>()
+  /// SchemaObject 0 is the top.
+  var parts = Buffer<SchemaObject>()
   private var partOfNode = Buffer<Int32>()
   private var checks = Buffer<Check>()
   /// Steps that references may still take through arrays, where finding an element is a walk.
@@ -43,7 +43,7 @@ struct SchemaParser: ~Copyable {
   /// The part for a node; it is read in its turn.
   private mutating func part(_ node: Int, _ source: inout RulesSource) throws(Fault) -> Int {
     if partOfNode[node] >= 0 { return Int(partOfNode[node]) }
-    var part = Part(node: node)
+    var part = SchemaObject(node: node)
     switch source.tape.kind(node) {
     case .true, .object: break
     case .false: (part.refusal, part.saysSomething) = (.never, true)
@@ -87,7 +87,7 @@ struct SchemaParser: ~Copyable {
 
   /// False if the keyword says nothing of its own about a value.
   private mutating func read(
-    _ keyword: Bytes, _ node: Int, into part: inout Part, _ source: inout RulesSource
+    _ keyword: Bytes, _ node: Int, into part: inout SchemaObject, _ source: inout RulesSource
   ) throws(Fault) -> Bool {
     switch keyword {
     case "type": part.types = try source.types(node)
@@ -107,11 +107,11 @@ struct SchemaParser: ~Copyable {
     case "properties":
       part.propertiesNode = node
       part.properties = try source.table(of: source.keys(node)) { (source, key) throws(Fault) in
-        Part.Named(name: try source.string(key), node: key + 1, part: try self.part(key + 1, &source))
+        SchemaObject.Named(name: try source.string(key), node: key + 1, part: try self.part(key + 1, &source))
       }
     case "patternProperties":
       part.patternProperties = try source.table(of: source.keys(node)) { (source, key) throws(Fault) in
-        Part.Patterned(regex: try source.regex(key), part: try self.part(key + 1, &source))
+        SchemaObject.Patterned(regex: try source.regex(key), part: try self.part(key + 1, &source))
       }
     default:
       try readStructure(keyword, node, into: &part, &source)
@@ -121,7 +121,7 @@ struct SchemaParser: ~Copyable {
   }
 
   private mutating func readStructure(
-    _ keyword: Bytes, _ node: Int, into part: inout Part, _ source: inout RulesSource
+    _ keyword: Bytes, _ node: Int, into part: inout SchemaObject, _ source: inout RulesSource
   ) throws(Fault) {
     switch keyword {
     case "$ref": part.reference = try self.part(target(of: node, &source), &source)
@@ -207,7 +207,7 @@ struct SchemaParser: ~Copyable {
     }
   }
 
-  private func inheritingKeys(_ given: Part) -> Part {
+  private func inheritingKeys(_ given: SchemaObject) -> SchemaObject {
     var part = given
     (part.from, part.collect) = (part.extensions?.pointee.from, part.extensions?.pointee.collect)
     func inherit(_ index: Int) {

@@ -1,7 +1,7 @@
 /// Where a one-pass writer goes on. The output has room for the rest of the input plus `slack`, so
 /// only what can be longer than its input checks for room, and whole blocks are stored before they
 /// are looked at.
-struct Room {
+struct OutputWindow {
   @_transparent private static var slack: Int { 192 }
 
   let out: UnsafeMutablePointer<UInt8>

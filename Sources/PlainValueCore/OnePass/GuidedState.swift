@@ -73,7 +73,7 @@ struct GuidedState: ~Copyable {
   @_transparent var grammar: Grammar { rules.pointee.grammar.below(call.unsafelyUnwrapped.root.count) }
   @_transparent var unguided: Shape.Reference { blankShape.base }
 
-  @inline(__always) mutating func begin(_ input: Bytes) throws(Fault) -> Room {
+  @inline(__always) mutating func begin(_ input: Bytes) throws(Fault) -> OutputWindow {
     if _slowPath(frames.isEmpty || cache.isSpent) { try prepare() }
     // Output far larger than its input may be heading for the limit, which is then best met only once.
     let mostOutput = min(rules.pointee.limits.bytes, 1 << 20 &+ 16 &* input.count)
@@ -100,15 +100,15 @@ struct GuidedState: ~Copyable {
     shaper.pointee.output.count = out - shaper.pointee.output.base
   }
 
-  @inline(__always) func room(before position: UnsafePointer<UInt8>) throws(Fault) -> Room {
+  @inline(__always) func room(before position: UnsafePointer<UInt8>) throws(Fault) -> OutputWindow {
     try shaper.pointee.checkOutputSize()
-    return try Room(in: &shaper.pointee.output, for: Bytes(position, count: input.end - position))
+    return try OutputWindow(in: &shaper.pointee.output, for: Bytes(position, count: input.end - position))
   }
 
   @inline(never) func write(
     _ text: Bytes, at out: UnsafeMutablePointer<UInt8>, before position: UnsafePointer<UInt8>
   )
-    throws(Fault) -> Room
+    throws(Fault) -> OutputWindow
   {
     moveEnd(to: out)
     try shaper.pointee.output.append(text)
@@ -124,7 +124,7 @@ struct GuidedState: ~Copyable {
 
   @inline(never) mutating func write(
     _ token: StringToken, as given: Shape.Reference, in slot: Slot, at out: UnsafeMutablePointer<UInt8>
-  ) throws(Fault) -> Room {
+  ) throws(Fault) -> OutputWindow {
     moveEnd(to: out)
     var result = Shaper.ShortcutResult.missed
     if given.pointee.plain.contains(.string), !token.traits.contains(.damaged) {
@@ -146,7 +146,7 @@ struct GuidedState: ~Copyable {
   @inline(never) mutating func complete(
     _ frame: UnsafeMutablePointer<Frame>, at out: UnsafeMutablePointer<UInt8>,
     before position: UnsafePointer<UInt8>
-  ) throws(Fault) -> Room {
+  ) throws(Fault) -> OutputWindow {
     moveEnd(to: out)
     let shape = frame.pointee.shape
     var missing = frame.pointee.missing

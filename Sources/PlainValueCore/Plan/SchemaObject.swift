@@ -1,5 +1,5 @@
 /// One schema object, read and checked. Subschemas are indices of other parts.
-struct Part: BitwiseCopyable {
+struct SchemaObject: BitwiseCopyable {
   var node: Int
   /// False for a part that only leads to others, by reference or by a union, or only annotates.
   var saysSomething = false

@@ -2,7 +2,7 @@
 /// report. On anything else it throws, and the document starts again on the tape.
 ///
 /// It holds just what belongs in registers; the rest, and all slow work, is in `DirectState`.
-/// Its invariant is that of `Room`.
+/// Its invariant is that of `OutputWindow`.
 struct DirectWriter: Consumer {
   private let state: UnsafeMutablePointer<DirectState>
   private var out: UnsafeMutablePointer<UInt8>
@@ -34,7 +34,7 @@ struct DirectWriter: Consumer {
     out += 1
   }
 
-  @_transparent private mutating func resume(in room: Room) {
+  @_transparent private mutating func resume(in room: OutputWindow) {
     (out, greatestLead) = (room.out, room.greatestLead)
   }
 

@@ -1,5 +1,5 @@
 /// How many members of a value were found by properties, which ranks a union's branches.
-struct Finds: BitwiseCopyable {
+struct MatchCount: BitwiseCopyable {
   /// Of the value itself, and of the values inside it.
   var (own, inner): (UInt32, UInt32) = (0, 0)
   /// Whether another branch might find more inside it.
@@ -7,14 +7,14 @@ struct Finds: BitwiseCopyable {
   /// What it adds to its container's `inner`.
   private var total: UInt32 = 0
 
-  @inline(__always) mutating func add(_ child: Finds) {
+  @inline(__always) mutating func add(_ child: MatchCount) {
     inner &+= child.total
     if child.mayGrow { mayGrow = true }
   }
 
   /// What the input does not spell out as a container counts only for its own members.
-  @inline(__always) func closed(own: Int, hasOthers: Bool, isDerived: Bool) -> Finds {
-    var finds = isDerived ? Finds() : self
+  @inline(__always) func closed(own: Int, hasOthers: Bool, isDerived: Bool) -> MatchCount {
+    var finds = isDerived ? MatchCount() : self
     finds.own = UInt32(truncatingIfNeeded: own)
     if !isDerived { finds.total = finds.own &+ inner }
     if hasOthers || isDerived { finds.mayGrow = true }

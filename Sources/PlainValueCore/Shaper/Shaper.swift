@@ -50,7 +50,7 @@ struct Shaper: ~Copyable {
     var childStart = 0
     var childEvents = 0
     /// Of the children that were written.
-    var finds = Finds()
+    var finds = MatchCount()
   }
 
   enum Task: UInt8, BitwiseCopyable { case array, object, union }
@@ -70,7 +70,7 @@ struct Shaper: ~Copyable {
   var dataPaths = PathMatcher()
   var step = Step.index(0)
   /// Of the container that ended last.
-  var lastFound = Finds()
+  var lastFound = MatchCount()
   /// Counts coercions, recoveries and epochs, so that a union can prefer a branch with none.
   var blemishes = 0
   var workLeft = 0

@@ -1,4 +1,4 @@
-//  JSON ──SchemaParser──▶ Part (one schema object) ──ShapeCompiler──▶ Shape
+//  JSON ──SchemaParser──▶ SchemaObject (one schema object) ──ShapeCompiler──▶ Shape
 //
 // A shape is all the parts that apply to one value, merged, with the rules baked in. `$ref` and
 // `allOf` are gone. A union is a shape with branches, each of which includes what stood beside the

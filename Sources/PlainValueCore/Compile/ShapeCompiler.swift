@@ -40,7 +40,7 @@ struct ShapeCompiler: ~Copyable {
     var strictTwin: Shape.Reference?
   }
 
-  let parts: Table<Part>
+  let parts: Table<SchemaObject>
   let rules: Rules
   private(set) var shapes = Buffer<Shape.Reference>()
   var plans = Buffer<Plan>()
@@ -52,7 +52,7 @@ struct ShapeCompiler: ~Copyable {
   private var visit = 0
   var workLeft: Int
 
-  init(parts: Table<Part>, rules: Rules, source: borrowing RulesSource) {
+  init(parts: Table<SchemaObject>, rules: Rules, source: borrowing RulesSource) {
     (self.parts, self.rules) = (parts, rules)
     known = TextIndex(key: source.hashKey)
     workLeft = 2_000_000 + 200 * source.tape.nodes.count

@@ -43,7 +43,7 @@ extension GuidedState {
 
   /// Defaults can make the waste far longer than the row, so it counts as work.
   @inline(never) mutating func handOverRow(in slot: Slot, writtenUpTo end: UnsafeMutablePointer<UInt8>)
-    throws(Fault) -> Room
+    throws(Fault) -> OutputWindow
   {
     let out = shaper.pointee.output.base + row.outputCount
     shaper.pointee.workLeft &-= (end - out) / 64
@@ -58,7 +58,7 @@ extension GuidedState {
 
   @inline(never) mutating func handOver(
     containerAt position: UnsafePointer<UInt8>, in slot: Slot, at out: UnsafeMutablePointer<UInt8>
-  ) throws(Fault) -> Room {
+  ) throws(Fault) -> OutputWindow {
     if slot.frame == frames.base { throw .needsTape }
     handedLength = try shaper.pointee.tape.scan(partAt: position, grammar.below(slot.frame - frames.base))
     return try shapePart(in: slot, at: out, before: position + handedLength)
@@ -68,7 +68,7 @@ extension GuidedState {
     _ kind: Kind, _ text: Bytes, _ traits: StringTraits = .plain, isIntegerLiteral: Bool = false,
     in slot: Slot,
     at out: UnsafeMutablePointer<UInt8>
-  ) throws(Fault) -> Room {
+  ) throws(Fault) -> OutputWindow {
     let start = UInt32(truncatingIfNeeded: text.base - input.base)
     let end = UInt32(truncatingIfNeeded: text.end - input.base)
     try shaper.pointee.tape.hold(
@@ -79,7 +79,7 @@ extension GuidedState {
   /// Has the value on the tape shaped. `out` is past its key.
   @inline(__always) private mutating func shapePart(
     in slot: Slot, at out: UnsafeMutablePointer<UInt8>, before position: UnsafePointer<UInt8>
-  ) throws(Fault) -> Room {
+  ) throws(Fault) -> OutputWindow {
     moveEnd(to: out)
     if row.isSpoiled { return try room(before: position) }
     let (frame, start) = (slot.frame, shaper.pointee.output.count)
