@@ -22,6 +22,11 @@ LINK_SHARED := clang -shared -fuse-ld=lld -Wl,--gc-sections,--as-needed,-z,relro
 .PHONY: lib test lint format install clean
 lib: $(LIB)
 
+# Unoptimized and incremental, for editing: PLAINVALUE_LIBRARY=.build/debug/libplainvalue.so tests it.
+.PHONY: quick
+quick:
+	@swift build --product plainvalue -debug-info-format none --disable-index-store
+
 test: test-swift test-c test-python test-unicode test-package
 lint: lint-swift lint-c lint-python
 format: format-swift format-python

@@ -6,7 +6,10 @@ import PackageDescription
 let package = Package(
   name: "plainvalue",
   platforms: [.macOS(.v13), .iOS(.v16), .tvOS(.v16)],
-  products: [.library(name: "PlainValueKit", targets: ["PlainValueKit"])],
+  products: [
+    .library(name: "PlainValueKit", targets: ["PlainValueKit"]),
+    .library(name: "plainvalue", type: .dynamic, targets: ["PlainValueABI"]),
+  ],
   targets: [
     .systemLibrary(name: "CLibc"),
     .systemLibrary(name: "CPlainValue"),

@@ -29,30 +29,41 @@
  *
  * RULES are one JSON object; comments and trailing commas are allowed. Defaults come first.
  *
- *   syntax       "strict" | "relaxed"       relaxed reads comments and trailing commas
+ *   syntax       "strict" | "relaxed" | "json5" | "repair"
+ *   truncated    "error" | "drop" | "keep"  text that ends inside an array or object
  *   badText      "error" | "replace"        invalid UTF-8 and lone surrogates
  *   nonFinite    "error" | "null"           bare NaN, Infinity and -Infinity
+ *   nulCharacter "keep" | "replace"         U+0000, which PostgreSQL refuses
  *   duplicates   "last" | "first" | "error" one key twice in an object
  *   root         "" | a JSON Pointer        use only this part of the input
- *   keys         "keep" | "camel" | "pascal" | "snake" | "kebab" | "constant"
+ *   wrappers     "keep" | "mongodb" | "dynamodb"
+ *   keys         "keep" | "camel" | "pascal" | "snake" | "kebab" | "constant" | "identifier"
  *   keepKeys     [pointer patterns]         objects whose own keys are data: ["/rates"]
  *   collisions   "error" | "first" | "last" two different keys that become one
  *   dates        "keep" | "iso" | "utc"     rewrite dates as RFC 3339
  *   zone         "UTC", "+03:00" or an IANA name: the zone of times that state none
  *   dateFormats  [patterns]                 further spellings of dates: ["%d.%m.%Y"]
+ *   monthNames   [twelve names]             what %b and %B read beside English
+ *   zoneData     {name: TZif in Base64}     zones for a host that has no database
  *   epochKeys    [key patterns]             members whose numbers are times: ["*_at"]
- *   epochUnit    "auto" | "s" | "ms" | "us" | "ns"
+ *   epochUnit    "auto" | "s" | "ms" | "us" | "ns" | "apple" | "ticks" | "excel"
  *   trim         false | true               strip white space around string values
  *   nulls        [strings]                  string values that mean null: ["N/A"]
  *   bigIntegers  "keep" | "string"          quote integers beyond 2^53 - 1
- *   schema       true | a JSON Schema (2020-12) of the output
+ *   schema       true | a JSON Schema, draft 4 to 2020-12, or OpenAPI's
+ *   documents    {URI: document}            what a $ref may lead to
+ *   formats      [names]                    the formats that are enforced
+ *   schemaFor    "output" | "input"         whose spelling the schema describes
+ *   defaults     "fill" | "ignore"          missing properties that have a default
+ *   errors       "first" | "all"            whether a failure lists every fault
  *   coerce       false | true               convert values to the type that the schema wants
  *   lossy        false | true               drop and report list elements that fail the schema
- *   unknown      "keep" | "drop"            members that the schema does not name
+ *   unknown      "keep" | "drop" | "report" members that the schema does not name
  *   output       "compact" | "pretty" | "canonical" (RFC 8785)
  *   report       "problems" | "all"         which actions the report lists
- *   records      "lines" | "array"          how a stream is cut into records
+ *   records      "lines" | "array" | "values" | "sse"
  *   badRecords   "error" | "drop"           a stream's records that fail
+ *   inference    "exact" | "loose"          loose suits a sample that is a small part of the data
  *   limits       {"depth":512,"bytes":1073741824,"report":1000}
  *   version      1                          the format of the rules
  */

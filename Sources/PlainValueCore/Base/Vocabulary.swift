@@ -55,12 +55,3 @@ struct Vocabulary: Sequence, IteratorProtocol, ExpressibleByStringLiteral {
     return list
   }
 }
-
-// The names of choices that inference writes back, each in the order of its cases.
-extension KeyStyle {
-  static var names: Vocabulary { "keep camel pascal snake kebab constant" }
-}
-
-extension EpochUnit {
-  static var names: Vocabulary { "auto s ms us ns" }
-}

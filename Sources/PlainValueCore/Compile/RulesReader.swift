@@ -3,7 +3,8 @@ extension RulesSource {
     """
     version syntax badText nonFinite duplicates root keys keepKeys collisions dates zone dateFormats \
     epochKeys epochUnit trim nulls bigIntegers schema coerce lossy unknown output report records \
-    badRecords limits
+    badRecords limits truncated documents formats defaults schemaFor errors wrappers nulCharacter \
+    monthNames zoneData inference
     """
   }
 
@@ -17,9 +18,8 @@ extension RulesSource {
       throw expected("1, the only format of rules that this version of plainvalue reads", at: node)
     }
     for key in keys { try read(rule: key, into: &rules) }
-    if let node = try member("dateFormats", of: 0) {
-      rules.values.dates.formats = try dateFormats(node, rewrites: rules.values.rewritesDates)
-    }
+    try readDateRules(into: &rules)
+    try readReadingRules(into: &rules)
     var schema = try member("schema", of: 0)
     if let node = schema, tape.kind(node) == .true { schema = nil }
     if schema != nil || rules.output == .canonical { rules.isDirect = false }
@@ -35,24 +35,19 @@ extension RulesSource {
     let node = key + 1
     switch try string(key) {
     case "keys": rules.keys = try choice(node, of: KeyStyle.names)
-    case "dates":
-      let style = try choice(node, "keep iso utc")
-      (rules.values.rewritesDates, rules.values.dates.convertsToUTC) = (style > 0, style == 2)
-    case "version", "schema", "dateFormats", "$schema", "$comment": break
-    case "syntax": rules.grammar.isRelaxed = try choice(node, "strict relaxed") == 1
-    case "badText": rules.grammar.replacesBadText = try choice(node, "error replace") == 1
-    case "nonFinite": rules.grammar.acceptsNonFinite = try choice(node, "error null") == 1
+    case "defaults": rules.fillsDefaults = try choice(node, "fill ignore") == 0
+    case "schemaFor": rules.schemaIsForInput = try choice(node, "output input") == 1
+    case "errors": rules.listsAllErrors = try choice(node, "first all") == 1
+    case "inference": rules.infersLoosely = try choice(node, "exact loose") == 1
     case "duplicates": rules.duplicates = try choice(node, of: "error first last")
     case "collisions": rules.collisions = try choice(node, of: "error first last")
     case "root": rules.root = try pointer(node)
     case "keepKeys": try read(keepKeys: node, into: &rules)
-    case "zone": rules.values.dates.zone = try zone(node)
     case "epochKeys":
       rules.epochKeys = try table(of: elements(node)) { (source, node) throws(Fault) in
         let pattern = try source.string(node)
         return try KeyPattern(pattern, in: &source.arena)
       }
-    case "epochUnit": rules.values.dates.epochUnit = try epochUnit(node)
     case "trim": rules.values.trims = try boolean(node)
     case "nulls": rules.values.nulls = try nulls(node)
     case "bigIntegers": rules.values.quotesBigIntegers = try choice(node, "keep string") == 1
@@ -61,9 +56,10 @@ extension RulesSource {
     case "unknown": rules.dropsUnknown = try choice(node, "keep drop") == 1
     case "output": rules.output = try choice(node, of: "compact pretty canonical")
     case "report": rules.listsEverything = try choice(node, "problems all") == 1
-    case "records": rules.records = try choice(node, of: "lines array") as Rules.Records
-    case "badRecords": rules.dropsBadRecords = try choice(node, "error drop") == 1
     case "limits": try read(limits: node, into: &rules)
+    // The other rules depend on one another, so each group's reader asks for them by name.
+    case let name where Self.ruleNames.index(of: name) != nil || name == "$schema" || name == "$comment":
+      break
     default: throw unknown("rule", at: key, among: Self.ruleNames)
     }
   }

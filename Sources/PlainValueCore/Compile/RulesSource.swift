@@ -173,29 +173,6 @@ struct RulesSource: ~Copyable {
     try scratch.append(ascii(":"))
     return try arena.copy(scratch.bytes, padding: ByteBlock.size)
   }
-}
-
-// The values that a rule and its `x-` twin share.
-extension RulesSource {
-  mutating func zone(_ node: Int) throws(Fault) -> Zone {
-    let name = try string(node)
-    if let zone = try Zone.named(name, in: &arena) { return zone }
-    throw expected(
-      "\"UTC\", an offset like \"+03:00\", or a name like \"Europe/Berlin\" from the system's zone database",
-      at: node)
-  }
-
-  mutating func dateFormats(_ node: Int, rewrites: Bool) throws(Fault) -> Table<DateFormat> {
-    try table(of: elements(node)) { (source, node) throws(Fault) in
-      let pattern = try source.string(node)
-      if let problem = DateFormat.problem(in: pattern, rewrites: rewrites) {
-        throw source.refuse(node, because: problem)
-      }
-      return DateFormat(pattern)
-    }
-  }
-
-  mutating func epochUnit(_ node: Int) throws(Fault) -> EpochUnit { try choice(node, of: EpochUnit.names) }
 
   mutating func nulls(_ node: Int) throws(Fault) -> TextLookup? {
     var index = TextIndex(key: hashKey)

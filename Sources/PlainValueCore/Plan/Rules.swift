@@ -5,7 +5,12 @@ package struct Rules: BitwiseCopyable {
   /// What to do with two members that would share a key.
   package enum Conflict: UInt8, BitwiseCopyable { case error, first, last }
   package enum Output: UInt8, BitwiseCopyable { case compact, pretty, canonical }
-  package enum Records: UInt8, BitwiseCopyable { case lines, array }
+  package enum Records: UInt8, BitwiseCopyable { case lines, array, values, sse }
+  package enum Syntax: UInt8, BitwiseCopyable { case strict, relaxed, json5, repair }
+  /// What becomes of text that ends inside a container.
+  package enum Truncation: UInt8, BitwiseCopyable { case error, drop, keep }
+  /// What becomes of the members that a schema does not name.
+  enum Unknown: UInt8, BitwiseCopyable { case keep, drop, report }
 
   package struct Limits: BitwiseCopyable {
     /// Offsets on a tape have 32 bits.
@@ -19,6 +24,8 @@ package struct Rules: BitwiseCopyable {
   }
 
   package var grammar = Grammar()
+  package var syntax = Syntax.strict
+  package var truncation = Truncation.error
   package var limits = Limits()
   package var duplicates = Conflict.last
   var collisions = Conflict.error
@@ -30,6 +37,12 @@ package struct Rules: BitwiseCopyable {
   var coerces = false
   var isLossy = false
   var dropsUnknown = false
+  var fillsDefaults = true
+  /// Whether the schema is met in the input's spelling, before keys and dates are rewritten.
+  var schemaIsForInput = false
+  /// Whether a failure lists every fault in its value.
+  var listsAllErrors = false
+  var infersLoosely = false
   var output = Output.compact
   var listsEverything = false
   /// Nil unless the rules state it; a stream then reads lines.

@@ -1,5 +1,6 @@
 """Finds libplainvalue.so and declares the functions of plainvalue.h."""
 
+import os
 from ctypes import CDLL, POINTER, PyDLL, c_char_p, c_int32, c_size_t, c_void_p
 from functools import cache
 from pathlib import Path
@@ -36,6 +37,7 @@ def _locate() -> Path:
     if bundled.exists():
         return bundled
     built = package.parent.parent.parent / ".build" / "lib" / bundled.name
+    built = Path(os.environ.get("PLAINVALUE_LIBRARY", built)).absolute()
     if package.parent.parent.name == "bindings" and built.exists():
         return built
     raise ImportError(f"{bundled.name} is missing: reinstall plainvalue or, in a checkout, run `make lib`")

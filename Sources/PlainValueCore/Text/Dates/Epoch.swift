@@ -33,3 +33,8 @@ extension Moment {
     extent = .zonedTime
   }
 }
+
+extension EpochUnit {
+  /// In the order of the cases.
+  static var names: Vocabulary { "auto s ms us ns" }
+}

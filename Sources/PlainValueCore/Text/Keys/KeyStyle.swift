@@ -88,3 +88,8 @@ extension Words {
     return joined
   }
 }
+
+extension KeyStyle {
+  /// In the order of the cases.
+  static var names: Vocabulary { "keep camel pascal snake kebab constant" }
+}

@@ -1,0 +1,72 @@
+// The `x-` keywords.
+extension RulesSource {
+  private static var extensionNames: Vocabulary {
+    """
+    x-from x-collect x-split x-extract x-number-format x-on-null x-on-invalid x-lossy x-coerce x-unknown \
+    x-trim x-nulls x-zone x-date-formats x-epoch-unit
+    """
+  }
+
+  /// Reads an `x-` keyword. False if it is another tool's.
+  mutating func read(extension key: Int, into extensions: inout Extensions, matchesAlike: Bool) throws(Fault)
+    -> Bool
+  {
+    let (name, node) = (try string(key), key + 1)
+    switch name {
+    case "x-from":
+      extensions.from =
+        tape.kind(node) == .array ? try strings(node) : try arena.table(repeating: string(node), count: 1)
+    case "x-collect": extensions.collect = try collectedFields(node, matchesAlike: matchesAlike)
+    case "x-split":
+      extensions.split = try string(node)
+      if extensions.split == "" { throw expected("a separator", at: node) }
+    case "x-extract":
+      let extraction = Extraction(regex: try regex(node), source: try string(node))
+      extensions.extract = UnsafePointer(try arena.store(extraction))
+    case "x-number-format": extensions.numberFormat = try numberFormat(node)
+    case "x-on-null":
+      extensions.onNull = .init(
+        recovery: try choice(node, "default drop") == 0 ? .default : .drop, node: node)
+    case "x-on-invalid":
+      extensions.onInvalid = .init(recovery: try choice(node, of: "error default null drop"), node: node)
+    case "x-lossy": extensions.lossy = try boolean(node)
+    case "x-coerce": extensions.coerce = try boolean(node)
+    case "x-unknown": extensions.dropsUnknown = try choice(node, "keep drop") == 1
+    case "x-trim": extensions.trim = try boolean(node)
+    case "x-nulls": extensions.nulls = .some(try nulls(node))
+    case "x-zone": extensions.zone = try zone(node)
+    case "x-date-formats": extensions.dateFormats = try dateFormats(node, rewrites: false)
+    case "x-epoch-unit": extensions.epochUnit = try epochUnit(node)
+    default:
+      let nearest = Self.extensionNames.nearest(to: name)
+      // Rules are named in camel case, so `x-onInvalid` is an easy slip.
+      let isAlike = try alikeForm(of: name) == alikeForm(of: nearest.name)
+      guard name.hasPrefix("x-plainvalue-") || nearest.edits == 1 || isAlike else { return false }
+      throw unknown("keyword", at: key, among: Self.extensionNames)
+    }
+    return true
+  }
+
+  private mutating func collectedFields(_ node: Int, matchesAlike: Bool) throws(Fault) -> Table<
+    CollectedField
+  > {
+    func numberedKey(_ source: inout RulesSource, _ node: Int) throws(Fault) -> NumberedKey {
+      let pattern = try source.string(node)
+      if let key = try NumberedKey(pattern, alike: matchesAlike, in: &source.arena) { return key }
+      throw source.expected("a key with one {n} in it, like \"tag{n}\"", at: node)
+    }
+    guard tape.kind(node) == .object else {
+      let field = CollectedField(name: nil, key: try numberedKey(&self, node))
+      return try arena.table(repeating: field, count: 1)
+    }
+    let fields = try table(of: tape.children(node)) { (source, key) throws(Fault) in
+      let isNumber = try source.string(key + 1) == "{n}"
+      return CollectedField(
+        name: try source.string(key), key: isNumber ? nil : try numberedKey(&source, key + 1))
+    }
+    guard fields.contains(where: { $0.key != nil }) else {
+      throw refuse(node, because: "expected a member that names keys, like \"name\": \"strIngredient{n}\"")
+    }
+    return fields
+  }
+}

@@ -1,0 +1,42 @@
+/// The `x-` keywords. Nil means not stated.
+struct Extensions: BitwiseCopyable {
+  struct Stated: BitwiseCopyable {
+    var recovery: Recovery
+    var node: Int
+  }
+
+  var from: Table<Bytes>?
+  var collect: Table<CollectedField>?
+  var split: Bytes?
+  var extract: UnsafePointer<Extraction>?
+  var numberFormat: UnsafePointer<NumberFormat>?
+  var onNull: Stated?
+  var onInvalid: Stated?
+  var lossy: Bool?
+  var coerce: Bool?
+  var dropsUnknown: Bool?
+  var trim: Bool?
+  var nulls: TextLookup??
+  var zone: Zone?
+  var dateFormats: Table<DateFormat>?
+  var epochUnit: EpochUnit?
+
+  /// Takes from a part further in whatever is not stated yet.
+  mutating func complete(from inner: Extensions) {
+    from = from ?? inner.from
+    collect = collect ?? inner.collect
+    split = split ?? inner.split
+    extract = extract ?? inner.extract
+    numberFormat = numberFormat ?? inner.numberFormat
+    onNull = onNull ?? inner.onNull
+    onInvalid = onInvalid ?? inner.onInvalid
+    lossy = lossy ?? inner.lossy
+    coerce = coerce ?? inner.coerce
+    dropsUnknown = dropsUnknown ?? inner.dropsUnknown
+    trim = trim ?? inner.trim
+    if case .none = nulls { nulls = inner.nulls }
+    zone = zone ?? inner.zone
+    dateFormats = dateFormats ?? inner.dateFormats
+    epochUnit = epochUnit ?? inner.epochUnit
+  }
+}
