@@ -4,8 +4,8 @@
 /// The exact value of a JSON number, as a view of its text.
 package struct ExactDecimal: BitwiseCopyable {
   private(set) var digits = DigitRun()
-  /// The value is 0.digits × 10^exponent.
-  private(set) var exponent = 0
+  /// The value is 0.digits × 10^exactExponent.
+  private(set) var exactExponent: Int64 = 0
   /// False for `-0`.
   package private(set) var isNegative = false
 
@@ -24,26 +24,26 @@ package struct ExactDecimal: BitwiseCopyable {
     let holdsPoint = first < point && point < last
     let count = last &- first &- (holdsPoint ? 1 : 0)
     digits = DigitRun(text.base + first, count: count, point: holdsPoint ? point &- first : count)
-    exponent = point &- first &+ (first < point ? 0 : 1)
+    exactExponent = Int64(point &- first &+ (first < point ? 0 : 1))
     isNegative = hasSign
     if end < text.count {
       guard let power = Self.power(text.from(end &+ 1)) else { return nil }
-      exponent &+= power
+      exactExponent &+= power
     }
   }
 
   /// `digits` × 10^`scale`. The first digit is not 0.
   init(digits: Bytes, scale: Int, isNegative: Bool) {
     self.digits = DigitRun(digits.withoutTrailingZeros)
-    self.exponent = digits.count + scale
+    self.exactExponent = Int64(digits.count) + Int64(scale)
     self.isNegative = isNegative
   }
 
-  private static func power(_ text: Bytes) -> Int? {
-    var value = 0
+  private static func power(_ text: Bytes) -> Int64? {
+    var value: Int64 = 0
     for byte in text where byte.isDigit {
       if value >= 10_000_000_000_000_000 { return nil }
-      value = value * 10 + Int(byte & 15)
+      value = value * 10 + Int64(byte & 15)
     }
     return text.first == ascii("-") ? -value : value
   }
@@ -60,17 +60,25 @@ package struct ExactDecimal: BitwiseCopyable {
   }
 
   @inline(__always) package var isZero: Bool { digits.count == 0 }
-  @inline(__always) package var isInteger: Bool { scale >= 0 }
+  @inline(__always) package var isInteger: Bool { exactScale >= 0 }
   /// Not counting zeros at either end: 2 for `0.0120` and for `1200`, 0 for zero.
   @inline(__always) package var significantDigitCount: Int { digits.count }
-  /// The value is the digits, read as a whole number, × 10^scale.
-  @inline(__always) var scale: Int { exponent &- digits.count }
+  /// The value is the digits, read as a whole number, × 10^exactScale.
+  @inline(__always) var exactScale: Int64 { exactExponent &- Int64(digits.count) }
+  /// These two stop at ±2^30, so that a sum with them fits an `Int` of any width.
+  @inline(__always) var exponent: Int { Self.bounded(exactExponent) }
+  @inline(__always) var scale: Int { Self.bounded(exactScale) }
+
+  @inline(__always) private static func bounded(_ power: Int64) -> Int {
+    Int(truncatingIfNeeded: max(-(1 << 30), min(power, 1 << 30)))
+  }
+
   @inline(__always) private var sign: Int { isNegative ? -1 : isZero ? 0 : 1 }
 
   /// -1, 0 or 1 as this is less than, equal to or greater than `other`.
   package func compare(to other: ExactDecimal) -> Int {
     if sign != other.sign { return sign < other.sign ? -1 : 1 }
-    if exponent != other.exponent { return exponent < other.exponent ? -sign : sign }
+    if exactExponent != other.exactExponent { return exactExponent < other.exactExponent ? -sign : sign }
     for index in 0..<min(digits.count, other.digits.count) where digits[index] != other.digits[index] {
       return digits[index] < other.digits[index] ? -sign : sign
     }
@@ -78,10 +86,12 @@ package struct ExactDecimal: BitwiseCopyable {
   }
 
   /// The whole part, or the nearer end of `Int`'s range.
-  package var clampedInt: Int {
+  package var clampedInt: Int { Int(clamping: clampedInt64) }
+
+  package var clampedInt64: Int64 {
     if exponent > 19 { return isNegative ? .min : .max }
     let magnitude = digits.value(ofFirst: exponent)
-    guard let value = Int(exactly: magnitude) else { return isNegative ? .min : .max }
+    guard let value = Int64(exactly: magnitude) else { return isNegative ? .min : .max }
     return isNegative ? -value : value
   }
 
@@ -96,9 +106,9 @@ package struct ExactDecimal: BitwiseCopyable {
   /// Appends a JSON number that is the same bytes exactly when values are equal: `1.50` gives `15e-1`.
   package func appendNormalForm(to out: inout Buffer<UInt8>) throws(Fault) {
     try appendSignAndDigits(length: max(digits.count, 1), to: &out)
-    if scale == 0 { return }
-    try out.append(ascii("e"))
-    try out.append(integer: scale)
+    if exactScale == 0 { return }
+    try out.append(exactScale < 0 ? "e-" : "e")
+    try out.append(digitsOf: exactScale.magnitude)
   }
 
   private func appendSignAndDigits(length: Int, to out: inout Buffer<UInt8>) throws(Fault) {

@@ -4,9 +4,10 @@ extension ExactDecimal {
   package func isMultiple(of divisor: ExactDecimal, scratch: inout Buffer<UInt32>) throws(Fault) -> Bool {
     if isZero { return true }
     // Our digits do not end in 0, so no multiple of ten divides them.
-    guard !divisor.isZero, scale >= divisor.scale else { return false }
+    guard !divisor.isZero, exactScale >= divisor.exactScale else { return false }
     // Zeros after our digits only bring twos and fives, and n digits hold fewer than 4n of either.
-    let length = digits.count + min(scale - divisor.scale, 4 * divisor.digits.count)
+    let zeros = min(exactScale - divisor.exactScale, 4 * Int64(divisor.digits.count))
+    guard let length = Int(exactly: Int64(digits.count) + zeros) else { throw .outOfMemory }
 
     guard divisor.digits.count > 18 else {
       let modulus = divisor.digits.value(ofFirst: divisor.digits.count)

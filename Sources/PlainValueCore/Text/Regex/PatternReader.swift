@@ -49,7 +49,7 @@ struct PatternReader: ~Copyable {
   private mutating func takeNumber(radix: Int, digits: Int = .max) -> (value: Int, digits: Int)? {
     var (value, length) = (0, 0)
     while length < digits, let digit = rest[orZero: length].hexValue, digit < radix {
-      value = min(value, Int.max / 32) * radix + Int(digit)
+      value = min(value, 1 << 26) * radix + Int(digit)
       length += 1
     }
     rest = rest.from(length)
