@@ -15,6 +15,21 @@ CATEGORIES = (
     *("Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Me", "Nd", "Nl", "No", "Pc", "Pd", "Ps", "Pe"),
     *("Pi", "Pf", "Po", "Sm", "Sc", "Sk", "So", "Zs", "Zl", "Zp", "Cc", "Cf", "Cs", "Co", "Cn"),
 )
+# In the order of LabelRole's cases.
+ROLES = ("refused", "allowed", "virama", "greek", "hebrew", "japanese", "joining")
+# What RFC 5892 refuses by name, as an old jamo, for its block, or because it does not show.
+REFUSED_IN_LABELS = (
+    *((0x640, 0x640), (0x7FA, 0x7FA), (0x302E, 0x302F), (0x3031, 0x3035), (0x303B, 0x303B)),
+    *((0x1100, 0x11FF), (0xA960, 0xA97F), (0xD7B0, 0xD7FF), (0x20D0, 0x20FF), (0x1D100, 0x1D24F)),
+    *((0x34F, 0x34F), (0x17B4, 0x17B5), (0x180B, 0x180F), (0xFE00, 0xFE0F), (0xE0100, 0xE01EF)),
+)
+# By the first word of a letter's name.
+SCRIPT_ROLES = {
+    "GREEK": "greek",
+    "HEBREW": "hebrew",
+    **dict.fromkeys(("HIRAGANA", "KATAKANA", "CJK"), "japanese"),
+    **dict.fromkeys(("ARABIC", "SYRIAC", "NKO", "MANDAIC", "MONGOLIAN", "ADLAM"), "joining"),
+}
 CODE_POINTS = range(0x110000)
 LINE_WIDTH = 104
 
@@ -32,6 +47,24 @@ class CaseRun:
 def category_records() -> list[str]:
     runs = groupby(CODE_POINTS, lambda point: unicodedata.category(chr(point)))
     return [f"{next(run):06x}{chr(ord('a') + CATEGORIES.index(name))} " for name, run in runs]
+
+
+def label_role(character: str) -> str:
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", character).casefold())
+    is_stable = folded == character or character in "\N{LATIN SMALL LETTER SHARP S}\u03c2"
+    if not is_stable or any(first <= ord(character) <= last for first, last in REFUSED_IN_LABELS):
+        return "refused"
+    if unicodedata.combining(character) == 9:
+        return "virama"
+    script = unicodedata.name(character, "").partition(" ")[0]
+    return SCRIPT_ROLES.get(script, "allowed") if character.isalpha() else "allowed"
+
+
+def label_records() -> list[str]:
+    """The core refuses all other categories before it looks here, so a run may span them."""
+    wanted = ("Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Nd")
+    runs = groupby((c for c in map(chr, CODE_POINTS) if unicodedata.category(c) in wanted), label_role)
+    return [f"{ord(next(run)):06x}{chr(ord('a') + ROLES.index(role))} " for role, run in runs]
 
 
 def case_pairs() -> dict[int, int]:
@@ -80,6 +113,11 @@ def source() -> str:
             "lowercaseLetters",
             "The same pairs, the other way round.",
             case_records({lower: capital for capital, lower in pairs.items()}),
+        ),
+        declaration(
+            "labelRoles",
+            "Where each run starts, then its `LabelRole`, counted from `a`.",
+            label_records(),
         ),
     ]
     return (

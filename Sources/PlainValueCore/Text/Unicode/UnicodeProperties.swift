@@ -12,6 +12,19 @@ enum GeneralCategory: UInt8, BitwiseCopyable {
   var isMark: Bool { self == .mn || self == .mc || self == .me }
 }
 
+/// What a letter, mark or digit is to a host's name. The order is that of the generated table.
+enum LabelRole: UInt8, BitwiseCopyable {
+  case refused, allowed, virama, greek, hebrew, japanese, joining
+
+  init(of scalar: UInt32) {
+    let category = GeneralCategory(of: scalar)
+    let isCandidate = category.isLetter || category == .mn || category == .mc || category == .nd
+    let record = lastRecord(in: UnicodeTables.labelRoles, width: 8, notAfter: scalar)
+    self =
+      isCandidate && category != .lu ? LabelRole(rawValue: record[6] &- ascii("a")) ?? .refused : .refused
+  }
+}
+
 /// The lower-case letter of a capital, if each maps to the other alone.
 @inline(__always) func lowercasePartner(of scalar: UInt32) -> UInt32? {
   if scalar >= 0x80 { return partner(of: scalar, in: UnicodeTables.capitals) }
