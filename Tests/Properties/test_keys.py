@@ -11,6 +11,7 @@ from harness import all_paths, outcome, seeds, shown
 
 import plainvalue
 
+EVERY_STYLE = sorted({*STYLES, "identifier"})
 ALPHABETS = ["abAB_", "asSID1_- ", "aZ09_$@#.-", "aBéÉßİıΣσςяЯǅ用\u0301٣_-", "abcdefABC0123456789"]
 ID = re.compile(r"[0-9a-f]{24,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I | re.A)
 
@@ -48,7 +49,15 @@ def words(text):
         yield chunk[start:]
 
 
+def identifier(key):
+    chunks = (key[slice(*run.span())] for run in re.finditer("[Clomd]+", classes(key)))
+    name = "".join(map(lower, "_".join(word for chunk in chunks for word in words(chunk))))
+    return "_" * (not name or key[0] == "_" or classes(name[0]) == "d") + name
+
+
 def convert(key, style):
+    if style == "identifier":
+        return identifier(key)
     head, rest, tail = re.fullmatch(r"([_$@#]*)(.*?)(_*)", key, re.S).groups()
     if not re.fullmatch("[Clo]([^?]*[^_?])?", classes(rest)) or ID.fullmatch(rest):
         return key
@@ -74,13 +83,21 @@ def generated_key(rng):
     return "".join(rng.choices(rng.choice(ALPHABETS), k=rng.choice([rng.randrange(9), rng.randrange(70)])))
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", EVERY_STYLE)
 def test_keys_convert_as_the_model_does(style):
     normalizer = plainvalue.Normalizer(keys=style)
     for rng in seeds(4):
         keys = [generated_key(rng) for _ in range(1000)]
         for key, got in zip(keys, normalizer.loads(json.dumps([{key: 0} for key in keys])), strict=True):
             assert list(got) == [convert(key, style)], key
+
+
+def test_an_identifier_is_a_plain_name_that_converts_to_itself():
+    normalizer = plainvalue.Normalizer(keys="identifier")
+    for rng in seeds(2):
+        once = normalizer.run(json.dumps([{generated_key(rng): 0} for _ in range(1000)])).json
+        assert normalizer.run(once).json == once
+        assert all(re.fullmatch("(?!d)[lomd_]+", classes(name)) for (name,) in json.loads(once))
 
 
 def test_a_property_finds_just_the_keys_that_are_alike():
@@ -128,7 +145,7 @@ def converted(item, rules, path):
 def test_documents_convert_as_the_model_does():
     collisions = 0
     for rng in seeds(200):
-        rules = {"keys": rng.choice(STYLES), "collisions": rng.choice(["first", "last", "error"])}
+        rules = {"keys": rng.choice(EVERY_STYLE), "collisions": rng.choice(["first", "last", "error"])}
         steps = ["*", "**", "0", "1", "USER_ID", "rates", "a"]
         patterns = [rng.choices(steps, k=rng.randrange(4)) for _ in range(rng.randrange(3))]
         rules["keepKeys"] = ["".join(f"/{step}" for step in pattern) for pattern in patterns]

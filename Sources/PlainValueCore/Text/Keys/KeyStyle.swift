@@ -1,7 +1,7 @@
 /// How keys are spelled in the output. docs/keys.md states the rule, which is frozen: a change to
 /// it renames users' fields.
 package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
-  case keep, camel, pascal, snake, kebab, constant
+  case keep, camel, pascal, snake, kebab, constant, identifier
 
   /// Appends `key` in this style. `key` must not lie in `out`.
   ///
@@ -10,6 +10,7 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
   /// another capital the non-capital before it or the lower-case letters after it.
   package func convert(_ key: Bytes, to out: inout Buffer<UInt8>) throws(Fault) {
     if self == .keep { return try out.append(key) }
+    if self == .identifier { return try appendIdentifier(for: key, to: &out) }
     let parts = KeyParts(key)
     if !parts.prefix.isEmpty { try out.append(parts.prefix) }
     let start = out.count
@@ -24,7 +25,7 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
   }
 
   private func convertOnce(_ stem: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Joined {
-    if !isIdentifier(stem) {
+    if !isHexId(stem) {
       if let words = ASCIIWords(stem) { return try words.join(as: self, to: &out) }
       if isMadeOfWords(stem) { return try Words(stem).join(as: self, to: &out) }
     }
@@ -43,8 +44,8 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
 enum Joined: BitwiseCopyable { case settled, unsettled }
 
 /// A UUID, or as many hex digits as an object id or a hash has.
-@inline(__always) private func isIdentifier(_ stem: Bytes) -> Bool {
-  stem.count >= 24 && (isUUID(stem) || stem.allSatisfy { $0.hexValue != nil })
+@inline(__always) private func isHexId(_ stem: Bytes) -> Bool {
+  stem.count >= 24 && (isUUID(stem) || stem.holdsOnlyHexDigits)
 }
 
 private func isMadeOfWords(_ stem: Bytes) -> Bool {
@@ -91,5 +92,5 @@ extension Words {
 
 extension KeyStyle {
   /// In the order of the cases.
-  static var names: Vocabulary { "keep camel pascal snake kebab constant" }
+  static var names: Vocabulary { "keep camel pascal snake kebab constant identifier" }
 }
