@@ -1,11 +1,14 @@
 SWIFT_FILES = Package.swift $(shell find Sources Tests Benchmarks -name '*.swift' -not -path '*/.build/*')
 
-.PHONY: test-swift lint-swift format-swift
+.PHONY: test-swift lint-swift lint-layers format-swift
 test-swift:
-	swift test --disable-xctest
+	swift test --disable-xctest --disable-index-store
 
 lint-swift:
 	@swift format lint --strict --parallel $(SWIFT_FILES)
+
+lint-layers:
+	@$(PYTHON) Tests/Layers/layers.py Sources/PlainValueCore
 
 format-swift:
 	@swift format --in-place --parallel $(SWIFT_FILES)
