@@ -11,18 +11,26 @@ C_LINKED_TESTS := $(addprefix .build/c/,cases crosscheck generated handles edges
 C_WATCHED_TESTS := allocation memory
 C_LOCALES := .build/c/locales/tr_TR.ISO-8859-9 .build/c/locales/de_DE.UTF-8
 
-.PHONY: test-c lint-c c-packages c-programs
-test-c: c-packages
-	@$(MAKE) --no-print-directory -j2 c-programs
-	@sh Tests/C/run.sh
+C_RUN := LD_LIBRARY_PATH=.build/lib sh Tests/C/run.sh
+C_PROGRAMS := $(C_LINKED_TESTS) $(addprefix .build/c/,$(C_WATCHED_TESTS) loading)
+C_VALGRIND_TESTS := $(addprefix .build/c/,crosscheck cases handles)
+C_TSAN_TESTS := $(addprefix .build/tsan/,threads cases crosscheck edges)
 
-c-programs: $(LIB) .build/portable/libplainvalue.so .build/c/threads .build/c/loading $(C_LINKED_TESTS) \
-  $(addprefix .build/c/,$(C_WATCHED_TESTS)) $(C_LOCALES)
-	@:
+.PHONY: test-c test-valgrind test-tsan lint-c c-packages
+test-c: $(LIB) $(C_PROGRAMS) $(C_LOCALES)
+	@$(C_RUN) c $(C_PROGRAMS) 'sh Tests/C/library.sh'
+
+test-all: test-tsan test-valgrind
+test-valgrind: $(LIB) $(C_VALGRIND_TESTS)
+	@sh .make/packages.sh valgrind:valgrind
+	@$(C_RUN) valgrind $(C_VALGRIND_TESTS:%='valgrind -q --error-exitcode=9 --leak-check=full %')
+
+test-tsan: $(C_TSAN_TESTS)
+	@$(C_RUN) tsan $^
 
 c-packages:
 	@sh .make/packages.sh /usr/include/jansson.h:libjansson-dev /usr/share/i18n/locales/tr_TR:locales \
-	  /usr/share/zoneinfo/Europe/Berlin:tzdata valgrind:valgrind pkg-config:pkg-config objcopy:binutils cc:gcc
+	  /usr/share/zoneinfo/Europe/Berlin:tzdata objcopy:binutils cc:gcc
 
 vpath %.c Tests/C Tests/C/Support Tests/Compatibility
 .PRECIOUS: .build/c/objects/%.o .build/%/watched.o
@@ -46,19 +54,23 @@ $(addprefix .build/c/,$(C_WATCHED_TESTS)): .build/c/%: .build/c/objects/%.o .bui
   $(C_SUPPORT_OBJECTS) .build/lib/watched.o
 	@$(C_TEST_CC) $^ $(C_LINK_STATIC) -o $@
 
+# This variant also has the portable scanner, which saves compiling the library once more.
 # The toolchain's TSan runtime is built to watch libdispatch, and does not link without it.
-SWIFT_FLAGS_tsan := -sanitize=thread
+SWIFT_FLAGS_tsan := -sanitize=thread -D PLAINVALUE_PORTABLE
+TSAN_FLAGS_threads := -Wl,--wrap=__tsan_external_write
 SWIFT_RESOURCES = $(shell swiftc -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p')
-.build/c/threads: .build/c/objects/threads.o $(C_SUPPORT_OBJECTS) .build/tsan/plainvalue.o
-	@$(C_TEST_CC) -fsanitize=thread $^ $(C_LINK_STATIC) -rdynamic -Wl,--wrap=__tsan_external_write \
+$(C_TSAN_TESTS): .build/tsan/%: .build/c/objects/%.o $(C_SUPPORT_OBJECTS) .build/tsan/plainvalue.o
+	@$(C_TEST_CC) -fsanitize=thread $^ $(C_LINK_STATIC) -rdynamic $(TSAN_FLAGS_$*) \
 	  $(foreach folder,$(SWIFT_RESOURCES)/linux,-L$(folder) -Wl,-rpath,$(folder)) -ldispatch -lBlocksRuntime -o $@
 
 .build/c/locales/%: | c-packages
 	@mkdir -p $(@D)
 	@localedef -i $(basename $*) -f $(subst .,,$(suffix $*)) $@
 
-# The benchmarks' C and C++ needs their peers' headers, and is checked where it is built.
-C_FILES = $(shell find include Sources Tests bindings docs -name '*.[ch]' -not -path '*/.build/*' 2>/dev/null)
+# The benchmarks' C and C++ needs their peers' headers, and is checked where it is built, as is the C
+# that is compiled for WebAssembly or against SQLite.
+C_FILES = $(shell find include Sources Tests bindings docs -name '*.[ch]' -not -path '*/.build/*' \
+  -not -path 'bindings/js/*' -not -path 'bindings/sqlite/*')
 lint-c: c-packages
 	@clang $(C_TEST_FLAGS) $(C_WARNINGS) -Wstrict-prototypes -fsyntax-only $(filter %.c,$(C_FILES))
 	@for header in $(filter %.h,$(C_FILES)); do \

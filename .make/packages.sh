@@ -9,6 +9,10 @@ done
 
 echo "installing$missing"
 [ "$(id -u)" = 0 ] && sudo= || sudo=sudo
+# Checks that run side by side take turns, since `apt-get update` fails where it could wait.
+mkdir -p .build
+exec 9> .build/packages.lock
+flock 9
 $sudo apt-get -qq update
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 install -y \
   --no-install-recommends $missing > /dev/null

@@ -1,17 +1,31 @@
 VENV := .build/venv
 VENV_READY := $(VENV)/.ready
-PYTHON_SOURCES = $(shell find bindings $(wildcard Benchmarks) -name '*.py' -not -path '*/.build/*')
+# The slow checks' tools have an environment of their own, so installing them disturbs no running test.
+VENV_ALL := .build/venv-all
+PYTHON_SOURCES = $(shell find bindings $(wildcard Benchmarks) -name '*.py' -not -path '*/.build/*') \
+  Tests/Layers/layers.py
+# A `make` that a test runs is no part of this one.
+PYTEST = MAKEFLAGS= $(1)/bin/pytest -q -p no:cacheprovider
 
-.PHONY: test-python lint-python format-python wheel
+.PHONY: test-python test-python-package test-python-properties test-python-slow lint-python format-python wheel
 
 # An editable install: the package runs from the checkout and loads $(LIB).
-$(VENV_READY): pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
+EXTRA_venv := dev
+EXTRA_venv-all := dev-all
+$(VENV_READY) $(VENV_ALL)/.ready: .build/%/.ready: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --no-compile --editable '.[$(EXTRA_$*)]'
 	@touch $@
 
-test-python: $(LIB) $(VENV_READY)
-	$(VENV)/bin/pytest -q Tests/Python $(wildcard Tests/Properties)
+test-python: test-python-properties test-python-package
+test-python-properties: $(LIB) $(VENV_READY)
+	$(call PYTEST,$(VENV)) -m 'not slow' Tests/Properties
+
+test-python-package: $(LIB) $(VENV_READY)
+	$(call PYTEST,$(VENV)) -m 'not slow' Tests/Python Tests/Layers
+
+test-python-slow: $(LIB) $(VENV_ALL)/.ready
+	$(call PYTEST,$(VENV_ALL)) -m slow Tests/Python Tests/Properties
 
 lint-python: $(VENV_READY)
 	@$(VENV)/bin/ruff check --quiet .
@@ -23,10 +37,9 @@ format-python: $(VENV_READY)
 	@$(VENV)/bin/ruff format --quiet .
 
 # auditwheel refuses a library that needs more than glibc 2.28, and tags the wheel with what it does need.
-DIST ?= dist
-wheel: $(LIB) $(VENV_READY)
+wheel: $(LIB) $(VENV_ALL)/.ready
 	rm -rf .build/wheel
-	$(VENV)/bin/python -m build --no-isolation --sdist --wheel --outdir .build/wheel
-	PATH="$(abspath $(VENV))/bin:$$PATH" auditwheel repair --strip --plat manylinux_2_28_$(shell uname -m) \
+	$(VENV_ALL)/bin/python -m build --no-isolation --sdist --wheel --outdir .build/wheel
+	PATH="$(abspath $(VENV_ALL))/bin:$$PATH" auditwheel repair --strip --plat manylinux_2_28_$(shell uname -m) \
 	  --wheel-dir "$(DIST)" .build/wheel/*.whl
 	cp .build/wheel/*.tar.gz "$(DIST)"

@@ -1,29 +1,19 @@
 #!/bin/sh
-# Runs the C test programs that `make test-c` built, two at a time, and adds up their results.
-programs=.build/c
-logs=$programs/logs
-rm -rf $logs && mkdir -p $logs
-export LOCPATH=$programs/locales
-valgrind='valgrind -q --error-exitcode=9 --leak-check=full'
+# run.sh TOPIC COMMAND…
+# Runs test programs, which print `ok`, `skip` or `FAIL` for each test, and adds up their results.
+topic=$1
+shift
+logs=.build/c/logs/$topic
+rm -rf "$logs" && mkdir -p "$logs"
+export LOCPATH=.build/c/locales MAKEFLAGS=
 
-# run NAME LIBRARY-VARIANT COMMAND...
-run() {
-  log=$logs/$1
-  folder=.build/$2
-  shift 2
-  LD_LIBRARY_PATH=$folder "$@" > "$log" 2>&1 || grep -q '^FAIL' "$log" || echo "FAIL $* did not run to its end" >> "$log"
-}
+for command; do
+  log=$logs/${command##*/}
+  $command > "$log" 2>&1 || grep -q '^FAIL' "$log" || echo "FAIL $command did not run to its end" >> "$log"
+done
 
-{
-  for program in crosscheck cases handles; do run $program-valgrind lib $valgrind $programs/$program; done
-} &
-for program in cases crosscheck generated edges; do run $program-portable portable $programs/$program; done
-for program in generated edges allocation memory host loading threads compatibility; do run $program lib $programs/$program; done
-run library lib sh Tests/C/library.sh
-wait
-
-grep -v '^ok ' $logs/* | sed "s|^$logs/||"
-count() { cat $logs/* | grep -c "^$1 "; }
-[ "$(count skip)" = 0 ] || echo "c: $(count skip) skipped"
-echo "c: $(count ok) passed, $(count FAIL) failed"
+(cd "$logs" && grep -H -v '^ok ' -- *)
+count() { cat "$logs"/* | grep -c "^$1 "; }
+[ "$(count skip)" = 0 ] || echo "$topic: $(count skip) skipped"
+echo "$topic: $(count ok) passed, $(count FAIL) failed"
 [ "$(count FAIL)" = 0 ]

@@ -9,6 +9,8 @@ import pytest
 
 import plainvalue
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = """
 import importlib.metadata, importlib.resources, sys, plainvalue, plainvalue._library
 assert str(plainvalue._library.PATH).startswith(sys.prefix)
