@@ -34,7 +34,13 @@ def outcome(case, chunk_size):
 
 
 def fields(found, wanted):
-    return {name: getattr(found, name) for name in wanted}
+    """As much of an error or entry, or of a list of them, as the case states."""
+    if found is None:
+        return None
+    if isinstance(wanted, list):
+        return [fields(each, stated) for each, stated in zip(found, wanted, strict=True)]
+    values = {name: getattr(found, name) for name in wanted}
+    return values | {name: fields(values[name], wanted[name]) for name in wanted.keys() & {"cause", "errors"}}
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -45,13 +51,16 @@ def test_case_holds(case):
             assert error is not None, output
             assert fields(error, case["error"]) == case["error"]
             assert case.get("mentions", "") in error.message
+            if "errors" in case:
+                assert fields(error.errors, case["errors"]) == case["errors"]
         else:
             assert error is None
         assert output == case.get("output", output)
         assert report.counts == case.get("counts", report.counts)
         if "entries" in case:
-            pairs = zip(report.entries, case["entries"], strict=True)
-            assert [fields(entry, wanted) for entry, wanted in pairs] == case["entries"]
+            assert fields(report.entries, case["entries"]) == case["entries"]
+        if "repairs" in case:
+            assert {entry.reason for entry in report.entries} - {"non-finite"} == set(case["repairs"])
 
 
 def test_there_are_cases():

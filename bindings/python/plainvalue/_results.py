@@ -6,12 +6,13 @@ import re
 import sys
 import warnings
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from types import FrameType
 from typing import Any
 
 # The actions that lose or invent nothing. Any other, a later version's too, is a problem.
-ROUTINE_ACTIONS = frozenset({"coerced", "filled", "omitted"})
+ROUTINE_ACTIONS = frozenset({"coerced", "filled", "omitted", "respelled"})
 
 
 class Error(ValueError):
@@ -20,6 +21,9 @@ class Error(ValueError):
     `path` is a JSON Pointer into the input, or into the rules if `status` is "rules". `offset`
     counts bytes of the input's UTF-8 form from 0, `line` and `column` count from 1, and `record`,
     in a stream, from 0. A field that does not apply is None.
+
+    `fix` holds the rules that the message suggests. `cause` is, for a union that nothing fits, the
+    error of the closest branch. `errors` lists every fault under `errors="all"`, and is else empty.
     """
 
     def __init__(
@@ -33,6 +37,9 @@ class Error(ValueError):
         line: int | None = None,
         column: int | None = None,
         record: int | None = None,
+        fix: dict[str, Any] | None = None,
+        cause: Error | None = None,
+        errors: Iterable[Error] = (),
     ) -> None:
         super().__init__(message)
         self.message = message
@@ -43,6 +50,9 @@ class Error(ValueError):
         self.line = line
         self.column = column
         self.record = record
+        self.fix = fix
+        self.cause = cause
+        self.errors = list(errors)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +68,7 @@ class Entry:
     message: str | None = None
     record: int | None = None
     line: int | None = None
+    errors: list[Error] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +83,7 @@ class Report:
 
     @property
     def problems(self) -> int:
-        """How many values were dropped, defaulted, nulled, duplicate, replaced or rounded."""
+        """How many values were lost, invented or guessed at: the counts of all but the routine actions."""
         return sum(count for action, count in self.counts.items() if action not in ROUTINE_ACTIONS)
 
     def __bool__(self) -> bool:
@@ -98,13 +109,17 @@ class DataLossWarning(UserWarning):
         self.report = report or Report()
 
 
-_ERROR_FIELDS = ("message", "status", "reason", "path", "offset", "line", "column", "record")
-_ENTRY_FIELDS = tuple(each.name for each in fields(Entry))
+_ERROR_FIELDS = ("message", "status", "reason", "path", "offset", "line", "column", "record", "fix")
+_ENTRY_FIELDS = tuple(each.name for each in fields(Entry) if each.name != "errors")
 
 
-def read_error(found: dict[str, Any]) -> Error:
+def read_error(found: dict[str, Any], status: str = "value") -> Error:
+    """An error within another has the outer one's status, unless it states its own."""
+    status = found.get("status", status)
     known = {name: found[name] for name in _ERROR_FIELDS if name in found}
-    return Error(**{"message": found["status"], **known})
+    cause = read_error(found["cause"], status) if "cause" in found else None
+    errors = [read_error(each, status) for each in found.get("errors", ())]
+    return Error(**{"message": status, "status": status, **known}, cause=cause, errors=errors)
 
 
 def without_place(message: str) -> str:
@@ -113,7 +128,13 @@ def without_place(message: str) -> str:
 
 
 def read_report(found: dict[str, Any]) -> Report:
-    return Report(found["counts"], [Entry(*map(entry.get, _ENTRY_FIELDS)) for entry in found["entries"]])
+    return Report(found["counts"], list(map(_read_entry, found["entries"])))
+
+
+def _read_entry(found: dict[str, Any]) -> Entry:
+    errors = list(map(read_error, found["errors"])) if "errors" in found else None
+    values: list[Any] = [*map(found.get, _ENTRY_FIELDS), errors]
+    return Entry(*values)
 
 
 def first_problem(report: Report) -> Entry | None:

@@ -30,30 +30,41 @@ class Keywords(TypedDict, total=False):
     """Every rule, in snake_case. The first of each list of values is the default."""
 
     version: Literal[1]
-    syntax: Literal["strict", "relaxed"]
+    syntax: Literal["strict", "relaxed", "json5", "repair"]
+    truncated: Literal["error", "drop", "keep"]
     bad_text: Literal["error", "replace"]
     non_finite: Literal["error", "null"]
+    nul_character: Literal["keep", "replace"]
     duplicates: Literal["last", "first", "error"]
     root: str
-    keys: Literal["keep", "camel", "pascal", "snake", "kebab", "constant"]
+    wrappers: Literal["keep", "mongodb", "dynamodb"]
+    keys: Literal["keep", "camel", "pascal", "snake", "kebab", "constant", "identifier"]
     keep_keys: Sequence[str]
     collisions: Literal["error", "first", "last"]
     dates: Literal["keep", "iso", "utc"]
     zone: str
     date_formats: Sequence[str]
+    month_names: Sequence[str] | Sequence[Sequence[str]]
+    zone_data: Mapping[str, str]
     epoch_keys: Sequence[str]
-    epoch_unit: Literal["auto", "s", "ms", "us", "ns"]
+    epoch_unit: Literal["auto", "s", "ms", "us", "ns", "apple", "ticks", "excel"]
     trim: bool
     nulls: Sequence[str]
     big_integers: Literal["keep", "string"]
     schema: object
+    documents: Mapping[str, Any]
+    formats: Sequence[str]
+    schema_for: Literal["output", "input"]
+    defaults: Literal["fill", "ignore"]
+    errors: Literal["first", "all"]
     coerce: bool
     lossy: bool
-    unknown: Literal["keep", "drop"]
+    unknown: Literal["keep", "drop", "report"]
     output: Literal["compact", "pretty", "canonical"]
     report: Literal["problems", "all"]
-    records: Literal["lines", "array"]
+    records: Literal["lines", "array", "values", "sse"]
     bad_records: Literal["error", "drop"]
+    inference: Literal["exact", "loose"]
     limits: Limits
 
 
