@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -38,26 +36,16 @@ static inline uint64_t pv_round_to_digits(double value, int count, int *scale) {
 
 static inline const char *pv_zone_directory(void) { return getenv("TZDIR"); }
 
-/* Opens a regular file for reading, without ever waiting. Returns its descriptor, or minus errno. */
-static inline int pv_open_regular_file(const void *path, long *size) {
+/* Opens a file for reading, without ever waiting. Returns its descriptor, or minus errno. */
+static inline int pv_open_for_reading(const void *path) {
   int descriptor;
   do descriptor = open((const char *)path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
   while (descriptor < 0 && errno == EINTR);
-  if (descriptor < 0) return -errno;
-  struct stat status;
-#if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
-  /* glibc has had a symbol for fstat only since 2.33. */
-  long failed = syscall(SYS_fstat, descriptor, &status);
-#else
-  long failed = fstat(descriptor, &status);
-#endif
-  if (failed || !S_ISREG(status.st_mode)) {
-    close(descriptor);
-    return -EINVAL;
-  }
-  *size = (long)status.st_size;
-  return descriptor;
+  return descriptor < 0 ? -errno : descriptor;
 }
+
+/* What that returns when the kernel has no memory. Swift cannot import wasi-libc's ENOMEM. */
+static inline int pv_out_of_memory(void) { return -ENOMEM; }
 
 /* `read`, tried again when a signal interrupts it. */
 static inline long pv_read(int descriptor, void *bytes, long count) {

@@ -1,15 +1,17 @@
+// The value of `x-number-format`.
 extension RulesSource {
   mutating func numberFormat(_ node: Int) throws(Fault) -> UnsafePointer<NumberFormat> {
     var format = NumberFormat()
     for key in try keys(node) {
-      let separator = try string(key + 1)
-      if separator.contains(where: { $0.isDigit }) {
-        throw expected("a separator with no digit", at: key + 1)
-      }
       switch try string(key) {
-      case "group": format.group = separator
-      case "decimal": format.decimal = separator
-      default: throw unknown("separator", at: key, among: "group decimal")
+      case "group": format.group = try separator(key + 1)
+      case "decimal": format.decimal = try separator(key + 1)
+      case "units":
+        format.units = try table(of: elements(key + 1)) { (source, node) throws(Fault) in
+          try source.unit(node)
+        }
+      case "scale": format.scale = try scale(key + 1)
+      default: throw unknown("member", at: key, among: "group decimal units scale")
       }
     }
     guard !format.decimal.isEmpty, format.decimal != format.group else {
@@ -17,5 +19,30 @@ extension RulesSource {
         node, because: "\"decimal\" (\".\" unless stated) must not be empty or the same as \"group\"")
     }
     return UnsafePointer(try arena.store(format))
+  }
+
+  private mutating func separator(_ node: Int) throws(Fault) -> Bytes {
+    let separator = try string(node)
+    if separator.contains(where: { $0.isDigit }) { throw expected("a separator with no digit", at: node) }
+    return separator
+  }
+
+  /// A unit that could be taken for a part of the number would change its value in silence.
+  private mutating func unit(_ node: Int) throws(Fault) -> Bytes {
+    var plain = Buffer<UInt8>()
+    try plain.append(withoutLookAlikes: string(node))
+    let unit = try arena.copy(plain.bytes.trimmed)
+    guard let first = unit.first, !first.isDigit,
+      !unit.allSatisfy({ $0.isDigit || Bytes("+-().,").contains($0) })
+    else { throw expected("a unit like \"$\" or \"kg\", which cannot be a part of a number", at: node) }
+    return unit
+  }
+
+  private mutating func scale(_ node: Int) throws(Fault) -> Int {
+    let scale = try number(node)
+    guard scale.isInteger, NumberFormat.scales.contains(scale.clampedInt) else {
+      throw expected("a power of ten from -30 to 30, such as -2 for hundredths", at: node)
+    }
+    return scale.clampedInt
   }
 }

@@ -39,7 +39,7 @@ extension CalendarDay {
     year * 365 + year / 4 - year / 100 + year / 400
   }
 
-  /// `days` must fall in the year -399 or later.
+  /// `days` must fall in the years -399 to 14000, where the arithmetic fits 32 bits.
   init(daysSince1970 days: Int) {
     let count = days + Self.daysBefore1970
     var countedYear = (count + 2) * 400 / 146_097
@@ -56,6 +56,9 @@ extension CalendarDay {
     let dayOfYear = (monthsSinceMarch * 153 + 2) / 5 + day - 1
     return Self.daysBefore(countedYear: year + (month > 2 ? 400 : 399)) + dayOfYear - Self.daysBefore1970
   }
+
+  /// When the day begins in UTC.
+  var secondsSince1970: Int64 { Int64(daysSince1970) * Int64(secondsPerDay) }
 
   /// 0 for Sunday.
   var weekday: Int { (daysSince1970 + Self.daysBefore1970 + 3) % 7 }

@@ -11,6 +11,7 @@ struct DateCursor {
 
   @inline(__always) var isAtEnd: Bool { index == text.count }
   @inline(__always) var remaining: Int { text.count &- index }
+  @inline(__always) var rest: Bytes { text.from(index) }
   /// The next byte, or 0 at the end.
   @inline(__always) var next: UInt8 { text[orZero: index] }
 
@@ -23,7 +24,7 @@ struct DateCursor {
   @inline(__always) mutating func skip(_ character: Unicode.Scalar) -> Bool { skip(byte: ascii(character)) }
 
   @inline(__always) mutating func skip(word: Bytes) -> Bool {
-    guard text.from(index).hasPrefix(word) else { return false }
+    guard rest.hasPrefix(word) else { return false }
     index &+= word.count
     return true
   }
@@ -36,6 +37,28 @@ struct DateCursor {
 
   /// Passes over one space or more.
   @inline(__always) mutating func skipSpaces() -> Bool { !skip { $0 == ascii(" ") }.isEmpty }
+
+  /// Passes over one space of any kind, such as the narrow one that formatters put before `PM`.
+  @inline(__always) mutating func skipSpace() -> Bool {
+    if skip(" ") { return true }
+    guard let (plain, length) = rest.leadingLookAlike, plain == ascii(" ") else { return false }
+    index &+= length
+    return true
+  }
+
+  /// Passes over one or more spaces of any kind.
+  @inline(never) mutating func skipAnySpaces() -> Bool {
+    let start = index
+    while skipSpace() {}
+    return index > start
+  }
+
+  /// Passes over `word`, which is in lower case, in any case.
+  @inline(never) mutating func skip(anyCase word: Bytes) -> Bool {
+    guard rest.upTo(word.count).equals(lowercase: word) else { return false }
+    index &+= word.count
+    return true
+  }
 
   /// As many digits as there are, from `least` up to `most`.
   @inline(__always) mutating func number(_ least: Int, _ most: Int) -> Int? {
@@ -62,7 +85,8 @@ struct DateCursor {
     moment.extent = .localTime
     guard remaining >= 8, let numbers = DigitWord.clock.read(text.base + index) else {
       guard let hour = number(digits: 2), skip(":"), let minute = number(digits: 2) else { return false }
-      (moment.hour, moment.minute) = (hour, minute)
+      moment.hour = hour
+      moment.minute = minute
       return true
     }
     index &+= 8

@@ -1,12 +1,20 @@
-/// One of `dateFormats`: a pattern in the manner of C's `strptime`.
+/// One of `dateFormats`: a pattern in the manner of C's `strptime`, or the word `common`.
 package struct DateFormat: BitwiseCopyable {
   private let pattern: Bytes
   /// Whether it reads RFC 3339 text as another time than that text says, as `%Y-%d-%m` does.
   private(set) var contradictsRFC3339 = false
+  /// The word `common` reads nothing itself. It asks for the spellings of `Moment(common:)`.
+  let isCommon: Bool
+  /// Whether it has `%b` or `%B`.
+  private(set) var namesMonth = false
 
   /// Borrows `pattern`, in which `problem(in:)` found nothing.
   package init(_ pattern: Bytes) {
     self.pattern = pattern
+    isCommon = pattern == "common"
+    namesMonth = (0..<pattern.count).contains {
+      pattern[$0] == ascii("%") && pattern[orZero: $0 + 1].lowercased == ascii("b")
+    }
     // One sample of each form that we write, with a different value in every field.
     var samples = DateCursor(
       """
@@ -24,6 +32,7 @@ package struct DateFormat: BitwiseCopyable {
   /// Why `pattern` is not valid, as the end of a sentence about it. `rewrites` says whether it is
   /// for `DateRules.rewrite`, whose output must read as itself; a schema's dates need not.
   package static func problem(in pattern: Bytes, rewrites: Bool = true) -> StaticString? {
+    if pattern == "common" { return nil }
     var fields = Fields(rawValue: 0)
     var hasTwelveHourClock = false
     var index = 0
@@ -38,7 +47,7 @@ package struct DateFormat: BitwiseCopyable {
       index += distance + 2
     }
     guard fields.contains(.year), fields.contains(.month), fields.contains(.day) else {
-      return "it needs a year, a month and a day"
+      return "it needs a year, a month and a day, unless it is the word \"common\""
     }
     if hasTwelveHourClock, !fields.contains(.half) { return "%I needs %p; %H is the hour from 0 to 23" }
     if fields.contains(.minute) || fields.contains(.half), !fields.contains(.hour) {
@@ -55,12 +64,15 @@ package struct DateFormat: BitwiseCopyable {
   /// False for most text that `read` would refuse at its first byte.
   @inline(__always) func mightMatch(_ text: Bytes) -> Bool {
     guard let first = text.first, pattern.count > 1 else { return false }
-    guard pattern[0] == ascii("%") else { return first == pattern[0] }
-    return first.isDigit == Self.isNumeric(directive: pattern[1])
+    guard pattern[0] == ascii("%") else {
+      return first == pattern[0] || (first >= 0x80 && pattern[0] == ascii(" "))
+    }
+    // A month's name may start with a digit, as 3月 does.
+    return first.isDigit == Self.isNumeric(directive: pattern[1]) || pattern[1].lowercased == ascii("b")
   }
 
   /// The plausible moment that the whole of `text` spells.
-  func read(_ text: Bytes) -> Moment? {
+  func read(_ text: Bytes, monthNames: Table<MonthName> = .empty) -> Moment? {
     var moment = Moment()
     var cursor = DateCursor(text)
     var hasTwelveHourClock = false
@@ -69,9 +81,12 @@ package struct DateFormat: BitwiseCopyable {
     while index < pattern.count {
       let byte = pattern[index]
       index += 1
+      if byte == ascii(" ") {
+        guard cursor.skipPatternSpace(before: pattern.from(index)) else { return nil }
+        continue
+      }
       guard byte == ascii("%") else {
         guard cursor.skip(byte: byte) else { return nil }
-        if byte == ascii(" "), pattern[orZero: index] != byte { _ = cursor.skipSpaces() }
         continue
       }
       let letter = pattern[orZero: index]
@@ -80,6 +95,11 @@ package struct DateFormat: BitwiseCopyable {
         isAfternoon = cursor.skip("P") || cursor.skip("p")
         guard isAfternoon == true || cursor.skip("A") || cursor.skip("a") else { return nil }
         guard cursor.skip("M") || cursor.skip("m") else { return nil }
+        continue
+      }
+      if letter.lowercased == ascii("b") {
+        guard let month = cursor.month(among: monthNames) else { return nil }
+        moment.date.month = month
         continue
       }
       if letter == ascii("I") { hasTwelveHourClock = true }
@@ -111,7 +131,6 @@ package struct DateFormat: BitwiseCopyable {
     case "y":
       return store(cursor.number(digits: 2).map { $0 + ($0 < 69 ? 2000 : 1900) }, in: &moment.date.year)
     case "m": return store(cursor.number(leastDigits, 2), in: &moment.date.month)
-    case "b", "B": return store(cursor.month(allowsFullName: true), in: &moment.date.month)
     case "d": return store(cursor.number(leastDigits, 2), in: &moment.date.day)
     case "a", "A": return cursor.skipWeekday(allowsFullName: true)
     case "H", "I":
@@ -130,6 +149,17 @@ package struct DateFormat: BitwiseCopyable {
     case "Y", "y", "m", "d", "H", "I", "M", "S", "f": true
     default: false
     }
+  }
+}
+
+extension DateCursor {
+  /// Passes over one space or more, but leaves those that the `rest` of a pattern starts with.
+  @inline(__always) fileprivate mutating func skipPatternSpace(before rest: Bytes) -> Bool {
+    guard skipSpace() else { return false }
+    if rest.first == ascii(" ") { return true }
+    _ = skipSpaces()
+    if next >= 0x80, rest.leadingLookAlike == nil { _ = skipAnySpaces() }
+    return true
   }
 }
 

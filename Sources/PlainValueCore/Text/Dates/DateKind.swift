@@ -19,15 +19,3 @@ package enum DateKind: UInt8, BitwiseCopyable, Sendable {
     self = zone.isEmpty ? .dateTimeLocal : .dateTime
   }
 }
-
-/// Whether a value became a date of the wanted kind, and if not, why.
-package enum DateOutcome: UInt8, BitwiseCopyable, Sendable {
-  case converted, convertedEpoch
-  case notADate
-  /// It would be read if this rule were set.
-  case needsZone, needsEpochUnit, needsDateFormats
-  /// It states more than the kind can hold.
-  case hasZone, hasTime
-  /// As an epoch, it is no time that can be written.
-  case epochOutOfRange
-}

@@ -5,9 +5,13 @@
 package struct DateRules: BitwiseCopyable {
   /// The zone of times that state none.
   package var zone: Zone?
+  /// The word `common` comes last, if it is among them.
   package var formats: Table<DateFormat>
+  var monthNames: Table<MonthName> = .empty
   package var epochUnit: EpochUnit
   package var convertsToUTC: Bool
+  /// Whether a number such as `20240305` is no epoch, unless it has the usual size of one in `epochUnit`.
+  var refusesCompactDates = false
 
   package init(
     zone: Zone? = nil, formats: Table<DateFormat> = Table(start: nil, count: 0), epochUnit: EpochUnit = .auto,
@@ -29,15 +33,26 @@ package struct DateRules: BitwiseCopyable {
     if !formats.isEmpty, let moment = readFormats(text, mayContradictRFC3339: false) {
       return try append(moment, to: &out)
     }
-    if let moment = Moment(iso: text) { return try appendInline(moment, to: &out) }
-    guard let moment = Moment(timestamp: text) else { return false }
-    return try appendInline(moment, to: &out)
+    if let moment = Moment(iso: text) {
+      return moment.isRangeOfHours(in: text) ? false : try appendInline(moment, to: &out)
+    }
+    if let moment = Moment(timestamp: text) {
+      return moment.isRangeOfHours(in: text) ? false : try appendInline(moment, to: &out)
+    }
+    guard takesCommonSpellings, let moment = Moment(common: text), moment.extent != .date else {
+      return false
+    }
+    return try append(moment, to: &out)
   }
 
   /// The `epochKeys` rule.
   func rewriteEpoch(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
+    guard ExactDecimal.isValid(text) else { return false }
+    if !formats.isEmpty, let moment = readFormats(text, mayContradictRFC3339: false) {
+      return try append(moment, to: &out)
+    }
     var moment = Moment()
-    guard ExactDecimal.isValid(text), readEpoch(text, into: &moment) == .convertedEpoch else { return false }
+    guard readEpoch(text, into: &moment) == .convertedEpoch else { return false }
     return try append(moment, to: &out)
   }
 
@@ -47,33 +62,90 @@ package struct DateRules: BitwiseCopyable {
   {
     var moment = Moment()
     let outcome = read(text, isNumber: isNumber, as: kind, into: &moment)
-    if outcome == .converted || outcome == .convertedEpoch { try moment.append(to: &out) }
+    if outcome.isSuccess { try moment.append(to: &out) }
     return outcome
   }
 
+  /// What a pattern or a primary spelling makes of `text`, unless that is a range of hours.
+  @inline(never) func moment(spelledBy text: Bytes) -> Moment? {
+    if let moment = readFormats(text, mayContradictRFC3339: true) { return moment }
+    guard let moment = Moment(iso: text) ?? Self.readRareSpelling(text) else {
+      return takesCommonSpellings ? Moment(common: text) : nil
+    }
+    return moment.isRangeOfHours(in: text) ? nil : moment
+  }
+
+  /// Whether the value states a day and no time, so that `convert` would add a midnight to it.
+  @inline(never) func isDayAlone(_ text: Bytes, isNumber: Bool) -> Bool {
+    if let moment = moment(spelledBy: text) ?? Moment(common: text) { return moment.extent == .date }
+    return epochUnit == .excel && ExactDecimal.isValid(text) && ExactDecimal(text)?.isInteger == true
+  }
+}
+
+// MARK: For the Swift kit
+
+extension DateRules {
   package enum Instant: Equatable {
     /// Whole seconds since 1970, and from 0 to below 1 more. A leap second counts as the one after it.
     case at(seconds: Int, fraction: Double)
     case refused(DateOutcome)
+
+    init(_ moment: Moment, _ outcome: DateOutcome) {
+      guard outcome.isSuccess else {
+        self = .refused(outcome)
+        return
+      }
+      self = .at(
+        seconds: .init(clamping: moment.clockSeconds - Int64(moment.offset)),
+        fraction: moment.fraction.approximation)
+    }
   }
 
   /// The time that `convert` would write as a `dateTime`.
   package func instant(_ text: Bytes, isNumber: Bool) -> Instant {
     var moment = Moment()
-    let outcome = read(text, isNumber: isNumber, as: .dateTime, into: &moment)
-    guard outcome == .converted || outcome == .convertedEpoch else { return .refused(outcome) }
-    return .at(seconds: moment.clockSeconds - moment.offset, fraction: moment.fraction.approximation)
+    let outcome = readDateTime(text, isNumber: isNumber, into: &moment)
+    return Instant(moment, outcome)
   }
 
+  /// Appends every digit of the fraction that `instant` gives a double for, without a point.
+  package func appendFractionDigits(_ text: Bytes, isNumber: Bool, to out: inout Buffer<UInt8>) throws(Fault)
+  {
+    var moment = Moment()
+    _ = readDateTime(text, isNumber: isNumber, into: &moment)
+    for index in 0..<moment.fraction.count { try out.append(ascii("0") + moment.fraction[index]) }
+  }
+
+  @inline(never) private func readDateTime(_ text: Bytes, isNumber: Bool, into moment: inout Moment)
+    -> DateOutcome
+  {
+    read(text, isNumber: isNumber, as: .dateTime, into: &moment)
+  }
+
+  /// If `instant` reads `text` as an epoch, the nearest double and its unit, which is never `auto`.
+  /// Foundation rounds that double again, so only by way of it can a `Date` equal Foundation's.
+  package func epoch(_ text: Bytes) -> (count: Double, unit: EpochUnit)? {
+    guard ExactDecimal.isValid(text), readFormats(text, mayContradictRFC3339: true) == nil,
+      let number = ExactDecimal(text), let unit = epochUnit.resolved(for: number)
+    else { return nil }
+    return (number.nearestDouble, unit)
+  }
+}
+
+// MARK: Reading
+
+extension DateRules {
+  @inline(__always) private var takesCommonSpellings: Bool { formats.last?.isCommon == true }
+
   @inline(never) private func mightMatchFormat(_ text: Bytes) -> Bool {
-    formats.contains { $0.mightMatch(text) }
+    formats.contains { $0.isCommon ? Moment.mightBeCommonTime(text) : $0.mightMatch(text) }
   }
 
   /// RFC 3339 text is left to the built-in reader, which does not take its `Z` for a mere letter.
   /// Only a pattern that is there to say otherwise may have it.
   @inline(never) private func readFormats(_ text: Bytes, mayContradictRFC3339: Bool) -> Moment? {
     for format in formats {
-      guard format.mightMatch(text), let moment = format.read(text) else { continue }
+      guard format.mightMatch(text), let moment = format.read(text, monthNames: monthNames) else { continue }
       if (mayContradictRFC3339 && format.contradictsRFC3339) || DateKind(exactly: text) == nil {
         return moment
       }
@@ -83,31 +155,87 @@ package struct DateRules: BitwiseCopyable {
 
   private func readEpoch(_ text: Bytes, into moment: inout Moment) -> DateOutcome {
     guard let number = ExactDecimal(text) else { return .notADate }
-    guard let places = epochUnit.places(in: number) else { return .needsEpochUnit }
-    guard let time = Moment(epoch: number, places: places) else { return .epochOutOfRange }
+    if refusesCompactDates, Moment.isCompactDate(text),
+      EpochUnit.auto.resolved(for: number) != epochUnit.resolved(for: number)
+    {
+      return .spellsCompactDate
+    }
+    let time: Moment?
+    if let places = epochUnit.places(in: number) {
+      time = Moment(epoch: number, places: places)
+    } else if epochUnit == .auto {
+      return Self.isLikeExcelDay(text) ? .needsExcelUnit : .needsEpochUnit
+    } else {
+      time = Moment(epoch: number, in: epochUnit)
+    }
+    guard let time else { return epochUnit == .excel ? .excelDayOutOfRange : .epochOutOfRange }
     moment = time
     return .convertedEpoch
+  }
+
+  /// Five digits are the days from 1927 to 2173.
+  private static func isLikeExcelDay(_ number: Bytes) -> Bool {
+    number[0] != ascii("-") && ExactDecimal(number)?.exponent == 5
   }
 
   /// On success `moment` is ready to be written.
   @inline(__always) private func read(
     _ text: Bytes, isNumber: Bool, as kind: DateKind, into moment: inout Moment
-  )
-    -> DateOutcome
-  {
+  ) -> DateOutcome {
     var found = formats.isEmpty ? nil : readFormats(text, mayContradictRFC3339: true)
     if found == nil, !isNumber { found = Moment(iso: text) ?? Self.readRareSpelling(text) }
     guard let found else {
-      if kind == .dateTime, isNumber || ExactDecimal.isValid(text) { return readEpoch(text, into: &moment) }
-      return Moment.needsPattern(text) ? .needsDateFormats : .notADate
+      // A copy goes out of line, so that `moment` itself can stay in registers.
+      var other = Moment()
+      defer { moment = other }
+      return readOther(text, isNumber: isNumber, as: kind, into: &other)
     }
-
     moment = found
+    return fitInline(&moment, to: kind, as: .converted)
+  }
+
+  @inline(never) private static func readRareSpelling(_ text: Bytes) -> Moment? {
+    Moment(timestamp: text) ?? Moment(written: text)
+  }
+
+  /// An epoch or a common spelling; else the likeliest reason why the text is no date.
+  @inline(never) private func readOther(
+    _ text: Bytes, isNumber: Bool, as kind: DateKind, into moment: inout Moment
+  ) -> DateOutcome {
+    if isNumber || ExactDecimal.isValid(text) {
+      if kind == .dateTime || epochUnit == .excel {
+        let outcome = readEpoch(text, into: &moment)
+        return outcome.isSuccess && epochUnit == .excel ? fit(&moment, to: kind, as: outcome) : outcome
+      }
+      if Self.isLikeExcelDay(text) { return .needsExcelUnit }
+    } else if let found = Moment(common: text) {
+      moment = found
+      return fit(&moment, to: kind, as: takesCommonSpellings ? .converted : .convertedSecondary)
+    }
+    if Moment.needsPattern(text) { return .needsDateFormats }
+    let hasWord = text.contains { $0.isLetter || $0 >= 0x80 }
+    return hasWord && formats.contains { $0.namesMonth } ? .needsMonthNames : .notADate
+  }
+}
+
+// MARK: Fitting and writing
+
+extension DateRules {
+  /// Makes `moment` one of `kind`, ready to be written. If nothing stands against it, gives `success`.
+  @inline(never) func fit(_ moment: inout Moment, to kind: DateKind, as success: DateOutcome) -> DateOutcome {
+    fitInline(&moment, to: kind, as: success)
+  }
+
+  @_transparent private func fitInline(_ moment: inout Moment, to kind: DateKind, as success: DateOutcome)
+    -> DateOutcome
+  {
     switch kind {
     case .date:
-      guard moment.isMidnight else { return .hasTime }
-      if moment.extent == .zonedTime { return .hasZone }
+      // 24:00 is the midnight of one day, written as that of another.
+      guard moment.isMidnight, !moment.endsDayBefore else { return .hasTime }
+      let losesZone = moment.extent == .zonedTime
       moment.extent = .date
+      if losesZone { return .convertedSecondary }
     case .dateTimeLocal:
       if moment.extent == .zonedTime { return .hasZone }
       if moment.hasFalseLeapSecond { return .notADate }
@@ -117,11 +245,7 @@ package struct DateRules: BitwiseCopyable {
       if moment.extent == .date { moment.extent = .localTime }
       guard settle(&moment) else { return .notADate }
     }
-    return .converted
-  }
-
-  @inline(never) private static func readRareSpelling(_ text: Bytes) -> Moment? {
-    Moment(timestamp: text) ?? Moment(written: text)
+    return success
   }
 
   /// Gives a time the offset that it is to be written with. False if it turns out not to be real.
@@ -144,7 +268,7 @@ package struct DateRules: BitwiseCopyable {
     return true
   }
 
-  @inline(never) private func append(_ moment: Moment, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
+  @inline(never) func append(_ moment: Moment, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
     try appendInline(moment, to: &out)
   }
 }

@@ -12,6 +12,8 @@ package struct Moment: BitwiseCopyable {
   /// Seconds east of UTC, less than a day either way.
   var offset = 0
   var extent = Extent.date
+  /// Whether this midnight was written as 24:00 of the day before.
+  var endsDayBefore = false
 
   /// Whether each field is in range. Whether second 60 is real depends on the offset, which may come later.
   @inline(__always) var isPlausible: Bool { date.isReal && hour < 24 && minute < 60 && second <= 60 }
@@ -25,7 +27,7 @@ package struct Moment: BitwiseCopyable {
   @inline(__always) private var secondOfDay: Int { hour &* 3600 &+ minute &* 60 &+ second }
 
   /// The seconds since 1970 if the clock were in UTC. A leap second counts as the one after it.
-  var clockSeconds: Int { date.daysSince1970 * secondsPerDay + secondOfDay }
+  var clockSeconds: Int64 { date.secondsSince1970 + Int64(secondOfDay) }
 
   @inline(__always) mutating func setClock(secondOfDay: Int) {
     let seconds = UInt32(truncatingIfNeeded: secondOfDay)

@@ -1,4 +1,4 @@
-// The built-in spellings. Each reads the whole text, and gives only a plausible moment.
+// The spellings that are always read. Each reads the whole text, and gives only a plausible moment.
 extension Moment {
   /// Whether `text` has a mark of one of the spellings of `init(iso:)` and `init(timestamp:)`.
   @inline(__always) static func mightBeSpelled(by text: Bytes) -> Bool {
@@ -117,6 +117,36 @@ extension Moment {
       var moment = Moment(epoch: milliseconds, places: 3), moment.move(toOffset: offset)
     else { return nil }
     return moment
+  }
+
+  /// Whether what was read from `text` as an offset is more likely a closing time: `09:00-17:00`.
+  /// No zone is past -12:00, and few people live in those past -10:00.
+  @inline(__always) func isRangeOfHours(in text: Bytes) -> Bool {
+    offset < -10 * 3600 && Self.isRangeOfHours(text, from: hour &* 3600 &+ minute &* 60, to: 0 &- offset)
+  }
+
+  @inline(never) private static func isRangeOfHours(_ text: Bytes, from start: Int, to end: Int) -> Bool {
+    func isColon(at index: Int) -> Bool { text[orZero: index] == ascii(":") }
+    let dash = (0..<text.count).first { text[$0] == ascii("-") && isColon(at: $0 - 3) && isColon(at: $0 + 3) }
+    guard let dash else { return false }
+    // In an access log a colon also parts the year from the hour.
+    let hasSeconds = isColon(at: dash - 6) && !text[orZero: dash - 9].isDigit
+    if hasSeconds { return false }
+    return end > 12 * 3600 || (text[orZero: dash - 6] == ascii(" ") && end > start)
+  }
+
+  /// Whether `text` is `20240305`, perhaps followed by the hour, the minute and the second, in the
+  /// years 1900 to 2099.
+  static func isCompactDate(_ text: Bytes) -> Bool {
+    var cursor = DateCursor(text)
+    guard let year = cursor.number(digits: 4), let month = cursor.number(digits: 2),
+      let day = cursor.number(digits: 2), (1900...2099).contains(year)
+    else { return false }
+    var moment = Moment(date: CalendarDay(year: year, month: month, day: day))
+    moment.hour = cursor.number(digits: 2) ?? 0
+    moment.minute = cursor.number(digits: 2) ?? 0
+    moment.second = cursor.number(digits: 2) ?? 0
+    return cursor.isAtEnd && moment.isPlausible
   }
 
   /// Whether `text` is a date in digits whose order only a pattern can tell: `03/05/2024`, `20240305`.

@@ -20,8 +20,8 @@ struct YearlyRule: BitwiseCopyable {
   func changes(in year: Int) -> (start: Zone.Change, end: Zone.Change) {
     let ahead = max(standard, summer)
     return (
-      Zone.Change(clock: start.clock(in: year) - standard + ahead, offset: summer),
-      Zone.Change(clock: end.clock(in: year) - summer + ahead, offset: standard)
+      Zone.Change(clock: start.clock(in: year) + Int64(ahead - standard), offset: summer),
+      Zone.Change(clock: end.clock(in: year) + Int64(ahead - summer), offset: standard)
     )
   }
 }
@@ -59,7 +59,7 @@ private struct YearlyTime: BitwiseCopyable {
   }
 
   /// What the clock shows just as it is changed, in seconds since 1970.
-  func clock(in year: Int) -> Int {
+  func clock(in year: Int) -> Int64 {
     var first = CalendarDay(year: year, month: 1, day: 1)
     var days: Int
     switch day {
@@ -70,7 +70,7 @@ private struct YearlyTime: BitwiseCopyable {
     case .ofCommonYear(let number): days = number >= 60 && first.isLeapYear ? number : number - 1
     case .ofYear(let number): days = number
     }
-    return (first.daysSince1970 + days) * secondsPerDay + seconds
+    return first.secondsSince1970 + Int64(days * secondsPerDay + seconds)
   }
 }
 

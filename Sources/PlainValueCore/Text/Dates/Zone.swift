@@ -6,7 +6,7 @@ package struct Zone: BitwiseCopyable {
   struct Change: BitwiseCopyable {
     /// The later of the two clock readings at the change, in seconds since 1970. So a reading that
     /// occurs twice, or never, has the offset from before.
-    var clock: Int
+    var clock: Int64
     var offset: Int
   }
 
@@ -19,8 +19,7 @@ package struct Zone: BitwiseCopyable {
 
   /// `UTC`, an offset such as `+03:00`, or a name in the system's database. Nil for any other.
   package static func named(_ name: Bytes, in arena: inout Arena) throws(Fault) -> Zone? {
-    var cursor = DateCursor(name)
-    if let offset = cursor.offset(), cursor.isAtEnd { return Zone(firstOffset: offset) }
+    if let zone = Zone(offset: name) { return zone }
     var file = Buffer<UInt8>()
     guard try ZoneDatabase.read(name, into: &file) else { return nil }
     return try parsing(tzif: file.bytes, in: &arena)
@@ -29,7 +28,7 @@ package struct Zone: BitwiseCopyable {
   @inline(__always) var fixedOffset: Int? { changes.isEmpty && yearlyRule == nil ? firstOffset : nil }
 
   /// The offset when the zone's clocks show `clock`, which falls in `year`.
-  func offset(atClock clock: Int, year: Int) -> Int {
+  func offset(atClock clock: Int64, year: Int) -> Int {
     var passed = 0
     var limit = changes.count
     while passed < limit {
@@ -45,5 +44,14 @@ package struct Zone: BitwiseCopyable {
       if end.clock <= clock, end.clock >= latest.clock { latest = end }
     }
     return latest.offset
+  }
+}
+
+extension Zone {
+  /// `UTC`, or an offset such as `+03:00`.
+  init?(offset text: Bytes) {
+    var cursor = DateCursor(text)
+    guard let offset = cursor.offset(), cursor.isAtEnd else { return nil }
+    self.init(firstOffset: offset)
   }
 }

@@ -24,7 +24,7 @@ extension Zone {
         index == 0 || block.time(at: index - 1) < block.time(at: index)
       else { return nil }
       let time = min(max(block.time(at: index), .min / 2), .max / 2)
-      zone.changes[index] = Change(clock: time + max(offset, next), offset: next)
+      zone.changes[index] = Change(clock: time + Int64(max(offset, next)), offset: next)
       offset = next
     }
 
@@ -50,9 +50,13 @@ private struct ZoneBlock {
   init?(_ bytes: Bytes, timeSize: Int) {
     let headerSize = 44
     guard bytes.count >= headerSize, bytes.hasPrefix("TZif") else { return nil }
-    func count(_ place: Int) -> Int { Self.integer(bytes.from(20 + 4 * place).upTo(4)) }
-    guard (0..<6).allSatisfy({ count($0) >= 0 }), count(2) == 0 else { return nil }
-    let (flagCount, changeCount, typeCount, nameBytes) = (count(0) + count(1), count(3), count(4), count(5))
+    func count(_ place: Int) -> Int { Int(Self.integer(bytes.from(20 + 4 * place).upTo(4))) }
+    // With counts this small, no sum below overflows 32 bits.
+    guard (0..<6).allSatisfy({ (0..<1 << 24).contains(count($0)) }), count(2) == 0 else { return nil }
+    let flagCount = count(0) + count(1)
+    let changeCount = count(3)
+    let typeCount = count(4)
+    let nameBytes = count(5)
 
     let changeTypesStart = headerSize + changeCount * timeSize
     let typesStart = changeTypesStart + changeCount
@@ -65,17 +69,17 @@ private struct ZoneBlock {
     rest = bytes.from(typesEnd + nameBytes + flagCount)
   }
 
-  func time(at index: Int) -> Int { Self.integer(times.from(index * timeSize).upTo(timeSize)) }
+  func time(at index: Int) -> Int64 { Self.integer(times.from(index * timeSize).upTo(timeSize)) }
 
   /// Nil if there is no such type, or its offset is a day or more.
   func offset(ofType type: Int) -> Int? {
     guard type * 6 < types.count else { return nil }
     let offset = Self.integer(types.from(type * 6).upTo(4))
-    return offset.magnitude < secondsPerDay ? offset : nil
+    return offset.magnitude < secondsPerDay ? Int(offset) : nil
   }
 
   /// Signed and big-endian.
-  private static func integer(_ bytes: Bytes) -> Int {
-    bytes.reduce(bytes[0] < 0x80 ? 0 : -1) { $0 &<< 8 | Int($1) }
+  private static func integer(_ bytes: Bytes) -> Int64 {
+    bytes.reduce(bytes[0] < 0x80 ? 0 : -1) { $0 &<< 8 | Int64($1) }
   }
 }

@@ -1,14 +1,95 @@
-/// How numbers are written in strings. `NumberFormat()` has a decimal point and no groups.
+/// How numbers are written in strings. `NumberFormat()` has a decimal point, and no groups or units.
+///
+/// The methods append a JSON number with the same digits, and only on success. Their `text` must not
+/// lie in `out`.
 struct NumberFormat: BitwiseCopyable {
   /// What stands between groups of three digits, if anything may.
   var group: Bytes = ""
   var decimal: Bytes = "."
+  /// The texts of which one may stand before or after the number. None is empty or has a look-alike.
+  var units: Table<Bytes> = .empty
+  /// How many places the point moves to the right.
+  var scale = 0
 
-  /// Appends the number that `text` holds as a JSON number with the same digits: ` +007.10 ` gives
-  /// `7.10`. False, with nothing appended, if it holds anything else. `text` must not lie in `out`.
+  static var scales: ClosedRange<Int> { -30...30 }
+
+  /// The primary reading: ` +007.10 ` gives `7.10`. A format with units or a scale has no other.
   func appendNumber(in text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
+    if isForAmounts { return try appendScaledAmount(in: text, to: &out) }
+    return try appendSignedFigure(text, to: &out)
+  }
+
+  /// Also reads a ledger's signs, look-alike characters and a point with digits on one side only.
+  func appendAnyNumber(in text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Reading? {
+    if try appendNumber(in: text, to: &out) { return .primary }
+    guard !isForAmounts, try appendAmount(in: text, allowsLedgerSigns: true, to: &out) else { return nil }
+    return .secondary
+  }
+
+  func longestUnit(where fits: (Bytes) -> Bool) -> Bytes? {
+    var longest: Bytes?
+    for unit in units where unit.count > longest?.count ?? 0 && fits(unit) { longest = unit }
+    return longest
+  }
+
+  @inline(__always) private var isForAmounts: Bool { scale != 0 || !units.isEmpty }
+
+  @inline(never) private func appendScaledAmount(in text: Bytes, to out: inout Buffer<UInt8>) throws(Fault)
+    -> Bool
+  {
+    let start = out.count
+    if try !appendSignedFigure(text, to: &out) {
+      guard try appendAmount(in: text, allowsLedgerSigns: true, to: &out) else { return false }
+    }
+    if scale != 0 { try out.movePoint(ofNumberAt: start, by: scale) }
+    return true
+  }
+
+  /// Reads an `Amount`, and does not scale it.
+  @inline(never) func appendAmount(in text: Bytes, allowsLedgerSigns: Bool, to out: inout Buffer<UInt8>)
+    throws(Fault) -> Bool
+  {
+    guard text.contains(where: { $0.isDigit }) else { return false }
+    // The text and the separators are compared without their look-alikes. Those copies lie in `out`,
+    // past the room for the result, and nothing after this makes it grow.
+    let start = out.count
+    let room = text.count + Self.mostAddedBytes
+    try out.reserve(extra: room + text.count + group.count + decimal.count)
+    out.count += room
+    func plain(_ text: Bytes) throws(Fault) -> Bytes {
+      let start = out.count
+      try out.append(withoutLookAlikes: text)
+      return out.bytes.from(start)
+    }
+    var format = self
+    format.group = try plain(group)
+    format.decimal = try plain(decimal)
+    let whole = Self.withoutSpacesAround(try plain(text))
+    out.count = start
+    guard format.group != format.decimal,
+      let amount = Amount(whole, format, allowsLedgerSigns: allowsLedgerSigns)
+    else { return false }
+    return try format.appendFigure(
+      amount.figure, isNegative: amount.isNegative, allowsBarePoint: true, to: &out)
+  }
+
+  @inline(__always) private func appendSignedFigure(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault)
+    -> Bool
+  {
     let text = Self.withoutSpacesAround(text)
-    try out.reserve(extra: text.count)
+    let isNegative = text[orZero: 0] == ascii("-")
+    let figure = isNegative || text[orZero: 0] == ascii("+") ? text.from(1) : text
+    return try appendFigure(figure, isNegative: isNegative, allowsBarePoint: false, to: &out)
+  }
+
+  /// A minus, and the zero beside a bare point.
+  @inline(__always) private static var mostAddedBytes: Int { 2 }
+
+  /// `text` is digits, separators and perhaps an exponent.
+  @inline(__always) private func appendFigure(
+    _ text: Bytes, isNegative: Bool, allowsBarePoint: Bool, to out: inout Buffer<UInt8>
+  ) throws(Fault) -> Bool {
+    try out.reserve(extra: text.count &+ Self.mostAddedBytes)
     let target = out.end
     var length = 0
     @inline(__always) func copy(_ byte: UInt8) {
@@ -32,20 +113,26 @@ struct NumberFormat: BitwiseCopyable {
       return true
     }
 
-    let sign = text[orZero: 0]
-    if sign == ascii("-") { copy(sign) }
-    if sign == ascii("-") || sign == ascii("+") { index = 1 }
+    if isNegative { copy(ascii("-")) }
     let startsWithZero = text[orZero: index] == ascii("0")
     while text[orZero: index] == ascii("0"), text[orZero: index &+ 1].isDigit { index &+= 1 }
     let leading = copyDigits()
-    if leading == 0 { return false }
-    while skip(group) {
+    if leading == 0 {
+      guard allowsBarePoint, skip(decimal) else { return false }
+      index = 0
+      copy(ascii("0"))
+    }
+    while leading > 0, skip(group) {
       // Nobody groups 125 as "0,125": that comma is a decimal one.
       guard !startsWithZero, leading <= 3, copyDigits() == 3 else { return false }
     }
     if skip(decimal) {
       copy(ascii("."))
       _ = copyDigits()
+    } else if allowsBarePoint, text.from(index).hasPrefix(decimal) {
+      index &+= decimal.count
+      copy(ascii("."))
+      copy(ascii("0"))
     }
     guard text.endOfExponent(from: index) == text.count else { return false }
     for byte in text.from(index) { copy(byte) }
@@ -60,5 +147,32 @@ struct NumberFormat: BitwiseCopyable {
     while start < end, isSpace(text[start]) { start &+= 1 }
     while start < end, isSpace(text[end &- 1]) { end &-= 1 }
     return text.slice(start, end)
+  }
+}
+
+extension Buffer<UInt8> {
+  /// Multiplies the JSON number that runs from `start` to the end by ten to the `places`, keeping every
+  /// digit: `12.50` by -2 gives `0.1250`.
+  fileprivate mutating func movePoint(ofNumberAt start: Int, by places: Int) throws(Fault) {
+    let oldEnd = count
+    try reserve(extra: oldEnd - start + abs(places) + 2)
+    let number = bytes.from(self[start] == ascii("-") ? start + 1 : start)
+    let whole = number.endOfDigits(from: 0)
+    let hasPoint = number[orZero: whole] == ascii(".")
+    let end = hasPoint ? number.endOfDigits(from: whole + 1) : whole
+    let digits = DigitRun(number.base, count: hasPoint ? end - 1 : end, point: whole)
+
+    // The new text is written after the old, which then goes.
+    let point = whole + places
+    var first = 0
+    while first < point, digits[first] == 0 { first += 1 }
+    if first >= point { appendUnchecked(ascii("0")) }
+    for index in first..<Swift.max(first, point) { appendUnchecked(ascii("0") + digits[index]) }
+    if point < digits.count {
+      appendUnchecked(ascii("."))
+      for index in point..<digits.count { appendUnchecked(ascii("0") + (index < 0 ? 0 : digits[index])) }
+    }
+    for byte in number.from(end) { appendUnchecked(byte) }
+    remove(from: oldEnd - number.count, to: oldEnd)
   }
 }

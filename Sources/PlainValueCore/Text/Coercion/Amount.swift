@@ -1,0 +1,53 @@
+/// A number as a ledger writes it, taken apart: `($1,234.50)` is `1,234.50` with a unit and a minus.
+struct Amount {
+  /// What is left between the signs and units.
+  private(set) var figure: Bytes
+  private(set) var isNegative = false
+  private var hasSign = false
+  private var hasUnit = false
+
+  /// `text` has no look-alikes and no spaces around it. At most one sign and one unit are taken off, so
+  /// that any others make the figure unreadable. Nil if a point at the figure's edge has two meanings.
+  init?(_ text: Bytes, _ format: NumberFormat, allowsLedgerSigns: Bool) {
+    figure = text
+    if allowsLedgerSigns, text.first == ascii("("), text.last == ascii(")") {
+      figure = text.slice(1, text.count - 1)
+      isNegative = true
+      hasSign = true
+    }
+    takeLeadingSign()
+    if let unit = format.longestUnit(where: { figure.hasPrefix($0) }) {
+      figure = figure.from(unit.count)
+      hasUnit = true
+      // The point in "Rs.500" ends an abbreviation.
+      let last = GeneralCategory(of: unit.scalar(at: unit.scalarStart(before: unit.count)).value)
+      if figure.hasPrefix(format.decimal), last.isLetter || last.isMark { return nil }
+      if figure.first == ascii(" ") { figure = figure.from(1) }
+      takeLeadingSign()
+    }
+    takeTrailingUnit(of: format)
+    guard allowsLedgerSigns, take(sign: figure.last) else { return }
+    figure = figure.upTo(figure.count - 1)
+    // The dash in "5.-" stands for no cents.
+    if figure.hasSuffix(format.decimal) { return nil }
+    takeTrailingUnit(of: format)
+  }
+
+  private mutating func take(sign: UInt8?) -> Bool {
+    guard !hasSign, sign == ascii("-") || sign == ascii("+") else { return false }
+    hasSign = true
+    isNegative = sign == ascii("-")
+    return true
+  }
+
+  private mutating func takeLeadingSign() {
+    if take(sign: figure.first) { figure = figure.from(1) }
+  }
+
+  private mutating func takeTrailingUnit(of format: NumberFormat) {
+    guard !hasUnit, let unit = format.longestUnit(where: { figure.hasSuffix($0) }) else { return }
+    hasUnit = true
+    figure = figure.upTo(figure.count - unit.count)
+    if figure.last == ascii(" ") { figure = figure.upTo(figure.count - 1) }
+  }
+}
