@@ -16,8 +16,9 @@ struct Engine: ~Copyable {
 
   let rules: UnsafePointer<Rules>
   private var direct: DirectState
-  private var guided: GuidedState
   var shaper: Shaper
+  private var lister: EventLister
+  private var writer = TapeWriter()
   private var compact = Buffer<UInt8>()
   /// The largest input since the scratch space was last cut back.
   private var largestInput = 0
@@ -25,7 +26,7 @@ struct Engine: ~Copyable {
   init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     self.rules = rules
     direct = DirectState(rules: rules, hashKey: hashKey)
-    guided = GuidedState(rules: rules, hashKey: hashKey)
+    lister = EventLister(rules: rules)
     shaper = Shaper(rules: rules, hashKey: hashKey)
   }
 
@@ -43,7 +44,7 @@ struct Engine: ~Copyable {
 
   @inline(never) private mutating func releaseScratch() {
     direct.removeAll(keepingAtMost: 1 << 18)
-    guided.path.removeAll(keepingAtMost: 1 << 18)
+    lister.removeAll(keepingAtMost: 1 << 18)
     shaper.removeAll(keepingAtMost: 1 << 18)
     compact.removeAll(keepingAtMost: 1 << 18)
     largestInput = 0
@@ -66,7 +67,7 @@ struct Engine: ~Copyable {
           try seal(from: start)
           return length
         }
-      } else if rules.pointee.isDirect || rules.pointee.isGuided {
+      } else if rules.pointee.isDirect {
         if let length = try writeInOnePass(
           input, isWhole: isWhole, seeksRoot: !root.isEmpty, isCompact: isCompact, &report, by: &locator)
         {
@@ -105,7 +106,6 @@ struct Engine: ~Copyable {
         : try writeValue(input, isWhole: isWhole, under: .empty, &report, &locator)
       if !isCompact { try restyle(from: start) }
       try seal(from: start)
-      report.add(guided.tally)
       return length
     } catch {
       report.truncate(to: mark)
@@ -120,15 +120,7 @@ struct Engine: ~Copyable {
     _ input: Bytes, isWhole: Bool, under steps: Table<Bytes>, _ report: UnsafeMutablePointer<Report>,
     _ locator: UnsafeMutablePointer<Locator>
   ) throws(Fault) -> Int {
-    if rules.pointee.isDirect {
-      return try DirectWriter.write(input, isWhole: isWhole, depth: steps.count, &direct)
-    }
-    swap(&shaper.output, &direct.output)
-    defer { swap(&shaper.output, &direct.output) }
-    return try withUnsafeMutablePointer(to: &shaper) { (shaper) throws(Fault) in
-      guided.call = GuidedState.Call(shaper: shaper, report: report, locator: locator, root: steps)
-      return try GuidedWriter.write(input, isWhole: isWhole, &guided)
-    }
+    try DirectWriter.write(input, isWhole: isWhole, depth: steps.count, &direct)
   }
 
   @inline(never) private mutating func shape(
@@ -137,15 +129,15 @@ struct Engine: ~Copyable {
     let start = direct.output.count
     let length = try shaper.tape.scan(input, rules.pointee.grammar, isWhole: extent != .leadingElement)
     do {
-      swap(&shaper.output, &direct.output)
-      defer { swap(&shaper.output, &direct.output) }
+      swap(&shaper.draft.output, &direct.output)
+      defer { swap(&shaper.draft.output, &direct.output) }
       guard try shaper.shape(appliesRoot: extent == .document) else { throw Fault(.explained) }
     }
     if !isCompact { try restyle(from: start) }
     try seal(from: start)
-    guard !shaper.events.isEmpty else { return length }
+    guard !shaper.draft.events.isEmpty else { return length }
     let (mark, place) = (report.mark, locator)
-    do { try report.add(eventsOf: &shaper, by: &locator) } catch {
+    do { try lister.add(shaper.draft.events.all, of: shaper.tape, to: &report, by: &locator) } catch {
       report.truncate(to: mark)
       locator = place
       throw error
@@ -172,7 +164,7 @@ struct Engine: ~Copyable {
     let mark = shaper.tape.mark
     defer { shaper.tape.truncate(to: mark) }
     let value = try shaper.tape.derive(json: compact.bytes, .unlimited, from: 0)
-    try shaper.writer.write(value, of: shaper.tape, as: .canonical, to: &direct.output)
+    try writer.write(value, of: shaper.tape, as: .canonical, to: &direct.output)
   }
 
   /// Puts a fault that `clean` threw into words.
@@ -189,21 +181,10 @@ struct Engine: ~Copyable {
       .explain(in: &diagnosis)
       diagnosis.locate(input.base, by: locator)
     case .explained:
-      let failure = shaper.failure
-      diagnosis.set(shaper.status(of: failure), shaper.reason(of: failure), try shaper.message(for: failure))
-      try diagnosis.locate(node: shaper.tape.origin(Int(failure.node)), of: shaper.tape, by: locator)
+      try lister.explainer.diagnose(shaper.failure, in: shaper.tape, by: locator, &diagnosis)
     default:
       try diagnosis.explain(
         fault, scanning: shaper.tape, rules.pointee, encoding: encoding, isLine: isLine, by: locator)
     }
-  }
-}
-
-extension Diagnosis {
-  mutating func locate(node: Int, of tape: borrowing Tape, by locator: Locator) throws(Fault) {
-    locate(tape.text(node).base, by: locator)
-    var finder = PathFinder()
-    try path.append(finder.path(to: node, in: tape))
-    withExtendedLifetime(finder) {}
   }
 }

@@ -87,3 +87,11 @@ extension UInt8 {
   /// The lower-case hex digit of the low four bits.
   var hexDigit: UInt8 { Bytes("0123456789abcdef")[Int(self & 15)] }
 }
+
+extension UInt8 {
+  @_transparent static var quote: UInt8 { 0x22 }
+  @_transparent static var backslash: UInt8 { 0x5C }
+  @_transparent static var newline: UInt8 { 0x0A }
+  /// White space as JSON has it.
+  @_transparent var isBlank: Bool { self <= 0x20 && (0x1_0000_2600 as UInt64) &>> UInt64(self) & 1 != 0 }
+}

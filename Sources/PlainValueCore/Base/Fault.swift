@@ -25,10 +25,12 @@ package struct Fault: Error, BitwiseCopyable {
     /// The scanner wanted this, and found something else at `offset`.
     case value, key, colon, commaOrBracket, commaOrBrace, end, digit, literal, closingQuote, escape
     case commentEnd, trailingComma
-    case utf8, utf16, utf32, surrogate
+    case utf8, surrogate
     case depth, inputBytes, outputBytes, work
     /// The thrower has put the details where its caller will look for them.
     case explained
+    /// The one-pass writer gives up: the document is to start again on the tape.
+    case needsTape
   }
 
   package var kind: Kind
@@ -40,6 +42,5 @@ package struct Fault: Error, BitwiseCopyable {
   }
 
   package static var outOfMemory: Fault { Fault(.memory) }
-  /// A one-pass writer gives up: the document is to start again on the tape.
-  @inline(__always) static var needsTape: Fault { Fault(.explained) }
+  @inline(__always) static var needsTape: Fault { Fault(.needsTape) }
 }

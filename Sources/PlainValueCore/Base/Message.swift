@@ -4,6 +4,8 @@ package struct Message: BitwiseCopyable, ExpressibleByStringInterpolation, Strin
   private typealias Line = SIMD16<UInt64>
   private var storage = (Line.zero, Line.zero, Line.zero, Line.zero, Line.zero, Line.zero)
   private var count = 0
+  /// The rules that it suggests, as a JSON object; empty if none.
+  package private(set) var fix: Bytes = ""
 
   package init(literalCapacity: Int, interpolationCount: Int) {}
   package init(stringLiteral text: StaticString) { appendLiteral(text) }
@@ -33,6 +35,12 @@ package struct Message: BitwiseCopyable, ExpressibleByStringInterpolation, Strin
 
   @inline(never) package mutating func appendInterpolation(_ other: Message) {
     try? other.withBytes { append($0) }
+    if !other.fix.isEmpty { fix = other.fix }
+  }
+
+  @_disfavoredOverload @inline(never) package mutating func appendInterpolation(_ advice: Advice) {
+    appendLiteral(advice.text)
+    if let rules = advice.fix { fix = Bytes(rules) }
   }
 
   @inline(never) package mutating func appendInterpolation(_ number: Int) {
@@ -70,6 +78,8 @@ package struct Message: BitwiseCopyable, ExpressibleByStringInterpolation, Strin
   private static var excerptLength: Int { 80 }
 
   private mutating func appendEscaped(_ text: Bytes, escapingQuotes: Bool) {
+    let isPlain = { (byte: UInt8) in byte &- 0x20 < 0x5F && byte != .quote && byte != .backslash }
+    if text.count <= Self.excerptLength, text.allSatisfy(isPlain) { return append(text) }
     var (index, width) = (0, 0)
     while index < text.count {
       let byte = text[index]

@@ -54,8 +54,8 @@ extension RulesSource {
       case "date": test = .date(.date)
       case "date-time": test = .date(.dateTime)
       case "date-time-local": test = .date(.dateTimeLocal)
-      case "uuid": test = .uuid
-      case "uri": test = .uri
+      case "uuid": test = .format(.uuid)
+      case "uri": test = .format(.uri)
       default: return nil
       }
     default: return nil

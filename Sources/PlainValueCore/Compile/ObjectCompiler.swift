@@ -130,12 +130,3 @@ extension ShapeCompiler {
     return try source.arena.copy(collectors.all)
   }
 }
-
-extension Table<Regex> {
-  /// One bit for each pattern, set if it matches.
-  func matchingBits(_ key: Bytes, scratch: inout RegexScratch) throws(Fault) -> Int {
-    var bits = 0
-    for index in indices where try self[index].matches(key, scratch: &scratch) { bits |= 1 << index }
-    return bits
-  }
-}

@@ -24,10 +24,6 @@ extension RulesSource {
     if let node = schema, tape.kind(node) == .true { schema = nil }
     if schema != nil || rules.output == .canonical { rules.isDirect = false }
     rules.schema = try Schema(compiling: schema, in: &self, under: rules)
-    if schema != nil, rules.output != .canonical, rules.keepKeys.isEmpty, !rules.listsEverything {
-      let top = rules.schema.unsafelyUnwrapped.top.pointee.guidance
-      rules.isGuided = top.object != nil || top.array != nil
-    }
     return rules
   }
 

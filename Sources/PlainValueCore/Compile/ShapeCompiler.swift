@@ -158,6 +158,7 @@ struct ShapeCompiler: ~Copyable {
       if shape.pointee.types.contains(.array) { try buildArray(plan, into: shape, &source) }
       if shape.pointee.types.contains(.object) { try buildObject(plan, into: shape, &source) }
     }
+    try shape.pointee.listSteps(extensions, rules, in: &source.arena)
     shape.pointee.summarize()
   }
 
@@ -196,12 +197,8 @@ struct ShapeCompiler: ~Copyable {
     shape.coerces = extensions.coerce ?? rules.coerces
     shape.isLossy = extensions.lossy ?? rules.isLossy
     shape.dropsUnknown = extensions.dropsUnknown ?? rules.dropsUnknown
-    shape.checksRange = rules.output == .canonical
     shape.onNull = extensions.onNull?.recovery ?? .error
     shape.onInvalid = extensions.onInvalid?.recovery ?? .error
-    (shape.extraction, shape.separator, shape.numberFormat) = (
-      extensions.extract, extensions.split, extensions.numberFormat
-    )
     var values = rules.values
     values.trims = extensions.trim ?? values.trims
     if let nulls = extensions.nulls { values.nulls = nulls }
@@ -280,36 +277,56 @@ struct ShapeCompiler: ~Copyable {
   }
 }
 
-extension Shape {
-  /// Works out the fields that let the shaper skip work.
-  fileprivate mutating func summarize() {
-    if refusal != nil { (types, wanted) = ([], []) }
-    if union != nil { return }
-    var changed: Types = []
-    if values.trims || values.nulls != nil || values.rewritesDates { changed.formUnion(.string) }
-    if cutsStrings { changed.formUnion(.string) }
-    if dateKind != nil { changed.formUnion([.string, .number]) }
-    if values.quotesBigIntegers || checksRange { changed.formUnion(.number) }
-    if onNull != .error { changed.formUnion(.null) }
-    plain = types.intersection(.scalars).subtracting(changed).subtracting(checked)
-    shortcut = Shortcut(for: self)
-
-    taken = wanted.overlaps(.number) ? wanted.union(.number) : wanted
-    if values.nulls != nil || separator != nil || numberFormat != nil { taken.formUnion(.string) }
-    if dateKind != nil { taken.formUnion(.number) }
-    if onNull != .error { taken.formUnion(.null) }
-    if coerces {
-      if wanted.overlaps([.number, .boolean]) { taken.formUnion(.string) }
-      if wanted.contains(.boolean) { taken.formUnion(.number) }
-      if wanted.contains(.string) { taken.formUnion([.number, .boolean]) }
-      if wanted.contains(.object) { taken.formUnion([.string, .array]) }
-      if wanted.contains(.array) { taken.formUnion(Types.all.subtracting(.null)) }
+// What can be settled only once every shape is built.
+extension ShapeCompiler {
+  mutating func finish(_ schema: inout Schema, _ source: inout RulesSource) throws(Fault) {
+    for shape in shapes.all {
+      schema.widestUnion = max(schema.widestUnion, shape.pointee.union?.pointee.branches.count ?? 0)
+      // Strict shapes have no defaults, so they can be finished first, and then judge the others'.
+      if shape.pointee.isStrict { try watchProperties(of: shape, &source) }
     }
-    if onInvalid != .error { taken = .all }
-
-    let isOneValue = checks.contains {
-      if case .values(let set) = $0.test { set.pointee.count == 1 } else { false }
-    }
-    isTag = isOneValue && Types.scalars.isSuperset(of: wanted) && onInvalid == .error && separator == nil
+    let ordered = try branchesFirst(&source)
+    for shape in ordered { narrowTypes(of: shape) }
+    try settleDefaults(schema, &source)
+    for shape in shapes.all where !shape.pointee.isStrict { try watchProperties(of: shape, &source) }
+    for shape in shapes.all { try findShortcuts(of: shape, &source) }
+    try refuseMisplacedDrops(schema.top, ordered, &source)
   }
+
+  /// All shapes, each union after its branches.
+  private func branchesFirst(_ source: inout RulesSource) throws(Fault) -> Table<Shape.Reference> {
+    var ordered = Buffer<Shape.Reference>()
+    let isSeen = try source.scaffold.table(repeating: false, count: shapes.count)
+    // A negative entry, the complement of an id, comes off once that shape's branches have.
+    var stack = Buffer<Int>()
+    for start in shapes.indices {
+      try stack.append(start)
+      while let id = stack.popLast() {
+        if id < 0 {
+          try ordered.append(shapes[~id])
+        } else if !isSeen[id] {
+          isSeen[id] = true
+          try stack.append(~id)
+          for branch in shapes[id].pointee.union?.pointee.branches ?? .empty {
+            try stack.append(branch.pointee.id)
+          }
+        }
+      }
+    }
+    return try source.scaffold.copy(ordered.all)
+  }
+
+  private func watchProperties(of shape: Shape.Reference, _ source: inout RulesSource) throws(Fault) {
+    guard let object = shape.pointee.object else { return }
+    var watched = Buffer<Int>()
+    for (index, property) in object.pointee.properties.enumerated() {
+      if property.shape.pointee.isTag { object.pointee.hasTags = true }
+      if property.isNeeded { object.pointee.neededCount += 1 }
+      guard property.isRequired || property.shape.pointee.fallback != nil else { continue }
+      object.pointee.properties[index].watch = Int32(watched.count)
+      try watched.append(index)
+    }
+    object.pointee.watched = try source.arena.copy(watched.all)
+  }
+
 }

@@ -1,27 +1,35 @@
 /// What the report counts.
 package enum Action: UInt8, BitwiseCopyable {
-  case dropped, defaulted, nulled, duplicate, replaced, rounded
-  case coerced, filled, omitted
+  case dropped, defaulted, nulled, duplicate, replaced, rounded, repaired, unknown
+  case coerced, filled, omitted, respelled
   /// Never reported: a number that canonical output cannot write. It is the error if it is still
   /// there at the end, and not in a discarded value.
   case outOfRange
 
-  static var names: Vocabulary {
-    "dropped defaulted nulled duplicate replaced rounded coerced filled omitted"
+  var name: Bytes {
+    switch self {
+    case .dropped: "dropped"
+    case .defaulted: "defaulted"
+    case .nulled: "nulled"
+    case .duplicate: "duplicate"
+    case .replaced: "replaced"
+    case .rounded: "rounded"
+    case .repaired: "repaired"
+    case .unknown: "unknown"
+    case .coerced: "coerced"
+    case .filled: "filled"
+    case .omitted: "omitted"
+    case .respelled: "respelled"
+    case .outOfRange: ""
+    }
   }
 
-  @inline(__always) var isProblem: Bool { rawValue <= Action.rounded.rawValue }
+  @inline(__always) var isProblem: Bool { rawValue <= Action.unknown.rawValue }
 }
 
-/// How often the actions that are no problem were taken.
-struct Tally {
-  var coerced = 0
-  var filled = 0
-  var omitted = 0
-
-  mutating func count(_ action: Action) {
-    if action == .coerced { coerced &+= 1 } else if action == .filled { filled &+= 1 } else { omitted &+= 1 }
-  }
+extension Rules {
+  /// Whether the report has entries for this action, or only a count.
+  @inline(__always) func lists(_ action: Action) -> Bool { action.isProblem || listsEverything }
 }
 
 /// Why a value failed.
@@ -41,6 +49,15 @@ struct Failure: BitwiseCopyable {
   var node: UInt32
   /// The shape's id; for a collision, the other key.
   var subject: UInt32 = 0
+}
+
+extension Failure {
+  @inline(__always) init(_ complaint: Complaint, _ node: Int, _ shape: Shape.Reference, detail: Int = 0) {
+    self.init(
+      complaint: complaint, detail: UInt16(truncatingIfNeeded: detail),
+      node: UInt32(truncatingIfNeeded: node),
+      subject: UInt32(truncatingIfNeeded: shape.pointee.id))
+  }
 }
 
 /// One action, in 16 bytes.

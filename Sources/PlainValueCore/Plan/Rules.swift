@@ -52,8 +52,6 @@ package struct Rules: BitwiseCopyable {
   var schema: Schema?
   /// Whether the direct path can do the job, `root` aside.
   var isDirect = true
-  /// Whether the guided path is worth a try, `root` aside.
-  var isGuided = false
   /// The rules as they were given, in UTF-8.
   var source: Bytes = "{}"
 

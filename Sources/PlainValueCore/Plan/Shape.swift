@@ -42,7 +42,8 @@ struct Check: BitwiseCopyable {
     case size(least: Int, most: Int)
     case pattern(Regex)
     case date(DateKind)
-    case uuid, uri, uniqueItems
+    case format(Format)
+    case uniqueItems
   }
 
   var keyword: Bytes
@@ -71,9 +72,8 @@ enum Recovery: UInt8, BitwiseCopyable { case error, `default`, null, drop }
 struct Shape: BitwiseCopyable {
   typealias Reference = UnsafeMutablePointer<Shape>
 
-  /// Scalars of these types need nothing but copying.
-  var plain: Types = []
-  var shortcut = Shortcut.none
+  /// The scalars that no step touches, which need nothing but copying.
+  var copied: Types = []
   /// What `type` allows.
   var types: Types = .all
   /// Those of them that `enum` and `const` allow too.
@@ -86,7 +86,6 @@ struct Shape: BitwiseCopyable {
   var coerces = false
   var isLossy = false
   var dropsUnknown = false
-  var checksRange = false
   var onNull = Recovery.error
   var onInvalid = Recovery.error
   /// Whether it allows one scalar only, and so can tell a union's branches apart.
@@ -95,14 +94,12 @@ struct Shape: BitwiseCopyable {
   var refusal: Complaint?
   var dateKind: DateKind?
   var id = 0
-  var guidance = Guidance()
+  /// All that is done to a value, in order.
+  var steps = Table<Step>.empty
   var values = ValueRules()
   var checks = Table<Check>.empty
   /// The default, as compact JSON, if it fits.
   var fallback: Bytes?
-  var extraction: UnsafePointer<Extraction>?
-  var separator: Bytes?
-  var numberFormat: UnsafePointer<NumberFormat>?
 
   var prefixItems = Table<Reference>.empty
   /// Set if arrays are allowed and this is no union; so is `object` for objects.
@@ -209,4 +206,13 @@ struct Schema: BitwiseCopyable {
   var shapes: Table<Shape.Reference>
   /// How many branches one value may fairly have to try.
   var widestUnion = 0
+}
+
+extension Table<Regex> {
+  /// One bit for each pattern, set if it matches.
+  func matchingBits(_ key: Bytes, scratch: inout RegexScratch) throws(Fault) -> Int {
+    var bits = 0
+    for index in indices where try self[index].matches(key, scratch: &scratch) { bits |= 1 << index }
+    return bits
+  }
 }

@@ -1,21 +1,3 @@
-/// Where some input lies in the whole, for errors and entries.
-package struct Locator {
-  /// `place` is the place of `position`.
-  package var place: Place
-  package var position: UnsafePointer<UInt8>
-  /// In a stream, the record's number.
-  package var record: Int?
-
-  package init(_ place: Place, at position: UnsafePointer<UInt8>, record: Int? = nil) {
-    (self.place, self.position, self.record) = (place, position, record)
-  }
-
-  mutating func advance(to later: UnsafePointer<UInt8>) {
-    place.advance(over: Bytes(position, count: later - position))
-    position = later
-  }
-}
-
 /// Why a call failed.
 package struct Diagnosis: ~Copyable {
   package private(set) var status = Status.ok
@@ -23,6 +5,8 @@ package struct Diagnosis: ~Copyable {
   /// What went wrong, without the place.
   package var cause: Message = ""
   package var path = Buffer<UInt8>()
+  /// Further members of the error as JSON, each after a comma.
+  package var details = Buffer<UInt8>()
   package private(set) var place: Place?
   package private(set) var record: Int?
 
@@ -35,12 +19,14 @@ package struct Diagnosis: ~Copyable {
     (self.status, self.reason, self.cause) = (status, reason ?? Bytes(status.name), cause)
     (place, record) = (nil, nil)
     path.removeAll(keepingAtMost: 1 << 16)
+    details.removeAll(keepingAtMost: 1 << 16)
   }
 
   mutating func copy(_ other: borrowing Diagnosis) throws(Fault) {
     set(other.status, other.reason, other.cause)
     (place, record) = (other.place, other.record)
     try path.append(other.path.bytes)
+    try details.append(other.details.bytes)
   }
 
   mutating func setOutOfMemory() { set(.memory, nil, "out of memory") }
@@ -49,6 +35,13 @@ package struct Diagnosis: ~Copyable {
     var locator = given
     locator.advance(to: position)
     (place, record) = (locator.place, locator.record)
+  }
+
+  mutating func locate(node: Int, of tape: borrowing Tape, by locator: Locator) throws(Fault) {
+    locate(tape.text(node).base, by: locator)
+    var finder = PathFinder()
+    try path.append(finder.path(to: node, in: tape))
+    withExtendedLifetime(finder) {}
   }
 
   /// Turns a fault in the text of the rules into a mistake in the rules.
@@ -78,6 +71,11 @@ package struct Diagnosis: ~Copyable {
     }
     if let record { try output.append(member: "record", record) }
     try output.append(member: "message", message)
+    if !cause.fix.isEmpty {
+      try output.append(",\"fix\":")
+      try output.append(cause.fix)
+    }
+    try output.append(details.bytes)
     try output.append(ascii("}"))
   }
 }
@@ -100,7 +98,7 @@ extension Buffer<UInt8> {
     try append(integer: number)
   }
 
-  mutating func append(member name: Bytes, _ message: Message) throws(Fault) {
+  mutating func append(member name: Bytes, _ message: borrowing Message) throws(Fault) {
     try message.withBytes { (text) throws(Fault) in try append(member: name, text) }
   }
 }

@@ -2,12 +2,12 @@ extension Shaper {
   mutating func enterArray(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome
   {
     _ = try descend(into: node, shape)
-    try frames.append(
+    try stack.frames.append(
       Frame(
-        shape: shape, node: node, start: output.count, next: node &+ 1, end: tape.next(node),
+        shape: shape, node: node, start: draft.output.count, next: node &+ 1, end: tape.next(node),
         setting: setting.intersection(.underEpochKey)))
-    try tasks.append(.array)
-    try output.append(ascii("["))
+    try stack.tasks.append(.array)
+    try draft.output.append(ascii("["))
     return .pending
   }
 
@@ -15,19 +15,18 @@ extension Shaper {
   mutating func enterWrapper(around node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
     -> Outcome
   {
-    try note(coerced: node)
-    try spend(4, at: node)
+    try draft.note(blemish: .coerced, node)
     let array = try tape.derive(.array, from: node)
     try tape.derive(aliasOf: node)
     tape.closeDerived(array)
     _ = try enterArray(array, shape, setting)
-    frames.last.setting.insert(.wrapped)
+    stack.frames.last.setting.insert(.wrapped)
     return .pending
   }
 
   mutating func resumeArray(after last: Outcome) throws(Fault) -> Outcome {
-    if last == .written { frames.last.finds.add(lastFound) }
-    var (frame, outcome) = (frames.last, last)
+    if last == .written { stack.frames.last.finds.add(stack.lastFound) }
+    var (frame, outcome) = (stack.frames.last, last)
     let shape = frame.shape
     @inline(__always) func elementShape(_ index: Int) -> Shape.Reference {
       index < shape.pointee.prefixItems.count
@@ -40,37 +39,36 @@ extension Shaper {
             shape.pointee.isLossy && shape.pointee.statesItems
             && frame.index >= shape.pointee.prefixItems.count
           outcome = try recover(
-            tape.resolved(frame.next), elementShape(frame.index), valueStart: frame.childStart,
-            eventCount: frame.childEvents, isLossy: isLossy)
+            tape.resolved(frame.next), elementShape(frame.index), from: frame.childStart, isLossy: isLossy)
         }
         if outcome == .failed { return leaveArray(shape, .failed) }
         if outcome == .written {
-          try output.append(ascii(","))
+          try draft.output.append(ascii(","))
           frame.written &+= 1
         }
         (frame.next, frame.index) = (tape.next(frame.next), frame.index &+ 1)
       }
       guard frame.next < frame.end else { break }
-      (frame.childStart, frame.childEvents) = (output.count, events.count)
-      step = frame.setting.contains(.wrapped) ? .none : .index(UInt32(truncatingIfNeeded: frame.index))
-      workLeft &-= 1
-      let depth = frames.count
+      frame.childStart = draft.mark
+      dataPaths.way =
+        frame.setting.contains(.wrapped) ? .none : .index(UInt32(truncatingIfNeeded: frame.index))
+      let depth = stack.frames.count
       outcome = try enter(frame.next, elementShape(frame.index), frame.setting)
       if outcome == .pending {
-        frames[depth &- 1] = frame
+        stack.frames[depth &- 1] = frame
         return .pending
       }
     }
-    try output.closeContainer(ascii("]"))
+    try draft.output.closeContainer(ascii("]"))
     return leaveArray(shape, try check(container: frame, as: .array))
   }
 
   @inline(__always) private mutating func leaveArray(_ shape: Shape.Reference, _ outcome: Outcome) -> Outcome
   {
-    lastFound = frames.last.finds.closed(
-      own: 0, hasOthers: false, isDerived: tape.isDerived(frames.last.node))
-    frames.count &-= 1
-    tasks.count &-= 1
+    stack.lastFound = stack.frames.last.finds.closed(
+      own: 0, hasOthers: false, isDerived: tape.isDerived(stack.frames.last.node))
+    stack.frames.count &-= 1
+    stack.tasks.count &-= 1
     ascend(from: shape)
     return outcome
   }

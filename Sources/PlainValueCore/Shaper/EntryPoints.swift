@@ -1,77 +1,72 @@
 // The jobs that a shaper is given, and the work that each may take: a document, a part of one that the
-// guided writer hands over, or a default to be judged.
+// one-pass writer hands over, or a default to be judged.
 extension Shaper {
   /// Appends the scanned value, shaped. False if it fails; `failure` then says why.
   mutating func shape(appliesRoot: Bool) throws(Fault) -> Bool {
     try begin()
     let size = tape.nodes.count &+ Int(tape.nodes[0].end) / 8
-    workLeft = 0
-    allow(work: 1_000_000 &+ 64 &* schema.shapes.count &+ size &* (64 &+ 4 &* schema.widestUnion), size: size)
+    let work = 1_000_000 + 64 * Int64(schema.shapes.count) + Int64(size) * Int64(64 + 4 * schema.widestUnion)
+    budget = WorkBudget(work, forSize: size)
     guard let root = appliesRoot ? try findRoot() : 0 else { return false }
-    let outcome = try runAndRecover(root, schema.top, [], isLossy: false)
-    guard outcome == .written else { return false }
+    guard try runAndRecover(root, schema.top, [], isLossy: false) == .written else { return false }
     guard rules.pointee.output == .canonical,
-      let event = events.all.first(where: { $0.action == .outOfRange })
+      let event = draft.events.all.first(where: { $0.action == .outOfRange })
     else { return true }
     failure = Failure(complaint: .canonicalRange, node: event.node)
     return false
   }
 
-  /// Gets ready for `shapePart`. Parts must never finish where the whole document could not. So they pay
-  /// at least what they would in it, and, since a value can be in two, get under half of its allowance.
-  @inline(__always) mutating func beginParts(of input: Bytes, mostOutput: Int) throws(Fault) {
+  /// Gets ready for `shapePart`.
+  mutating func beginParts(of input: Bytes) throws(Fault) {
     tape.begin(input)
     try begin()
-    (workLeft, outputLimit, isPart) = (250_000, output.count &+ mostOutput, true)
+    memo.chargesAlways = true
   }
 
-  /// Appends the value on the tape, which stands inside `depth` containers, and replaces `events`.
+  /// Appends the value on the tape, which stands inside `depth` containers, and replaces the events.
+  ///
+  /// Parts must never finish where the whole document could not. So each gets less than its share of
+  /// the document's allowance, and takes what more it needs out of `reserve`.
   @inline(__always) mutating func shapePart(
-    _ shape: Shape.Reference, _ setting: Setting, depth: Int, isLossy: Bool
-  )
-    throws(Fault) -> Outcome
-  {
-    events.removeAll()
-    depthLimit = rules.pointee.grammar.depthLimit &- depth
+    _ shape: Shape.Reference, _ setting: Setting, depth: Int, isLossy: Bool, reserve: inout Int64
+  ) throws(Fault) -> Outcome {
+    draft.events.removeAll()
+    memo.removeAll()
+    stack.depthLimit = rules.pointee.grammar.depthLimit &- depth
     let size = tape.nodes.count &+ tape.text(0).count / 8
-    allow(work: size &* (24 &+ 2 &* schema.widestUnion), size: size)
+    budget = WorkBudget(reserve &+ Int64(size) &* Int64(48 &+ 3 &* schema.widestUnion), forSize: size)
+    defer { reserve = min(reserve, budget.left) }
     return try runAndRecover(0, shape, setting, isLossy: isLossy)
   }
 
-  @inline(__always) private mutating func allow(work: Int, size: Int) {
-    workLeft &+= work
-    verdicts.begin(threshold: workLeft &- 1000 &- 4 &* size)
+  /// Whether a JSON text satisfies a strict shape.
+  mutating func judge(_ json: Bytes, by shape: Shape.Reference, work: inout Int) throws(Fault) -> Bool {
+    draft.output.removeAll()
+    try tape.scan(json, rules.pointee.grammar)
+    try begin()
+    budget = WorkBudget(Int64(work - json.count / 8), forSize: 0)
+    defer { work = Int(clamping: budget.left) }
+    return try run(0, shape) == .written
   }
 
   @inline(__always) private mutating func runAndRecover(
     _ node: Int, _ shape: Shape.Reference, _ setting: Setting, isLossy: Bool
   ) throws(Fault) -> Outcome {
-    let start = output.count
+    let start = draft.mark
     let outcome = try run(node, shape, setting)
     guard outcome == .failed else { return outcome }
-    return try recover(node, shape, valueStart: start, eventCount: 0, isLossy: isLossy)
+    return try recover(node, shape, from: start, isLossy: isLossy)
   }
 
-  /// Whether a JSON text satisfies a strict shape.
-  mutating func judge(_ json: Bytes, by shape: Shape.Reference, work: inout Int) throws(Fault) -> Bool {
-    output.removeAll()
-    try tape.scan(json, rules.pointee.grammar)
-    try begin()
-    workLeft = work - json.count / 8
-    verdicts.begin(threshold: workLeft - 1000)
-    defer { work = workLeft }
-    return try run(0, shape) == .written
-  }
-
-  @inline(__always) private mutating func begin() throws(Fault) {
-    events.removeAll()
-    tasks.removeAll()
-    frames.removeAll()
-    objects.removeAll()
-    unions.removeAll()
+  private mutating func begin() throws(Fault) {
+    draft.events.removeAll()
+    draft.waste = 0
+    draft.limit = draft.output.count.adding(clamped: rules.pointee.limits.bytes)
+    stack.removeAll()
+    stack.depthLimit = rules.pointee.grammar.depthLimit
+    memo.removeAll()
+    memo.chargesAlways = false
     try binder.begin(tape.source)
-    outputLimit = output.count &+ rules.pointee.limits.bytes
-    (depthLimit, isPart) = (rules.pointee.grammar.depthLimit, false)
-    if !rules.pointee.keepKeys.isEmpty { try dataPaths.begin(rules.pointee.keepKeys) }
+    try dataPaths.begin(rules.pointee.keepKeys)
   }
 }

@@ -12,19 +12,26 @@ extension Shaper {
     -> Outcome
   {
     let keysAreData = try descend(into: node, shape)
-    var object = ObjectFrame(firstMember: binder.members.count, arenaMark: binder.arena.mark)
-    var outcome = try bind(node, shape, keysAreData: keysAreData, found: &object.found)
+    var object = ObjectFrame(firstMember: binder.members.count, arenaMark: binder.careful.arena.mark)
+    var outcome = Outcome.pending
+    switch try binder.bind(node, shape, keysAreData: keysAreData, &tape, &draft) {
+    case .bound(let found): object.found = found
+    case .failed(let cause):
+      failure = cause
+      outcome = .failed
+    }
     if outcome == .pending, setting.contains(.branch), shape.pointee.onInvalid == .error {
       outcome = try screen(binder.members.slice(from: object.firstMember), of: node, shape, setting)
     }
-    try objects.append(object)
-    try frames.append(
+    try stack.objects.append(object)
+    try stack.frames.append(
       Frame(
-        shape: shape, node: node, start: output.count, next: object.firstMember, end: binder.members.count,
+        shape: shape, node: node, start: draft.output.count, next: object.firstMember,
+        end: binder.members.count,
         setting: []))
-    try tasks.append(.object)
+    try stack.tasks.append(.object)
     guard outcome == .pending else { return leaveObject(outcome) }
-    try output.append(ascii("{"))
+    try draft.output.append(ascii("{"))
     return .pending
   }
 
@@ -37,9 +44,10 @@ extension Shaper {
       for member in members where member.role == .property && member.shape.pointee.isTag {
         let value = tape.resolved(Int(member.value))
         guard Types.scalars.overlaps(Types(tape.kind(value))) else { return .ruledOut }
-        let before = (output.count, events.count, blemishes)
-        defer { (output.count, events.count, blemishes) = before }
-        if case .ended(.failed) = try shapeScalar(value, member.shape, []) { return .ruledOut }
+        let start = draft.mark
+        defer { draft.undo(to: start) }
+        var scalar = try read(value)
+        if try scalars.run(&scalar, member.shape, isEpoch: false) == .failed { return .ruledOut }
       }
     } else if setting.contains(.hurried) {
       let needed = members.count {
@@ -51,18 +59,18 @@ extension Shaper {
   }
 
   mutating func resumeObject(after last: Outcome) throws(Fault) -> Outcome {
-    if last == .written { frames.last.finds.add(lastFound) }
-    var (frame, outcome) = (frames.last, last)
+    if last == .written { stack.frames.last.finds.add(stack.lastFound) }
+    var (frame, outcome) = (stack.frames.last, last)
     let object = frame.shape.pointee.object.unsafelyUnwrapped
     while true {
       if outcome != .pending {
         let member = binder.members.base + frame.next
         if _slowPath(outcome != .written || member.pointee.isRival) {
-          outcome = try settle(frame.next, outcome, start: frame.childStart, eventCount: frame.childEvents)
+          outcome = try settle(frame.next, outcome, from: frame.childStart)
           if outcome == .failed { return leaveObject(.failed) }
         }
         if outcome == .written {
-          try output.append(ascii(","))
+          try draft.output.append(ascii(","))
           frame.written &+= 1
           if member.pointee.watch >= 0 { frame.index &+= 1 }
         }
@@ -71,68 +79,67 @@ extension Shaper {
       guard frame.next < frame.end else { break }
       let member = binder.members[frame.next]
       if _slowPath(member.isRival), !binder.members[frame.next - 1].isRival {
-        objects.last.first = (frame.next - 1, frame.childStart)
+        stack.objects.last.first = (frame.next - 1, frame.childStart.output)
       }
-      (frame.childStart, frame.childEvents) = (output.count, events.count)
+      frame.childStart = draft.mark
       if member.role == .omitted {
-        try events.append(Event(.omitted, Int(member.value)))
+        try draft.note(.omitted, Int(member.value))
         (outcome, frame.next) = (.pending, frame.next &+ 1)
         continue
       }
-      try output.append(padded: member.written)
+      try draft.output.append(padded: member.written)
       if let names = object.pointee.propertyNames, try !fits(key: member.written, of: frame.node, names) {
         outcome = fail(.propertyNames, Int(member.key), frame.shape)
         continue
       }
-      step = .key(member.key)
-      let depth = frames.count
+      dataPaths.way = .key(member.key)
+      let depth = stack.frames.count
       outcome = try enter(Int(member.value), member.shape, member.isEpoch ? .underEpochKey : [])
       if outcome == .pending {
-        frames[depth &- 1] = frame
+        stack.frames[depth &- 1] = frame
         return .pending
       }
     }
-    // For an object, `index` counts the watched properties that were written.
     if frame.index < object.pointee.watched.count, try !fillMissing(&frame) { return leaveObject(.failed) }
-    try output.closeContainer(ascii("}"))
+    try draft.output.closeContainer(ascii("}"))
     return leaveObject(try check(container: frame, as: .object))
   }
 
   /// Deals with a member that failed, was dropped, or has to be the same as the one before it.
-  @inline(never) private mutating func settle(_ index: Int, _ last: Outcome, start: Int, eventCount: Int)
+  @inline(never) private mutating func settle(_ index: Int, _ last: Outcome, from start: Draft.Mark)
     throws(Fault) -> Outcome
   {
     let member = binder.members[index]
     let value = tape.resolved(Int(member.value))
     var outcome = last
     if outcome == .failed {
-      let isLossy = frames.last.shape.pointee.isLossy && member.role == .data
+      let isLossy = stack.frames.last.shape.pointee.isLossy && member.role == .data
       if failure.complaint == .propertyNames, failure.node == member.key,
         member.shape.pointee.onInvalid != .drop
       {
         // No other value would mend a key.
         guard isLossy else { return .failed }
-        try events.append(Event(.dropped, value, cause: failure))
-        (outcome, blemishes) = (.dropped, blemishes &+ 1)
+        try draft.note(blemish: .dropped, value, cause: failure)
+        outcome = .dropped
       } else {
-        let valueStart = start + member.written.count
-        outcome = try recover(
-          value, member.shape, valueStart: valueStart, eventCount: eventCount, isLossy: isLossy)
+        let valueStart = Draft.Mark(output: start.output + member.written.count, events: start.events)
+        outcome = try recover(value, member.shape, from: valueStart, isLossy: isLossy)
         if outcome == .failed { return .failed }
       }
     }
-    if outcome == .dropped { output.count = start }
+    if outcome == .dropped { draft.output.count = start.output }
     if member.isRival {
-      if outcome == .written { try output.append(ascii(",")) }
-      let first = objects.last.first
-      try spend((output.count - start) / 32, at: value)
+      if outcome == .written { try draft.output.append(ascii(",")) }
+      let first = stack.objects.last.first
       let cause = Failure(complaint: .collision, node: member.key, subject: binder.members[first.index].key)
-      guard output.bytes.slice(first.start, start) == output.bytes.from(start) else {
+      guard draft.output.bytes.slice(first.start, start.output) == draft.output.bytes.from(start.output)
+      else {
         failure = cause
         return .failed
       }
-      (output.count, events.count, outcome) = (start, eventCount, .dropped)
-      try events.append(Event(.duplicate, value, cause: cause))
+      draft.undo(to: start)
+      outcome = .dropped
+      try draft.note(.duplicate, value, cause: cause)
     }
     if outcome == .dropped { binder.members[index].watch = -1 }
     return outcome
@@ -143,19 +150,19 @@ extension Shaper {
   {
     let mark = tape.mark
     defer { tape.truncate(to: mark) }
-    return try fits(reread(written.upTo(written.count - 1), from: object), shape)
+    return try fits(tape.derive(json: written.upTo(written.count - 1), .unlimited, from: object), shape)
   }
 
   /// Writes the defaults of missing properties. False if a required one has none.
   private mutating func fillMissing(_ frame: inout Frame) throws(Fault) -> Bool {
     let object = frame.shape.pointee.object.unsafelyUnwrapped
     let watched = object.pointee.watched
-    if !unions.isEmpty { try spend(watched.count / 8, at: frame.node) }
+    if !stack.unions.isEmpty { binder.work &+= watched.count / 8 }
     // `fits` uses the binder's marks only above these.
     let marks = binder.presence.count
     defer { binder.presence.count = marks }
     try binder.presence.append(repeating: false, count: watched.count)
-    for member in binder.members.slice(from: objects.last.firstMember) where member.watch >= 0 {
+    for member in binder.members.slice(from: stack.objects.last.firstMember) where member.watch >= 0 {
       binder.presence[marks &+ Int(member.watch)] = true
     }
     for watch in watched.indices where !binder.presence[marks &+ watch] {
@@ -167,25 +174,25 @@ extension Shaper {
       guard fallback != nil || property.isRequired else { continue }
       _ = fail(.required, frame.node, frame.shape, detail: watched[watch])
       guard let fallback else { return false }
-      try output.append(padded: property.written)
-      try write(fallback: fallback, at: frame.node)
-      try output.append(ascii(","))
-      try events.append(Event(.filled, frame.node, cause: failure))
+      try draft.output.append(padded: property.written)
+      try draft.append(invented: fallback)
+      try draft.output.append(ascii(","))
+      try draft.note(.filled, frame.node, cause: failure)
       frame.written &+= 1
     }
     return true
   }
 
   @inline(__always) private mutating func leaveObject(_ outcome: Outcome) -> Outcome {
-    let object = objects.popLast().unsafelyUnwrapped
-    lastFound = frames.last.finds.closed(
+    let object = stack.objects.popLast().unsafelyUnwrapped
+    stack.lastFound = stack.frames.last.finds.closed(
       own: object.found, hasOthers: binder.members.count &- object.firstMember > object.found,
-      isDerived: tape.isDerived(frames.last.node))
+      isDerived: tape.isDerived(stack.frames.last.node))
     binder.members.count = object.firstMember
-    binder.arena.release(to: object.arenaMark)
-    ascend(from: frames.last.shape)
-    frames.count &-= 1
-    tasks.count &-= 1
+    binder.careful.arena.release(to: object.arenaMark)
+    ascend(from: stack.frames.last.shape)
+    stack.frames.count &-= 1
+    stack.tasks.count &-= 1
     return outcome
   }
 }

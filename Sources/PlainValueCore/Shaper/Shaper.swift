@@ -1,12 +1,9 @@
-// The shaper walks the tape and the schema together and writes compact JSON as it goes.
-//
 //   enter(value) ──scalar──▶ written | dropped | failed
 //        └──container or union──▶ pushes a frame: pending
 //   resume(frame, last child's outcome) ──▶ enters the next children, until one is pending or it ends
-//
-// Undoing is truncating `output` and `events`. Every item is followed by a comma, which the closing
-// bracket overwrites.
 
+/// Walks a tape and a schema together, and writes compact JSON as it goes. It only steers: the binder
+/// decides what becomes of keys, the scalar steps what becomes of scalars, and the explainer what to say.
 struct Shaper: ~Copyable {
   enum Outcome: UInt8, BitwiseCopyable {
     case written, dropped, pending
@@ -27,127 +24,68 @@ struct Shaper: ~Copyable {
     @inline(__always) static var hurried: Self { Self(rawValue: 8) }
   }
 
-  /// How a value is reached from its container, for `keepKeys`.
-  enum Step: BitwiseCopyable {
-    case key(UInt32)
-    case index(UInt32)
-    /// It was wrapped, so in the input it stands where its array does.
-    case none
-  }
-
-  /// An array or object being written.
-  struct Frame: BitwiseCopyable {
-    var shape: Shape.Reference
-    var node: Int
-    var start: Int
-    /// The next element's node, or the next member's index.
-    var next: Int
-    var end: Int
-    var setting: Setting
-    var index = 0
-    var written = 0
-    /// Where the child in progress starts, with its key, and the events before it.
-    var childStart = 0
-    var childEvents = 0
-    /// Of the children that were written.
-    var finds = MatchCount()
-  }
-
-  enum Task: UInt8, BitwiseCopyable { case array, object, union }
-
   let rules: UnsafePointer<Rules>
   var tape = Tape()
-  var output = Buffer<UInt8>()
-  var events = Buffer<Event>()
-  var failure = Failure(complaint: .never, node: 0)
-
-  var tasks = Buffer<Task>()
-  var frames = Buffer<Frame>()
-  var objects = Buffer<ObjectFrame>()
-  var unions = Buffer<UnionFrame>()
+  var draft = Draft()
+  var stack = FrameStack()
+  var budget = WorkBudget()
+  var scalars = ScalarSteps()
   var binder: Binder
-  var verdicts: UnionMemo
-  var dataPaths = PathMatcher()
-  var step = Step.index(0)
-  /// Of the container that ended last.
-  var lastFound = MatchCount()
-  /// Counts coercions, recoveries and epochs, so that a union can prefer a branch with none.
-  var blemishes = 0
-  var workLeft = 0
-  /// How many containers may be open here.
-  var depthLimit = 0
-  /// Whether the tape holds only a part of the document.
-  var isPart = false
-  var outputLimit = 0
-
-  var cleaner = Cleaner()
-  var regexScratch = RegexScratch()
-  var writer = TapeWriter()
-  var rewritten = Buffer<UInt8>()
-  var coerced = Buffer<UInt8>()
-  var fingerprints = Buffer<UInt8>()
-  var offsets = Buffer<Int>()
-  var remainders = Buffer<UInt32>()
+  var reshaper = Reshaper()
+  var containerChecker: ContainerChecker
+  var memo: UnionMemo
+  var dataPaths = DataPaths()
+  /// Why the last value that failed did.
+  var failure = Failure(complaint: .never, node: 0)
 
   init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     self.rules = rules
-    binder = Binder(hashKey: hashKey)
-    verdicts = UnionMemo(hashKey: hashKey)
+    binder = Binder(rules: rules, hashKey: hashKey)
+    containerChecker = ContainerChecker(hashKey: hashKey)
+    memo = UnionMemo(hashKey: hashKey)
   }
 
   mutating func removeAll(keepingAtMost limit: Int) {
     tape.removeAll(keepingAtMost: limit)
-    events.removeAll(keepingAtMost: limit)
-    tasks.removeAll(keepingAtMost: limit)
-    frames.removeAll(keepingAtMost: limit)
-    objects.removeAll(keepingAtMost: limit)
-    unions.removeAll(keepingAtMost: limit)
+    draft.events.removeAll(keepingAtMost: limit)
+    stack.removeAll(keepingAtMost: limit)
+    scalars.removeAll(keepingAtMost: limit)
     binder.removeAll(keepingAtMost: limit)
-    cleaner.removeAll(keepingAtMost: limit)
-    regexScratch.removeAll(keepingAtMost: limit)
-    writer.removeAll(keepingAtMost: limit)
-    rewritten.removeAll(keepingAtMost: limit)
-    coerced.removeAll(keepingAtMost: limit)
-    fingerprints.removeAll(keepingAtMost: limit)
-    offsets.removeAll(keepingAtMost: limit)
+    reshaper.removeAll(keepingAtMost: limit)
+    containerChecker.removeAll(keepingAtMost: limit)
   }
 
   @inline(__always) var schema: Schema { rules.pointee.schema.unsafelyUnwrapped }
 
   /// Shapes one value to its end. Only `fits` starts a second run inside this one.
-  mutating func run(_ node: Int, _ shape: Shape.Reference, _ setting: Setting = []) throws(Fault)
-    -> Outcome
-  {
-    let floor = tasks.count
+  mutating func run(_ node: Int, _ shape: Shape.Reference, _ setting: Setting = []) throws(Fault) -> Outcome {
+    let floor = stack.tasks.count
     var outcome = try enter(node, shape, setting)
-    while tasks.count > floor {
-      switch tasks.last {
+    while true {
+      budget.charge(tape.work.take() &+ binder.work.take() &+ memo.work.take() &+ draft.waste.take() / 256)
+      if _slowPath(budget.isSpent) { throw tape.fault(.work, at: stack.innermostNode ?? node) }
+      guard stack.tasks.count > floor else { return outcome }
+      switch stack.tasks.last {
       case .object: outcome = try resumeObject(after: outcome)
       case .array: outcome = try resumeArray(after: outcome)
       case .union: outcome = try resumeUnion(after: outcome)
       }
     }
-    return outcome
   }
 
   /// Whether a node satisfies a strict shape. This nests at most twice: a strict `oneOf` counts its
   /// branches instead of asking this, and a property name has no properties.
   mutating func fits(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> Bool {
-    let (start, limit, before) = (output.count, outputLimit, (failure, lastFound))
-    outputLimit += start
-    defer { (output.count, outputLimit, (failure, lastFound)) = (start, limit, before) }
+    let before = (draft.output.count, draft.limit, failure, stack.lastFound)
+    defer { (draft.output.count, draft.limit, failure, stack.lastFound) = before }
+    draft.limit = draft.limit.adding(clamped: draft.output.count)
     return try run(node, shape) == .written
   }
 
-  /// Puts JSON that was written on the tape, to be looked at as a value, until the tape is truncated.
-  mutating func reread(_ json: Bytes, from node: Int) throws(Fault) -> Int {
-    try spend(1 + json.count / 4, at: node)
-    return try tape.derive(json: json, .unlimited, from: node)
-  }
-
-  @_transparent mutating func enter(_ value: Int, _ shape: Shape.Reference, _ setting: Setting)
-    throws(Fault) -> Outcome
+  @_transparent mutating func enter(_ value: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
+    -> Outcome
   {
+    budget.charge(tape.weight(of: value))
     if shape.pointee.copies(tape.nodes[value]), !setting.contains(.underEpochKey) {
       try copy(value)
       return .written
@@ -156,21 +94,19 @@ struct Shaper: ~Copyable {
   }
 
   /// Appends a node's text as it is spelled.
-  @_transparent mutating func copy(_ node: Int) throws(Fault) {
+  @_transparent private mutating func copy(_ node: Int) throws(Fault) {
     let text = tape.text(node)
-    guard text.count <= ByteBlock.size, !tape.isDerived(node), tape.source.end - text.base >= ByteBlock.size
-    else {
-      workLeft &-= text.count / 32
-      return try output.append(text)
+    if !tape.isDerived(node), tape.source.end - text.base >= ByteBlock.size {
+      try draft.output.append(padded: text)
+    } else {
+      try draft.output.append(text)
     }
-    try output.append(padded: text)
   }
 
-  private mutating func enterSlowly(_ value: Int, _ given: Shape.Reference, _ setting: Setting) throws(Fault)
+  private mutating func enterSlowly(_ node: Int, _ given: Shape.Reference, _ setting: Setting) throws(Fault)
     -> Outcome
   {
-    var (node, shape) = (value, given)
-    try spend(1, at: node)
+    var shape = given
     if let union = shape.pointee.union {
       let sole = union.pointee.sole
       guard !sole.isEmpty, let branch = sole[Int(tape.kind(node).rawValue)] else {
@@ -179,20 +115,106 @@ struct Shaper: ~Copyable {
       shape = branch
     }
     if let refusal = shape.pointee.refusal { return fail(refusal, node, shape) }
-    if shape.pointee.shortcut != .none, !setting.contains(.underEpochKey), try takeShortcut(node, shape) {
-      return .written
+    if tape.isContainer(node) { return try enterContainer(node, shape, setting) }
+    return try enterScalar(node, shape, setting)
+  }
+
+  // MARK: Scalars
+
+  /// The scalar as its node spells it. What reading loses is noted.
+  @inline(__always) mutating func read(_ node: Int) throws(Fault) -> Scalar {
+    let stored = tape.nodes[node]
+    if stored.kind == .nonFinite {
+      try draft.note(.nulled, node)
+      return Scalar(.null)
     }
-    if tape.kind(node) != .array, tape.kind(node) != .object {
-      switch try shapeScalar(node, shape, setting) {
-      case .ended(let outcome): return outcome
-      case .became(let container): node = container
-      case .needsWrapping(let element): return try enterWrapper(around: element, shape, setting)
-      }
+    guard stored.kind == .string else {
+      return Scalar(original: stored.kind, tape.text(node), isKnownInteger: stored.isIntegerLiteral)
     }
+    if _slowPath(stored.traits.contains(.damaged)) { try draft.note(.replaced, node) }
+    return Scalar(original: .string, try scalars.cleaner.decode(tape.string(node)))
+  }
+
+  private mutating func enterScalar(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
+    -> Outcome
+  {
+    var scalar = try read(node)
+    var ending = try scalars.run(&scalar, shape, isEpoch: setting.contains(.underEpochKey))
+    if _slowPath(ending == .wantsContainer) {
+      if let outcome = try coerce(toContainer: scalar, node, shape, setting) { return outcome }
+      ending = try scalars.resume(&scalar, shape)
+    }
+    switch ending {
+    case .passed: return try write(scalar, from: node)
+    case .failed, .wantsContainer: return fail(scalars.complaint, node, shape, detail: Int(scalars.detail))
+    case .unwantedNull: return try replaceNull(node, shape)
+    case .split:
+      let parts = try reshaper.split(
+        scalar.text, at: shape.pointee.separator.unsafelyUnwrapped, from: node, &tape)
+      return try enterContainer(parts, shape, setting)
+    }
+  }
+
+  @inline(__always) private mutating func write(_ scalar: Scalar, from node: Int) throws(Fault) -> Outcome {
+    let notes = scalars.notes
+    if notes != .none {
+      if notes.contains(.epoch) { draft.blemishes.conversions &+= 1 }
+      if notes.contains(.secondary) { draft.blemishes.secondaryReadings &+= 1 }
+      if notes.contains(.respelled) { draft.blemishes.respelledNumbers &+= 1 }
+      if notes.contains(.coerced) { try draft.note(blemish: .coerced, node) }
+      if notes.contains(.rounded) { try draft.note(.rounded, node) }
+      if notes.contains(.outOfRange) { try draft.note(.outOfRange, node) }
+    }
+    if !scalar.isOriginal {
+      try draft.output.append(changed: scalar)
+      try draft.checkSize()
+    } else if tape.nodes[node].traits.contains(.respelled) {
+      try draft.output.append(tape.string(node))
+    } else {
+      try copy(node)
+    }
+    return .written
+  }
+
+  mutating func replaceNull(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> Outcome {
+    try draft.note(shape.pointee.onNull == .drop ? .omitted : .filled, node)
+    guard shape.pointee.onNull == .default else { return .dropped }
+    try draft.append(invented: shape.pointee.fallback.unsafelyUnwrapped)
+    return .written
+  }
+
+  /// Enters the JSON that a string holds, or an array around the scalar. Nil if neither will do.
+  @inline(never) private mutating func coerce(
+    toContainer scalar: Scalar, _ node: Int, _ shape: Shape.Reference, _ setting: Setting
+  ) throws(Fault) -> Outcome? {
+    let wanted = shape.pointee.wanted
+    // The text may lie among the tape's derived text, which is about to grow.
+    let text = try reshaper.keep(scalar.text)
+    if scalar.kind == .string,
+      let container = try tape.derive(jsonIn: text, ofTypes: wanted, rules.pointee.grammar, from: node)
+    {
+      try draft.note(blemish: .coerced, node)
+      return try enterContainer(container, shape, setting)
+    }
+    guard wanted.contains(.array), !setting.contains(.wrapped) else { return nil }
+    guard scalar.isOriginal else {
+      return try enterWrapper(around: tape.derive(string: text, from: node), shape, setting)
+    }
+    // The element will be read again, and say again what it has to.
+    if tape.nodes[node].traits.contains(.damaged) { draft.events.count -= 1 }
+    return try enterWrapper(around: node, shape, setting)
+  }
+
+  // MARK: Containers
+
+  private mutating func enterContainer(_ node: Int, _ shape: Shape.Reference, _ setting: Setting)
+    throws(Fault)
+    -> Outcome
+  {
     let kind = tape.kind(node)
     if shape.pointee.coerces, !shape.pointee.wanted.contains(Types(kind)) {
       if kind == .array, tape.next(node) == node + 1, shape.pointee.wanted.contains(.object) {
-        try note(coerced: node)
+        try draft.note(blemish: .coerced, node)
         return try enterObject(tape.derive(.object, from: node), shape, setting)
       }
       if shape.pointee.wanted.contains(.array), !setting.contains(.wrapped) {
@@ -203,72 +225,47 @@ struct Shaper: ~Copyable {
     return kind == .array ? try enterArray(node, shape, setting) : try enterObject(node, shape, setting)
   }
 
-  @inline(__always) mutating func spend(_ work: Int, at node: Int) throws(Fault) {
-    workLeft &-= work
-    if _slowPath(workLeft < 0) { throw fault(.work, at: node) }
+  /// Holds a container to the limit on depth, and returns whether `keepKeys` makes its keys data.
+  @inline(__always) mutating func descend(into node: Int, _ shape: Shape.Reference) throws(Fault) -> Bool {
+    if shape.pointee.isStrict { return false }
+    if _slowPath(stack.frames.count >= stack.depthLimit) { throw tape.fault(.depth, at: node) }
+    return dataPaths.isInUse ? try dataPaths.enter(in: tape) : false
   }
 
-  @inline(__always) func checkOutputSize() throws(Fault) {
-    if _slowPath(output.count > outputLimit) { throw Fault(.outputBytes) }
+  @inline(__always) mutating func ascend(from shape: Shape.Reference) {
+    if dataPaths.isInUse, !shape.pointee.isStrict { dataPaths.leave() }
   }
 
-  @inline(never) func fault(_ kind: Fault.Kind, at node: Int) -> Fault {
-    Fault(kind, at: Int(tape.nodes[tape.origin(node)].start))
+  /// Checks a container that has just been written.
+  @inline(__always) mutating func check(container frame: Frame, as type: Types) throws(Fault) -> Outcome {
+    try draft.checkSize()
+    guard frame.shape.pointee.checked.contains(type) else { return .written }
+    let json = draft.output.bytes.from(frame.start)
+    guard let found = try containerChecker.failure(of: json, frame, as: type, &tape) else { return .written }
+    failure = found
+    return .failed
   }
+
+  // MARK: Failing
 
   @inline(__always) mutating func fail(
     _ complaint: Complaint, _ node: Int, _ shape: Shape.Reference, detail: Int = 0
   ) -> Outcome {
-    failure = Failure(
-      complaint: complaint, detail: UInt16(truncatingIfNeeded: detail),
-      node: UInt32(truncatingIfNeeded: node),
-      subject: UInt32(truncatingIfNeeded: shape.pointee.id))
+    failure = Failure(complaint, node, shape, detail: detail)
     return .failed
   }
 
-  @inline(__always) mutating func note(coerced node: Int) throws(Fault) {
-    blemishes &+= 1
-    try events.append(Event(.coerced, node))
-  }
-
   /// Replaces or drops a value that has just failed, if anything here recovers it.
-  mutating func recover(
-    _ node: Int, _ shape: Shape.Reference, valueStart: Int, eventCount: Int, isLossy: Bool
-  ) throws(Fault) -> Outcome {
+  mutating func recover(_ node: Int, _ shape: Shape.Reference, from start: Draft.Mark, isLossy: Bool)
+    throws(Fault) -> Outcome
+  {
     let recovery = shape.pointee.onInvalid == .error && isLossy ? .drop : shape.pointee.onInvalid
     if recovery == .error { return .failed }
-    try spend((output.count - valueStart) / 256, at: node)
-    (output.count, events.count) = (valueStart, eventCount)
-    blemishes &+= 1
+    draft.undo(to: start)
     let action: Action = recovery == .drop ? .dropped : recovery == .null ? .nulled : .defaulted
-    try events.append(Event(action, node, cause: failure))
+    try draft.note(blemish: action, node, cause: failure)
     if recovery == .drop { return .dropped }
-    try write(fallback: recovery == .null ? "null" : shape.pointee.fallback.unsafelyUnwrapped, at: node)
+    try draft.append(invented: recovery == .null ? "null" : shape.pointee.fallback.unsafelyUnwrapped)
     return .written
-  }
-
-  mutating func write(fallback: Bytes, at node: Int) throws(Fault) {
-    // Outside unions, what stays is bounded by the limit on the output, and whoever undoes the rest pays.
-    if !unions.isEmpty { try spend(fallback.count / 256, at: node) }
-    try output.append(fallback)
-    try checkOutputSize()
-  }
-}
-
-extension Shape {
-  /// Whether the node is written just as it is spelled.
-  @_transparent func copies(_ node: Node) -> Bool {
-    node.kind.rawValue <= Kind.string.rawValue && !node.traits.contains(.respelled)
-      && plain.isSuperset(of: node.isIntegerLiteral ? .integer : Types(node.kind))
-  }
-}
-
-extension Buffer<UInt8> {
-  /// `text` is followed by enough readable bytes to make whole blocks.
-  @inline(__always) mutating func append(padded text: Bytes) throws(Fault) {
-    guard text.count <= ByteBlock.size else { return try append(text) }
-    try reserve(extra: ByteBlock.size)
-    ByteBlock(loading: text.base).store(to: end)
-    count &+= text.count
   }
 }

@@ -8,19 +8,21 @@ struct UnionMemo: ~Copyable {
     var failure: Failure
   }
 
-  /// Verdicts are kept once the work left is below this.
-  private(set) var threshold = 0
+  /// What keeping decisions has cost since the budget last took it.
+  var work = 0
+  /// Set for a part of a document, where the whole might be keeping decisions by now.
+  var chargesAlways = false
   private var index: TextIndex
   private var labels = Arena()
-  private var verdicts = Buffer<Decision>()
+  private var decisions = Buffer<Decision>()
 
   init(hashKey: HashKey) { index = TextIndex(key: hashKey) }
 
-  @inline(__always) mutating func begin(threshold: Int) {
-    self.threshold = threshold
+  @inline(__always) mutating func removeAll() {
+    work = 0
     guard index.count > 0 else { return }
     index.removeAll(keepingAtMost: 0)
-    verdicts.removeAll(keepingAtMost: 0)
+    decisions.removeAll(keepingAtMost: 0)
     labels.removeAll()
   }
 
@@ -28,7 +30,7 @@ struct UnionMemo: ~Copyable {
     _ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting, _ body: (Bytes) throws(Fault) -> Result
   ) throws(Fault) -> Result {
     let setting = setting.intersection([.underEpochKey, .wrapped])
-    let label = node << 32 | shape.pointee.id << 2 | Int(setting.rawValue)
+    let label = Int64(node) << 32 | Int64(shape.pointee.id) << 2 | Int64(setting.rawValue)
     return try withUnsafePointer(to: label) { (label) throws(Fault) in
       try body(Bytes(UnsafeRawPointer(label).assumingMemoryBound(to: UInt8.self), count: 8))
     }
@@ -38,18 +40,26 @@ struct UnionMemo: ~Copyable {
     guard index.count > 0, let number = try? Self.withLabel(node, shape, setting, { index.find($0) }) else {
       return nil
     }
-    return verdicts[number]
+    return decisions[number]
+  }
+
+  @inline(__always) mutating func offer(
+    _ decision: Decision, _ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting, isWanted: Bool
+  ) throws(Fault) {
+    if isWanted ? try add(decision, node, shape, setting) : chargesAlways { work &+= 32 }
   }
 
   /// False if it was known.
-  mutating func add(_ verdict: Decision, _ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting)
+  private mutating func add(
+    _ decision: Decision, _ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting
+  )
     throws(Fault) -> Bool
   {
-    try verdicts.reserve(extra: 1)
+    try decisions.reserve(extra: 1)
     let isNew = try Self.withLabel(node, shape, setting) { (label) throws(Fault) in
       try index.insert(label, copyingTo: &labels).isNew
     }
-    if isNew { verdicts.appendUnchecked(verdict) }
+    if isNew { decisions.appendUnchecked(decision) }
     return isNew
   }
 }

@@ -7,6 +7,7 @@ extension Shaper {
     var branch: Int
     var found: MatchCount
     var isClean: Bool
+    var blemishes: Blemishes
     var outcome: Outcome
 
     var rank: (UInt32, Int, UInt32) { (found.own, isClean ? 1 : 0, found.inner) }
@@ -16,11 +17,12 @@ extension Shaper {
     var shape: Shape.Reference
     var node: Int
     var setting: Setting
-    var step: Step
+    var way: DataPaths.Way
     /// The types that the value has, after `nulls`.
     var types: Types
-    var start: (output: Int, events: Int, blemishes: Int)
-    var bestEnd: (output: Int, events: Int)
+    var start: Draft.Mark
+    var bestEnd: Draft.Mark
+    var blemishes: Blemishes
     /// The branch that the tag seems to name, to be tried before the rest.
     var guess: Int?
     /// Whether the union is itself a branch, and whether a tag has ruled out one of its own.
@@ -50,29 +52,31 @@ extension Shaper {
   mutating func enterUnion(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome
   {
     let union = shape.pointee.union.unsafelyUnwrapped
-    let (kind, eventCount) = (tape.kind(node), events.count)
+    let kind = tape.kind(node)
+    let start = draft.mark
     var types = Types(kind)
     if types.overlaps([.null, .string]), shape.pointee.onNull != .error || shape.pointee.values.nulls != nil {
-      types = Types(try read(node, shape.pointee.values).kind)
+      let scalar = try read(node)
+      if scalar.kind == .string, shape.pointee.values.tidied(scalar.text) == nil { types = .null }
       if types == .null, shape.pointee.onNull != .error { return try replaceNull(node, shape) }
-      events.count = eventCount
+      draft.undo(to: start)
     }
     var frame = UnionFrame(
-      shape: shape, node: node, setting: setting.union(.branch).subtracting(.hurried), step: step,
-      types: types, start: (output.count, eventCount, blemishes), bestEnd: (output.count, eventCount),
+      shape: shape, node: node, setting: setting.union(.branch).subtracting(.hurried), way: dataPaths.way,
+      types: types, start: start, bestEnd: start, blemishes: draft.blemishes,
       isBranch: setting.contains(.branch))
     if union.pointee.hasUntaggedRivals { frame.setting.insert(.hurried) }
-    if let verdict = verdicts.find(node, shape, setting) {
-      failure = verdict.failure
-      guard let winner = verdict.winner else {
-        return verdict.isRuledOut && frame.isBranch ? .ruledOut : .failed
+    if let decision = memo.find(node, shape, setting) {
+      failure = decision.failure
+      guard let winner = decision.winner else {
+        return decision.isRuledOut && frame.isBranch ? .ruledOut : .failed
       }
       frame.guess = winner
     } else if kind == .object, let tag = union.pointee.tag {
       frame.guess = try guessBranch(of: node, by: tag)
     }
-    try unions.append(frame)
-    try tasks.append(.union)
+    try stack.unions.append(frame)
+    try stack.tasks.append(.union)
     return .pending
   }
 
@@ -80,18 +84,18 @@ extension Shaper {
     var found = tape.children(object).first { tape.string($0).content == tag.name }
     if found == nil, tag.matchesAlike {
       for key in tape.children(object)
-      where try cleaner.alikeForm(of: cleaner.decode(tape.string(key))) == tag.alikeName {
+      where try scalars.cleaner.alikeForm(of: scalars.cleaner.decode(tape.string(key))) == tag.alikeName {
         found = key
         break
       }
     }
     guard let key = found, tape.kind(key + 1) == .string else { return nil }
-    let text = try cleaner.decode(tape.string(key + 1))
-    return tag.values.find(try cleaner.alikeForm(of: text)).map { tag.branches[$0] }
+    let text = try scalars.cleaner.decode(tape.string(key + 1))
+    return tag.values.find(try scalars.cleaner.alikeForm(of: text)).map { tag.branches[$0] }
   }
 
   mutating func resumeUnion(after last: Outcome) throws(Fault) -> Outcome {
-    var (frame, outcome) = (unions.last, last)
+    var (frame, outcome) = (stack.unions.last, last)
     let branches = frame.shape.pointee.union.unsafelyUnwrapped.pointee.branches
     let rawTypes = Types(tape.kind(frame.node))
     var isFirst = last == .pending
@@ -110,27 +114,24 @@ extension Shaper {
         guard frame.next < branches.count else { break }
         (frame.current, frame.next) = (frame.next, frame.next &+ 1)
       }
-      (isFirst, step, blemishes, lastFound) = (false, frame.step, frame.start.blemishes, MatchCount())
-      try spend(1, at: frame.node)
-      let depth = unions.count
+      isFirst = false
+      dataPaths.way = frame.way
+      draft.blemishes = frame.blemishes
+      stack.lastFound = MatchCount()
+      let depth = stack.unions.count
       outcome = try enter(frame.node, branches[frame.current], frame.setting)
       if outcome == .pending {
-        unions[depth &- 1] = frame
+        stack.unions[depth &- 1] = frame
         return .pending
       }
     }
-    unions.count &-= 1
-    tasks.count &-= 1
+    stack.unions.count &-= 1
+    stack.tasks.count &-= 1
     outcome = try conclude(frame)
-    guard !unions.isEmpty, !tape.isDerived(frame.node) else { return outcome }
-    if workLeft < verdicts.threshold {
-      let winner = outcome == .written || outcome == .dropped ? frame.best?.branch : nil
-      let verdict = UnionMemo.Decision(winner: winner, isRuledOut: frame.isRuledOut, failure: failure)
-      if try verdicts.add(verdict, frame.node, frame.shape, frame.setting) { try spend(32, at: frame.node) }
-    } else if isPart {
-      // The whole document might be keeping verdicts by now.
-      try spend(32, at: frame.node)
-    }
+    guard !stack.unions.isEmpty, !tape.isDerived(frame.node) else { return outcome }
+    let winner = outcome == .written || outcome == .dropped ? frame.best?.branch : nil
+    let decision = UnionMemo.Decision(winner: winner, isRuledOut: frame.isRuledOut, failure: failure)
+    try memo.offer(decision, frame.node, frame.shape, frame.setting, isWanted: budget.isStrained)
     return outcome
   }
 
@@ -141,10 +142,8 @@ extension Shaper {
     var outcome = last
     if outcome == .ruledOut { frame.hasRuledOut = true }
     if outcome == .failed, !frame.setting.contains(.wrapped) {
-      outcome = try recover(
-        frame.node, branch, valueStart: frame.bestEnd.output, eventCount: frame.bestEnd.events, isLossy: false
-      )
-      lastFound = MatchCount()
+      outcome = try recover(frame.node, branch, from: frame.bestEnd, isLossy: false)
+      stack.lastFound = MatchCount()
     }
     if outcome == .failed {
       if branch.pointee.wanted.overlaps(frame.types) {
@@ -157,13 +156,13 @@ extension Shaper {
     if outcome == .written || outcome == .dropped {
       frame.passCount += 1
       let result = Trial(
-        branch: frame.current, found: lastFound, isClean: blemishes == frame.start.blemishes, outcome: outcome
+        branch: frame.current, found: stack.lastFound,
+        isClean: draft.blemishes.isClean(since: frame.blemishes), blemishes: draft.blemishes, outcome: outcome
       )
       if frame.best.map({ result.rank > $0.rank }) ?? true {
-        if frame.best != nil { try spend((output.count - frame.bestEnd.output) / 64, at: frame.node) }
-        output.remove(from: frame.start.output, to: frame.bestEnd.output)
-        events.remove(from: frame.start.events, to: frame.bestEnd.events)
-        (frame.best, frame.bestEnd) = (result, (output.count, events.count))
+        draft.remove(from: frame.start, to: frame.bestEnd)
+        frame.best = result
+        frame.bestEnd = draft.mark
       }
       if frame.shape.pointee.isStrict {
         isSettled = union.pointee.rivals.isEmpty || frame.passCount > 1
@@ -173,7 +172,7 @@ extension Shaper {
           || (result.isClean && !result.found.mayGrow && result.found.own >= mostMembers(of: frame.node))
       }
     }
-    (output.count, events.count) = frame.bestEnd
+    draft.undo(to: frame.bestEnd)
     return isSettled
   }
 
@@ -188,7 +187,7 @@ extension Shaper {
 
   private mutating func conclude(_ frame: UnionFrame) throws(Fault) -> Outcome {
     let (shape, node) = (frame.shape, frame.node)
-    blemishes = frame.start.blemishes
+    draft.blemishes = frame.blemishes
     guard let best = frame.best else {
       let blame = frame.fitting.count > 0 ? frame.fitting : frame.strained
       guard blame.count == 1 else {
@@ -204,13 +203,14 @@ extension Shaper {
     } else if !rivals.isEmpty, best.outcome == .written {
       let mark = tape.mark
       defer { tape.truncate(to: mark) }
-      let result = try reread(output.bytes.from(frame.start.output), from: node)
+      let result = try tape.derive(json: draft.output.bytes.from(frame.start.output), .unlimited, from: node)
       for index in rivals.indices
       where index != best.branch && rivals[index].pointee.taken.overlaps(Types(tape.kind(result))) {
         if try fits(result, rivals[index]) { return fail(.severalBranches, node, shape) }
       }
     }
-    (lastFound, blemishes) = (best.found, frame.start.blemishes &+ (best.isClean ? 0 : 1))
+    stack.lastFound = best.found
+    draft.blemishes = best.blemishes
     return best.outcome
   }
 }

@@ -219,9 +219,10 @@ extension Stream {
     let isInsideWay = envelope.levels.count == depth
     if envelope.expectation == .key {
       let key = engine.shaper.tape.string(0)
-      envelope.keyIsStep = isInsideWay ? try engine.shaper.cleaner.decode(key) == root[depth - 1] : false
+      envelope.keyIsStep =
+        isInsideWay ? try engine.shaper.scalars.cleaner.decode(key) == root[depth - 1] : false
       if envelope.keyIsStep, envelope.levels.last.hasStep {
-        fail(.key, "duplicate", Shaper.repeatedRootMessage(engine.shaper.tape.description(of: 0)))
+        fail(.key, "duplicate", Explainer.repeatedRootMessage(engine.shaper.tape.description(of: 0)))
         for name in root.prefix(depth) { try failure.path.append(step: name) }
       }
       if envelope.keyIsStep { envelope.levels.last.hasStep = true }

@@ -48,10 +48,15 @@ struct Cursor {
     _fastPath(position + distance < end) ? position[distance] : 0
   }
 
+  /// With 32 bits, an address can have the top one set.
+  @_transparent private var isBlockInside: Bool {
+    Int.bitWidth == 64 ? Int(bitPattern: position) <= lastBlock : end - position >= ByteBlock.size
+  }
+
   /// The next 32 bytes, with zeros for those past the end.
   @_transparent var block: ByteBlock {
     assert(position <= end)
-    if _fastPath(Int(bitPattern: position) <= lastBlock) { return ByteBlock(loading: position) }
+    if _fastPath(isBlockInside) { return ByteBlock(loading: position) }
     let address = Int(bitPattern: position) &+ distanceToTail
     return ByteBlock(loading: UnsafePointer(bitPattern: address).unsafelyUnwrapped)
   }
@@ -69,12 +74,4 @@ struct Cursor {
   }
 
   @_transparent func fault(_ kind: Fault.Kind) -> Fault { Fault(kind, at: offset) }
-}
-
-extension UInt8 {
-  @_transparent static var quote: UInt8 { 0x22 }
-  @_transparent static var backslash: UInt8 { 0x5C }
-  @_transparent static var newline: UInt8 { 0x0A }
-  /// White space as JSON has it.
-  @_transparent var isBlank: Bool { self <= 0x20 && (0x1_0000_2600 as UInt64) &>> UInt64(self) & 1 != 0 }
 }

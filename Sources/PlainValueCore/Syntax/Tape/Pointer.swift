@@ -24,7 +24,7 @@ enum Pointer {
 
   /// The array index that `step` spells, if it does.
   static func index(_ step: Bytes) -> Int? {
-    guard (1...18).contains(step.count), step.allSatisfy({ $0.isDigit }),
+    guard (1...(Int.bitWidth == 64 ? 18 : 9)).contains(step.count), step.allSatisfy({ $0.isDigit }),
       step[0] != ascii("0") || step.count == 1
     else { return nil }
     return step.reduce(0) { $0 * 10 + Int($1 - ascii("0")) }
@@ -61,6 +61,9 @@ struct PathFinder: ~Copyable {
   private var levels = Buffer<Level>()
   private var path = Buffer<UInt8>()
   private var scratch = Buffer<UInt8>()
+
+  /// Lets the next target be any node of any tape.
+  mutating func restart() { levels.removeAll() }
 
   /// The pointer to `target`, which for a key is that to its value. Valid until the next call.
   mutating func path(to target: Int, in tape: borrowing Tape) throws(Fault) -> Bytes {

@@ -22,6 +22,8 @@ package struct Tape: ~Copyable {
   private(set) var inputCount = 0
   private var derivedText = Buffer<UInt8>()
   private var origins = Buffer<UInt32>()
+  /// What deriving has cost since a budget last took it.
+  var work = 0
 
   package init() {}
 
@@ -36,6 +38,7 @@ package struct Tape: ~Copyable {
 
   @inline(__always) mutating func begin(_ input: Bytes) {
     source = input
+    work = 0
     nodes.removeAll()
     origins.removeAll()
     derivedText.removeAll()
@@ -101,6 +104,19 @@ package struct Tape: ~Copyable {
 extension Tape {
   @inline(__always) func resolved(_ node: Int) -> Int { kind(node) == .alias ? Int(nodes[node].start) : node }
 
+  @inline(__always) func isContainer(_ node: Int) -> Bool { kind(node) == .array || kind(node) == .object }
+
+  /// The work of looking at a node once, without its children.
+  @inline(__always) func weight(of value: Int) -> Int {
+    let node = resolved(value)
+    return isContainer(node) ? 1 : 1 &+ Int(nodes[node].end &- nodes[node].start) / 32
+  }
+
+  /// A fault at the place in the input that the node came from.
+  @inline(never) func fault(_ kind: Fault.Kind, at node: Int) -> Fault {
+    Fault(kind, at: Int(nodes[origin(node)].start))
+  }
+
   /// The input node that `node` is, or came from.
   func origin(_ node: Int) -> Int { isDerived(node) ? Int(origins[node - inputCount]) : node }
 
@@ -131,6 +147,7 @@ extension Tape {
   /// Adds the nodes of a JSON text. After a fault the tape is as it was.
   mutating func derive(json: Bytes, _ grammar: Grammar, from node: Int) throws(Fault) -> Int {
     let (mark, origin) = (mark, UInt32(truncatingIfNeeded: origin(node)))
+    work &+= 1 &+ json.count / 4
     do {
       try derivedText.append(json)
       try checkDerivedSize()
@@ -154,6 +171,7 @@ extension Tape {
 
   private mutating func addDerived(_ kind: Kind, start: Int, from node: Int) throws(Fault) -> Int {
     try checkDerivedSize()
+    work &+= kind == .alias ? 1 : 1 &+ (derivedText.count &- start) / 8
     try origins.append(UInt32(truncatingIfNeeded: origin(node)))
     try nodes.append(
       Node(kind: kind, start: UInt32(start), end: UInt32(derivedText.count), next: UInt32(nodes.count + 1)))

@@ -1,13 +1,40 @@
-// A failure in words: what was wanted, what was there, and the way out.
-extension Shaper {
-  func status(of failure: Failure) -> Status {
+/// Puts a failure or an event into words: what was wanted, what was there, and the way out. Most failures
+/// are recovered from or outranked, and never come here.
+struct Explainer: ~Copyable {
+  let rules: UnsafePointer<Rules>
+  private var cleaner = Cleaner()
+  private var checker = ScalarChecker()
+  private var coercer = Coercer()
+  private var alikeName = Buffer<UInt8>()
+
+  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+
+  mutating func removeAll(keepingAtMost limit: Int) {
+    cleaner.removeAll(keepingAtMost: limit)
+    checker.removeAll(keepingAtMost: limit)
+    coercer.removeAll(keepingAtMost: limit)
+  }
+
+  /// Makes the failure the call's error.
+  mutating func diagnose(
+    _ failure: Failure, in tape: borrowing Tape, by locator: Locator, _ diagnosis: inout Diagnosis
+  )
+    throws(Fault)
+  {
+    diagnosis.set(status(of: failure), reason(of: failure), try message(for: failure, in: tape))
+    try diagnosis.locate(node: tape.origin(Int(failure.node)), of: tape, by: locator)
+  }
+
+  private func status(of failure: Failure) -> Status {
     switch failure.complaint {
     case .duplicate, .collision, .repeatedRoot: .key
     default: .value
     }
   }
 
-  private func shape(of failure: Failure) -> Shape.Reference { schema.shapes[Int(failure.subject)] }
+  private func shape(of failure: Failure) -> Shape.Reference {
+    rules.pointee.schema.unsafelyUnwrapped.shapes[Int(failure.subject)]
+  }
 
   func reason(of failure: Failure) -> Bytes {
     switch failure.complaint {
@@ -28,21 +55,23 @@ extension Shaper {
     }
   }
 
-  @inline(never) mutating func message(for failure: Failure) throws(Fault) -> Message {
+  @inline(never) mutating func message(for failure: Failure, in tape: borrowing Tape) throws(Fault) -> Message
+  {
     let node = Int(failure.node)
-    let found: Message = "\(tape.description(of: node))\(try remark(on: failure))"
+    let found: Message = "\(tape.description(of: node))\(try remark(on: failure, in: tape))"
     switch failure.complaint {
     case .never: return "the schema allows no value here, found \(found)"
-    case .type, .noBranch: return try typeMessage(failure, found: found)
+    case .type, .noBranch: return try typeMessage(failure, found: found, in: tape)
     case .check:
       let check = shape(of: failure).pointee.checks[Int(failure.detail)]
       if case .size(let least, _) = check.test, check.types != .string {
         return "expected \(Self.demand(of: check)), found \(least > 0 ? "fewer" as StaticString : "more")"
       }
-      return "expected \(Self.demand(of: check)), found \(found)\(try coercionHint(node, shape(of: failure)))"
+      return
+        "expected \(Self.demand(of: check)), found \(found)\(try coercionHint(node, shape(of: failure), in: tape))"
     case .required:
       return
-        "expected the member \(quoting: property(of: failure).name), found an object without it\(try absenceHint(failure))"
+        "expected the member \(quoting: property(of: failure).name), found an object without it\(try absenceHint(failure, in: tape))"
     case .additionalProperties:
       if rules.pointee.dropsUnknown { return "the schema allows no such member" }
       return "the schema allows no such member (set \"unknown\": \"drop\" to leave it out)"
@@ -81,7 +110,7 @@ extension Shaper {
   }
 
   /// What an entry says.
-  @inline(never) mutating func message(for event: Event) throws(Fault) -> Message {
+  @inline(never) mutating func message(for event: Event, in tape: borrowing Tape) throws(Fault) -> Message {
     let found = tape.description(of: Int(event.node))
     switch (event.action, event.cause) {
     case (.duplicate, let cause?) where cause.complaint == .collision:
@@ -91,7 +120,7 @@ extension Shaper {
       return "the key \(tape.description(of: Int(cause.node))) repeats; this value was not kept"
     case (.filled, let cause?):
       return "the member \(quoting: property(of: cause).name) was missing and got its default"
-    case (_, let cause?): return try message(for: cause)
+    case (_, let cause?): return try message(for: cause, in: tape)
     case (.nulled, _): return "\(found) became null"
     case (.replaced, _): return "text that is not Unicode became U+FFFD"
     case (.rounded, _): return "\(found) was rounded to a double"
@@ -102,7 +131,7 @@ extension Shaper {
   }
 
   /// What the rules made of a string before it failed, if the failure makes no sense without that.
-  private mutating func remark(on failure: Failure) throws(Fault) -> StaticString {
+  private mutating func remark(on failure: Failure, in tape: borrowing Tape) throws(Fault) -> StaticString {
     let node = Int(failure.node)
     guard tape.kind(node) == .string else { return "" }
     switch failure.complaint {
@@ -111,7 +140,7 @@ extension Shaper {
       let whole = try cleaner.decode(tape.string(node))
       guard let text = shape.pointee.values.tidied(whole) else { return " (null, by \"nulls\")" }
       if shape.pointee.extraction != nil { return " (before \"x-extract\")" }
-      if failure.complaint == .type, shape.pointee.numberFormat != nil {
+      if failure.complaint == .type, shape.pointee.readsNumbers {
         return " (read by \"x-number-format\")"
       }
       return failure.complaint == .check && text.count < whole.count ? " (before \"trim\")" : ""
@@ -123,11 +152,13 @@ extension Shaper {
     shape(of: failure).pointee.object.unsafelyUnwrapped.pointee.properties[Int(failure.detail)]
   }
 
-  @inline(never) private mutating func typeMessage(_ failure: Failure, found: Message) throws(Fault)
+  @inline(never) private mutating func typeMessage(
+    _ failure: Failure, found: Message, in tape: borrowing Tape
+  ) throws(Fault)
     -> Message
   {
     let (shape, node) = (shape(of: failure), Int(failure.node))
-    var (types, hint) = (shape.pointee.types, try coercionHint(node, shape))
+    var (types, hint) = (shape.pointee.types, try coercionHint(node, shape, in: tape))
     if let union = shape.pointee.union {
       types = union.pointee.branches.reduce([]) { $0.union($1.pointee.wanted) }
       if types.overlaps(Types(tape.kind(node))) {
@@ -138,14 +169,16 @@ extension Shaper {
         return
           "expected a value that fits a branch of \(quoting: reason(of: failure)), found \(found), which fits none"
       }
-      for branch in union.pointee.branches.prefix(8) where hint.utf8CodeUnitCount == 0 {
-        hint = try coercionHint(node, branch)
+      for branch in union.pointee.branches.prefix(8) where hint.fix == nil {
+        hint = try coercionHint(node, branch, in: tape)
       }
     }
     return "expected \(types.description), found \(found)\(hint)"
   }
 
-  private mutating func coercionHint(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> StaticString {
+  private mutating func coercionHint(_ node: Int, _ shape: Shape.Reference, in tape: borrowing Tape)
+    throws(Fault) -> Advice
+  {
     let kind = tape.kind(node)
     guard !shape.pointee.coerces, !rules.pointee.coerces, shape.pointee.union == nil, kind != .null,
       kind != .nonFinite
@@ -159,25 +192,26 @@ extension Shaper {
       if kind == .string {
         guard let text = shape.pointee.values.tidied(try cleaner.decode(tape.string(node))) else { return "" }
         scalar.text =
-          try shape.pointee.extraction?.pointee.regex.extract(from: text, scratch: &regexScratch) ?? text
+          try shape.pointee.extraction?.pointee.regex.extract(from: text, scratch: &checker.regexScratch)
+          ?? text
       }
-      if try !allows(scalar, shape) { helps = try coercedScalar(scalar, shape) != nil }
+      if try !checker.allows(scalar, shape) { helps = try coercer.coerce(scalar, to: shape, &checker) != nil }
     }
-    return helps ? " (set \"coerce\": true to accept it)" : ""
+    return helps ? Advice(" (set \"coerce\": true to accept it)", fix: #"{"coerce":true}"#) : ""
   }
 
-  private mutating func absenceHint(_ failure: Failure) throws(Fault) -> StaticString {
+  private mutating func absenceHint(_ failure: Failure, in tape: borrowing Tape) throws(Fault) -> Advice {
     let (name, shape) = (property(of: failure).name, property(of: failure).shape)
     if shape.pointee.onInvalid == .drop || shape.pointee.onNull == .drop {
       return ", or with a value for it that was dropped"
     }
     guard rules.pointee.keys == .keep else { return "" }
-    rewritten.removeAll()
-    try appendAlikeForm(of: name, to: &rewritten)
+    alikeName.removeAll()
+    try appendAlikeForm(of: name, to: &alikeName)
     for key in tape.children(Int(failure.node)) {
       let text = try cleaner.decode(tape.string(key))
-      if text != name, try cleaner.alikeForm(of: text) == rewritten.bytes {
-        return " (set \"keys\" to accept its other spelling)"
+      if text != name, try cleaner.alikeForm(of: text) == alikeName.bytes {
+        return Advice(" (set \"keys\" to accept its other spelling)", fix: #"{"keys":"camel"}"#)
       }
     }
     return ""
@@ -198,7 +232,7 @@ extension Shaper {
         check.types == .string ? "character" : check.types == .array ? "element" : "member"
       return "at \(side) \(argument) \(unit)\(check.argument == "1" ? "" as StaticString : "s")"
     case .pattern: return "a match for \(argument)"
-    case .date, .uuid, .uri: return "the format \(argument)"
+    case .date, .format: return "the format \(argument)"
     case .uniqueItems: return "no two equal elements"
     }
   }
@@ -234,18 +268,5 @@ extension Types {
       if !rest.isEmpty { text.appendLiteral(rest.rawValue.nonzeroBitCount == 1 ? " or " : ", ") }
     }
     return text
-  }
-}
-
-extension Tape {
-  /// A value as a message shows it.
-  @inline(never) func description(of value: Int) -> Message {
-    let node = resolved(value)
-    switch kind(node) {
-    case .array: return "an array"
-    case .object: return "an object"
-    case .string: return "\"\(showing: string(node).content)\""
-    default: return "\(showing: text(node))"
-    }
   }
 }

@@ -1,0 +1,40 @@
+extension Shape {
+  /// Lists the steps that the rules and the merged keywords ask for. This is the one place that says
+  /// in which order they run.
+  mutating func listSteps(_ extensions: Extensions, _ rules: Rules, in arena: inout Arena) throws(Fault) {
+    var operations = Buffer<Step.Operation>()
+    if values.trims { try operations.append(.trim) }
+    if values.nulls != nil { try operations.append(.nulls) }
+    if let extraction = extensions.extract { try operations.append(.extract(extraction)) }
+    if let separator = extensions.split { try operations.append(.split(arena.store(separator))) }
+    if onNull != .error { try operations.append(.replaceNull) }
+    if let dateKind { try operations.append(.date(dateKind)) }
+    if values.rewritesDates { try operations.append(.rewriteDate) }
+    if values.readsEpochs, !isStrict, !rules.epochKeys.isEmpty { try operations.append(.rewriteEpoch) }
+    if values.quotesBigIntegers { try operations.append(.quoteBigInteger) }
+    if let format = extensions.numberFormat { try operations.append(.readNumber(format)) }
+    if coerces { try operations.append(.coerce) }
+    if types.overlaps(.number), !wanted.contains(.fraction) { try operations.append(.wholeNumber) }
+    if types != .all { try operations.append(.checkType) }
+    for index in checks.indices { try operations.append(.check(UInt16(index))) }
+    if rules.output == .canonical, !isStrict { try operations.append(.noteRounding) }
+
+    steps = try arena.table(repeating: Step(.checkType, of: self), count: operations.count)
+    for index in steps.indices { steps[index] = Step(operations[index], of: self) }
+  }
+
+  /// Derives from the steps what may be skipped, and what is worth trying.
+  mutating func summarize() {
+    if refusal != nil { (types, wanted) = ([], []) }
+    if union != nil { return }
+    copied = types.intersection(.scalars)
+    taken = wanted.overlaps(.number) ? wanted.union(.number) : wanted
+    for step in steps {
+      if !step.needsEpochKey { copied.subtract(step.touches) }
+      taken.formUnion(step.admits(for: wanted))
+    }
+    if onInvalid != .error { taken = .all }
+    let isOneValue = valueSets.contains { $0.pointee.count == 1 }
+    isTag = isOneValue && Types.scalars.isSuperset(of: wanted) && onInvalid == .error && separator == nil
+  }
+}

@@ -1,0 +1,94 @@
+/// One thing that is done to a value. A shape lists its steps in the order in which they run, and that
+/// list is the only record of them: a value is copied unseen only if no step touches its type.
+struct Step: BitwiseCopyable {
+  enum Operation: BitwiseCopyable {
+    case trim
+    case nulls
+    case extract(UnsafePointer<Extraction>)
+    case split(UnsafePointer<Bytes>)
+    /// `Shape.onNull` says with what.
+    case replaceNull
+    /// A date format, which converts.
+    case date(DateKind)
+    case rewriteDate
+    /// It runs only under a key of `epochKeys`.
+    case rewriteEpoch
+    case quoteBigInteger
+    case readNumber(UnsafePointer<NumberFormat>)
+    case coerce
+    /// Writes `12.0` as `12`, where only integers are allowed.
+    case wholeNumber
+    case checkType
+    /// An index into `Shape.checks`.
+    case check(UInt16)
+    /// Notes what canonical output does to a number.
+    case noteRounding
+  }
+
+  /// The types of value that the step can change or refuse.
+  let touches: Types
+  let operation: Operation
+
+  init(_ operation: Operation, of shape: Shape) {
+    self.operation = operation
+    touches =
+      switch operation {
+      case .trim, .nulls, .extract, .split, .rewriteDate, .readNumber: .string
+      case .replaceNull: .null
+      case .date, .rewriteEpoch: [.string, .number]
+      case .quoteBigInteger, .noteRounding: .number
+      case .coerce: (shape.valueSets.isEmpty ? Types.all.subtracting(shape.wanted) : .all).subtracting(.null)
+      case .wholeNumber: .fraction
+      case .checkType: Types.all.subtracting(shape.types)
+      case .check(let index): shape.checks[Int(index)].types
+      }
+  }
+
+  /// The types of input that the step can turn into one of `wanted`.
+  func admits(for wanted: Types) -> Types {
+    switch operation {
+    case .nulls, .split, .readNumber: return .string
+    case .replaceNull: return .null
+    case .date: return .number
+    case .coerce:
+      var types: Types = []
+      if wanted.overlaps([.number, .boolean]) { types.formUnion(.string) }
+      if wanted.contains(.boolean) { types.formUnion(.number) }
+      if wanted.contains(.string) { types.formUnion([.number, .boolean]) }
+      if wanted.contains(.object) { types.formUnion([.string, .array]) }
+      if wanted.contains(.array) { types.formUnion(Types.all.subtracting(.null)) }
+      return types
+    case .trim, .extract, .rewriteDate, .rewriteEpoch, .quoteBigInteger, .wholeNumber, .checkType, .check,
+      .noteRounding:
+      return []
+    }
+  }
+
+  var needsEpochKey: Bool { if case .rewriteEpoch = operation { true } else { false } }
+}
+
+// What the list says, for those who ask outside the hot path.
+extension Shape {
+  func firstStep<Found>(_ find: (Step.Operation) -> Found?) -> Found? {
+    for step in steps {
+      if let found = find(step.operation) { return found }
+    }
+    return nil
+  }
+
+  var extraction: UnsafePointer<Extraction>? {
+    firstStep { if case .extract(let it) = $0 { it } else { nil } }
+  }
+  var separator: Bytes? { firstStep { if case .split(let it) = $0 { it.pointee } else { nil } } }
+  var readsNumbers: Bool { steps.contains { if case .readNumber = $0.operation { true } else { false } } }
+
+  var valueSets: some Collection<UnsafePointer<ValueSet>> {
+    checks.lazy.compactMap { if case .values(let set) = $0.test { set } else { nil } }
+  }
+
+  /// Whether the node is written just as it is spelled.
+  @_transparent func copies(_ node: Node) -> Bool {
+    node.kind.rawValue <= Kind.string.rawValue && !node.traits.contains(.respelled)
+      && copied.isSuperset(of: node.isIntegerLiteral ? .integer : Types(node.kind))
+  }
+}

@@ -1,0 +1,112 @@
+/// Binds all of an object's keys before any of its values is entered, since a later key can overrule an
+/// earlier one. Usually each key's fate is in the cache and no two meet. When two do, or there are numbered
+/// keys, or the keys are too many to cache, the careful binder does the whole object again.
+struct Binder: ~Copyable {
+  enum Result {
+    /// With how many members the properties found.
+    case bound(found: Int)
+    case failed(Failure)
+  }
+
+  /// The members of all open objects.
+  var members = Buffer<Member>()
+  /// Which watched properties the objects that are ending have.
+  var presence = Buffer<Bool>()
+  /// What the keys have cost since the budget last took it. It is the same however a key is bound, or
+  /// the cache would decide where the work runs out.
+  var work = 0
+  var careful: CarefulBinder
+  private var cache: KeyCache<Member>
+  /// The key that came first last time, for a few contexts.
+  private var firstKeys = Buffer<Guesses<KeyCache<Member>.Entry>>()
+  /// For a cursor over the tape's source.
+  private var tail = Buffer<Cursor.Tail>()
+
+  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+    careful = CarefulBinder(rules: rules, hashKey: hashKey)
+    cache = KeyCache(hashKey: hashKey)
+  }
+
+  @inline(__always) mutating func begin(_ source: Bytes) throws(Fault) {
+    tail.removeAll()
+    try tail.append(Cursor.tail(of: source))
+    members.removeAll()
+    presence.removeAll()
+    careful.arena.removeAll()
+    work = 0
+    guard _slowPath(cache.isSpent) else { return }
+    cache.removeAll()
+    firstKeys.removeAll()
+  }
+
+  mutating func removeAll(keepingAtMost limit: Int) {
+    members.removeAll(keepingAtMost: limit)
+    careful.removeAll(keepingAtMost: limit)
+  }
+
+  /// Appends the object's members to `members`.
+  @inline(__always) mutating func bind(
+    _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, _ tape: inout Tape, _ draft: inout Draft
+  ) throws(Fault) -> Result {
+    let first = members.count
+    if shape.pointee.object.unsafelyUnwrapped.pointee.collectors.isEmpty, !tape.isDerived(node),
+      let found = try bindFromCache(node, shape, keysAreData: keysAreData, tape)
+    {
+      return .bound(found: found)
+    }
+    members.count = first
+    for key in tape.children(node) { work &+= Self.work(forKey: tape.nodes[key]) }
+    return try careful.bind(node, shape, keysAreData: keysAreData, into: &members, &tape, &draft)
+  }
+
+  @inline(__always) private static func work(forKey key: Node) -> Int { 1 &+ Int(key.end &- key.start) / 8 }
+
+  /// How many members the properties found, or nil if the object needs care.
+  private mutating func bindFromCache(
+    _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, _ tape: borrowing Tape
+  ) throws(Fault) -> Int? {
+    if _slowPath(firstKeys.isEmpty) { try firstKeys.append(repeating: Guesses(), count: 64) }
+    let context = shape.pointee.id &* 2 &+ (keysAreData ? 1 : 0)
+    let serial = cache.nextSerial()
+    var prediction = firstKeys.base + ((shape.pointee.id &+ (keysAreData ? 32 : 0)) & 63)
+    if prediction.pointee.first?.pointee.context != context { prediction.pointee = Guesses() }
+    var (found, newKeys, keyWork) = (0, 0, 0)
+    let nodes = tape.nodes.base
+    let input = Cursor(tape.source, tail: tail.base)
+    for key in tape.children(node) {
+      let cursor = input.advanced(Int(nodes[key].start))
+      var guess = prediction.guess(spelledAt: cursor)
+      if _slowPath(guess == nil) {
+        guess = try entry(for: tape.string(key), shape, context: context, newKeys: &newKeys)
+        if let guess, guess.pointee.learn(spellingAt: cursor, length: tape.text(key).count) {
+          prediction.pointee.add(guess)
+        }
+      }
+      guard let entry = guess, entry.pointee.claim(for: serial) else { return nil }
+      try members.append(entry.pointee.meaning)
+      members.last.key = UInt32(truncatingIfNeeded: key)
+      members.last.value = UInt32(truncatingIfNeeded: key &+ 1)
+      keyWork &+= Self.work(forKey: nodes[key])
+      found &+= entry.pointee.meaning.role == .property ? 1 : 0
+      prediction = entry.prediction()
+    }
+    work &+= keyWork
+    return found
+  }
+
+  @inline(never) private mutating func entry(
+    for token: StringToken, _ shape: Shape.Reference, context: Int, newKeys: inout Int
+  ) throws(Fault) -> KeyCache<Member>.Entry? {
+    if let entry = cache.entry(for: token.bytes, in: context) { return entry }
+    newKeys += 1
+    guard newKeys <= UInt8.max, cache.hasRoom(for: token.bytes), !token.traits.contains(.damaged) else {
+      return nil
+    }
+    let key = try careful.finder.cleaner.decode(token)
+    let property = try careful.finder.property(for: key, shape.pointee.object.unsafelyUnwrapped)
+    let member = try careful.finder.member(for: key, property: property, shape, keysAreData: context & 1 == 1)
+    let entry = try cache.insert(token.bytes, in: context, written: member.written, member)
+    entry.pointee.meaning.written = entry.pointee.written
+    return entry
+  }
+}

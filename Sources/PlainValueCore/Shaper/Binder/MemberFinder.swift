@@ -1,0 +1,118 @@
+/// A member as it will be written.
+struct Member: BitwiseCopyable {
+  enum Role: UInt8, BitwiseCopyable { case property, other, data, omitted }
+
+  /// `"key":`, readable as whole blocks.
+  var written: Bytes
+  var shape: Shape.Reference
+  var key: UInt32 = 0
+  var value: UInt32 = 0
+  var watch: Int32 = -1
+  var property: UInt16 = 0
+  var role: Role
+  private var flags: UInt8 = 0
+
+  init(written: Bytes, shape: Shape.Reference, role: Role) {
+    self.written = written
+    self.shape = shape
+    self.role = role
+  }
+
+  @inline(__always) var isEpoch: Bool {
+    get { flags & 1 != 0 }
+    set { flags = flags & ~1 | (newValue ? 1 : 0) }
+  }
+
+  /// Its key collides with that of the member before it, and their values must come out the same.
+  @inline(__always) var isRival: Bool {
+    get { flags & 2 != 0 }
+    set { flags = flags & ~2 | (newValue ? 2 : 0) }
+  }
+}
+
+/// Says what becomes of one key under a shape. The binder and the one-pass writer both ask it, and
+/// cache the answer.
+struct MemberFinder: ~Copyable {
+  typealias ClaimList = UnsafeMutablePointer<Claim>?
+
+  let rules: UnsafePointer<Rules>
+  var cleaner = Cleaner()
+  private var regexScratch = RegexScratch()
+  private var written = Buffer<UInt8>()
+
+  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+
+  mutating func removeAll(keepingAtMost limit: Int) {
+    cleaner.removeAll(keepingAtMost: limit)
+    regexScratch.removeAll(keepingAtMost: limit)
+    written.removeAll(keepingAtMost: limit)
+  }
+
+  /// The property that a key serves if it meets no other key.
+  mutating func property(for key: Bytes, _ object: UnsafeMutablePointer<ObjectShape>) throws(Fault) -> Int? {
+    if object.pointee.properties.isEmpty { return nil }
+    if let own = object.pointee.names.find(key) { return own }
+    let (exact, alike) = try claims(on: key, object)
+    guard let first = exact?.pointee.property ?? alike?.pointee.property else { return nil }
+    return min(first, alike?.pointee.property ?? first)
+  }
+
+  mutating func claims(on key: Bytes, _ object: UnsafeMutablePointer<ObjectShape>) throws(Fault)
+    -> (exact: ClaimList, alike: ClaimList)
+  {
+    let alikes = object.pointee.alikes
+    let alike = alikes.lists.isEmpty ? nil : alikes.first(on: try cleaner.alikeForm(of: key))
+    return (object.pointee.aliases.first(on: key), alike)
+  }
+
+  /// Which of `fields` a numbered key fills, and its number without leading zeros. The digits last until
+  /// the next call.
+  mutating func slot(for key: Bytes, among fields: Table<CollectedField>) throws(Fault)
+    -> (field: Int, digits: Bytes)?
+  {
+    let text = rules.pointee.keys == .keep ? key : try cleaner.alikeForm(of: key)
+    for field in fields.indices {
+      guard var digits = fields[field].key?.digits(in: text) else { continue }
+      while digits.count > 1, digits[0] == ascii("0") { digits = digits.from(1) }
+      return (field, digits)
+    }
+    return nil
+  }
+
+  /// What becomes of a key. Unless it is a property's, `written` lasts only until the next call.
+  mutating func member(for key: Bytes, property given: Int?, _ shape: Shape.Reference, keysAreData: Bool)
+    throws(Fault) -> Member
+  {
+    let object = shape.pointee.object.unsafelyUnwrapped
+    let epochKeys = shape.pointee.isStrict ? .empty : rules.pointee.epochKeys
+    let isEpoch = try cleaner.isEpoch(key, epochKeys)
+    var property = given
+    if property == nil {
+      var bits = try object.pointee.patterns.matchingBits(key, scratch: &regexScratch)
+      var role: Member.Role = bits != 0 || object.pointee.othersAreData ? .data : .other
+      if role == .other, !keysAreData, shape.pointee.dropsUnknown, object.pointee.statesProperties {
+        role = .omitted
+      }
+      let name = try cleaner.convert(key, to: role == .other && !keysAreData ? object.pointee.keys : .keep)
+      // The schema describes the output, so it has its say on the new name too.
+      if role == .other, !object.pointee.properties.isEmpty { property = object.pointee.names.find(name) }
+      if role == .other, !object.pointee.isClosed {
+        bits = try object.pointee.patterns.matchingBits(name, scratch: &regexScratch)
+      }
+      if property == nil {
+        written.removeAll()
+        try written.append(quoting: name)
+        try written.append(ascii(":"))
+        var member = Member(written: written.bytes, shape: object.pointee.others[bits], role: role)
+        member.isEpoch = isEpoch
+        return member
+      }
+    }
+    let found = object.pointee.properties[property.unsafelyUnwrapped]
+    var member = Member(written: found.written, shape: found.shape, role: .property)
+    member.watch = found.watch
+    member.property = UInt16(property.unsafelyUnwrapped)
+    member.isEpoch = isEpoch ? true : try cleaner.isEpoch(found.name, epochKeys)
+    return member
+  }
+}

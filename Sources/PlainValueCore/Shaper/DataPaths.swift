@@ -1,0 +1,47 @@
+/// Follows `keepKeys` down the tape.
+struct DataPaths: ~Copyable {
+  /// How a value is reached from its container.
+  enum Way: BitwiseCopyable {
+    case key(UInt32)
+    case index(UInt32)
+    /// It was wrapped, so in the input it stands where its array does.
+    case none
+  }
+
+  /// The way to the value that is entered next.
+  var way = Way.index(0)
+  private(set) var isInUse = false
+  var matcher = PathMatcher()
+  private var cleaner = Cleaner()
+  private var index = Buffer<UInt8>()
+
+  @inline(__always) mutating func begin(_ patterns: Table<PathMatcher.Step>) throws(Fault) {
+    isInUse = !patterns.isEmpty
+    if isInUse { try matcher.begin(patterns) }
+  }
+
+  /// Returns whether the keys of the container that is entered are data.
+  mutating func enter(in tape: borrowing Tape) throws(Fault) -> Bool {
+    switch way {
+    case _ where matcher.isAtTop: try matcher.enterTop()
+    case .index(let position): try enter(index: Int(position))
+    case .key(let key): try enter(key: tape.kind(Int(key)) == .string ? tape.string(Int(key)) : nil)
+    case .none: try matcher.enterSame()
+    }
+    return matcher.isMatch
+  }
+
+  mutating func enter(index position: Int) throws(Fault) {
+    index.removeAll()
+    try index.append(integer: position)
+    try matcher.enter(alikeForm: index.bytes)
+  }
+
+  /// A collected list has no key in the input.
+  mutating func enter(key: StringToken?) throws(Fault) {
+    guard let key else { return try matcher.enter(alikeForm: "") }
+    try matcher.enter(alikeForm: cleaner.alikeForm(of: cleaner.decode(key)))
+  }
+
+  mutating func leave() { matcher.leave() }
+}

@@ -1,0 +1,40 @@
+/// An array or object being written.
+struct Frame: BitwiseCopyable {
+  var shape: Shape.Reference
+  var node: Int
+  var start: Int
+  /// The next element's node, or the next member's index.
+  var next: Int
+  var end: Int
+  var setting: Shaper.Setting
+  /// For an array, the elements that were entered; for an object, the watched properties that were written.
+  var index = 0
+  var written = 0
+  /// Where the child in progress starts, with its key.
+  var childStart = Draft.Mark()
+  /// Of the children that were written.
+  var finds = MatchCount()
+}
+
+/// The containers and unions that the shaper is in. They are kept here so that nothing recurses.
+struct FrameStack: ~Copyable {
+  enum Task: UInt8, BitwiseCopyable { case array, object, union }
+
+  var tasks = Buffer<Task>()
+  var frames = Buffer<Frame>()
+  var objects = Buffer<Shaper.ObjectFrame>()
+  var unions = Buffer<Shaper.UnionFrame>()
+  /// Of the container that ended last.
+  var lastFound = MatchCount()
+  /// How many containers may be open.
+  var depthLimit = 0
+
+  var innermostNode: Int? { tasks.isEmpty ? nil : tasks.last == .union ? unions.last.node : frames.last.node }
+
+  @inline(__always) mutating func removeAll(keepingAtMost limit: Int = .max) {
+    tasks.removeAll(keepingAtMost: limit)
+    frames.removeAll(keepingAtMost: limit)
+    objects.removeAll(keepingAtMost: limit)
+    unions.removeAll(keepingAtMost: limit)
+  }
+}

@@ -1,0 +1,65 @@
+/// Tests a finished scalar against one keyword.
+struct ScalarChecker: ~Copyable {
+  var regexScratch = RegexScratch()
+  private var normalForm = Buffer<UInt8>()
+  private var remainders = Buffer<UInt32>()
+
+  mutating func removeAll(keepingAtMost limit: Int) {
+    regexScratch.removeAll(keepingAtMost: limit)
+    normalForm.removeAll(keepingAtMost: limit)
+  }
+
+  /// Nil if the scalar passes the shape's check of that index, which must speak of its type.
+  @inline(__always) mutating func complaint(about scalar: Scalar, by index: Int, of shape: Shape.Reference)
+    throws(Fault) -> Complaint?
+  {
+    let check = UnsafePointer(shape.pointee.checks.baseAddress.unsafelyUnwrapped + index)
+    if scalar.isDate, case .date(let kind) = check.pointee.test, kind == shape.pointee.dateKind { return nil }
+    return try complaint(about: scalar, by: check)
+  }
+
+  /// Nil if the scalar passes the check, which must speak of its type.
+  mutating func complaint(about scalar: Scalar, by check: UnsafePointer<Check>) throws(Fault) -> Complaint? {
+    let passes: Bool
+    switch check.pointee.test {
+    case .values(let set):
+      if scalar.kind == .number, ExactDecimal(scalar.text) == nil { return .longExponent }
+      passes = try contains(scalar, set)
+    case .bound(let bound, let sign, let isExclusive):
+      guard let order = ExactDecimal(scalar.text)?.compare(to: bound) else { return .longExponent }
+      passes = order == sign || (order == 0 && !isExclusive)
+    case .multipleOf(let divisor):
+      guard let number = ExactDecimal(scalar.text) else { return .longExponent }
+      passes = try number.isMultiple(of: divisor, scratch: &remainders)
+    case .size(let least, let most):
+      // A character has one to four bytes, which mostly settles it.
+      let bytes = scalar.text.count
+      passes =
+        (bytes <= most && (bytes &+ 3) / 4 >= least) || (least...most).contains(scalar.text.scalarCount)
+    case .pattern(let regex): passes = try regex.matches(scalar.text, scratch: &regexScratch)
+    case .date(let kind): passes = kind.accepts(exactly: scalar.text)
+    case .format(let format): passes = format.accepts(scalar.text)
+    case .uniqueItems: passes = true
+    }
+    return passes ? nil : .check
+  }
+
+  /// Whether the scalar has an allowed type and is in every `enum` and `const`.
+  @inline(__always) mutating func allows(_ scalar: Scalar, _ shape: Shape.Reference) throws(Fault) -> Bool {
+    let wanted = shape.pointee.wanted
+    guard wanted.isSuperset(of: Types(scalar.kind)) || wanted.contains(scalar.type) else { return false }
+    for check in shape.pointee.checks {
+      if case .values(let set) = check.test, try !contains(scalar, set) { return false }
+    }
+    return true
+  }
+
+  private mutating func contains(_ scalar: Scalar, _ set: UnsafePointer<ValueSet>) throws(Fault) -> Bool {
+    if scalar.kind == .string { return set.pointee.strings.find(scalar.text) != nil }
+    guard scalar.kind == .number else { return set.pointee.others.find(scalar.spelling) != nil }
+    guard let number = ExactDecimal(scalar.text) else { return false }
+    normalForm.removeAll()
+    try number.appendNormalForm(to: &normalForm)
+    return set.pointee.others.find(normalForm.bytes) != nil
+  }
+}
