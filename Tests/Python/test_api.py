@@ -42,8 +42,8 @@ def test_a_read_only_map_and_a_strided_view_are_read(here):
     assert plainvalue.normalize(memoryview(b"[.1.].")[::2]) == b"[1]"
 
 
-@pytest.mark.parametrize("data", [None, 5, {"a": 1}, [1]])
-def test_objects_are_not_taken_for_json_text(data):
+@pytest.mark.parametrize("data", [None, 5, {1}, object()])
+def test_other_objects_are_not_taken_for_json_text(data):
     with pytest.raises(TypeError, match="expected JSON text"):
         plainvalue.normalize(data)
 

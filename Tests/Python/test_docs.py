@@ -35,6 +35,7 @@ def test_shell_sessions(project, here, page):
             assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), f"{line}\n{shown}"
 
 
+@pytest.mark.slow
 def test_the_dask_recipe_on_two_worker_processes(project, here):
     (recipe,) = blocks(project / "docs/python.md", "python")
     (here / "recipe.py").write_text(recipe.replace('"64 MiB"', '"64 KiB"'))

@@ -6,11 +6,12 @@ import inspect
 import re
 import subprocess
 import typing
+from operator import attrgetter
 
 import pytest
 
 import plainvalue
-from plainvalue import _library, _rules
+from plainvalue import _keywords, _library
 
 C_TYPES = {
     "void": None,
@@ -23,7 +24,7 @@ C_TYPES = {
 }
 
 # Released names. Add to these lists; never remove from them.
-NAMES = "DataLossWarning Entry Error Normalizer Report Result infer loads normalize"
+NAMES = "DataLossWarning Entry Error Normalizer Report Result SchemaFile infer loads normalize parse"
 KEYWORDS = """version syntax truncated bad_text non_finite nul_character duplicates root wrappers keys
     keep_keys collisions dates zone date_formats month_names zone_data epoch_keys epoch_unit trim nulls
     big_integers schema documents formats schema_for defaults errors coerce lossy unknown output report
@@ -32,11 +33,18 @@ PARAMETERS = {
     "normalize": "data rules on_report keywords",
     "loads": "data rules parse_float on_report keywords",
     "infer": "data rules keywords",
+    "parse": "data schema rules on_report keywords",
+    "SchemaFile": "path pointer",
     "Normalizer": "rules keywords",
     "Normalizer.normalize": "self data on_report",
     "Normalizer.loads": "self data parse_float on_report",
     "Normalizer.run": "self data",
     "Normalizer.stream": "self source on_report",
+    "Normalizer.parse": "self data on_report",
+    "Normalizer.check": "self data",
+    "Normalizer.records": "self source on_report",
+    "Normalizer.astream": "self source on_report",
+    "Normalizer.arecords": "self source on_report",
     "Normalizer.infer": "self data",
 }
 FIELDS = {
@@ -70,12 +78,12 @@ def test_exported_symbols_are_the_headers(header):
 
 def test_keywords_are_the_headers_rules(header):
     rules = dict(re.findall(r"^ \*   (\w+) +(.*)", header.partition("RULES are")[2], flags=re.M))
-    keywords = typing.get_type_hints(_rules.Keywords)
-    assert set(map(_rules.rule_name, keywords)) == set(rules)
+    keywords = typing.get_type_hints(_keywords.Keywords)
+    assert set(map(_keywords.rule_name, keywords)) == set(rules)
     for keyword, kind in keywords.items():
         if typing.get_origin(kind) is typing.Literal:
             values = typing.get_args(kind)
-            stated = re.findall(r'"(\w+)"', rules[_rules.rule_name(keyword)])
+            stated = re.findall(r'"(\w+)"', rules[_keywords.rule_name(keyword)])
             assert keyword == "version" or stated == list(values)
             for value in values:
                 assert plainvalue.normalize(b"1", **{keyword: value}) == b"1"
@@ -87,11 +95,11 @@ def test_the_version_is_the_headers(header):
 
 def test_public_names_are_frozen():
     assert plainvalue.__all__ == NAMES.split()
-    assert sorted(name for name in vars(plainvalue) if not name.startswith("_")) == NAMES.split()
-    assert list(_rules.Keywords.__annotations__) == KEYWORDS.split()
+    assert sorted(name for name in dir(plainvalue) if not name.startswith("_")) == NAMES.split()
+    assert set(_keywords.Keywords.__annotations__) == set(KEYWORDS.split())
     methods = {f"Normalizer.{name}" for name in dir(plainvalue.Normalizer) if not name.startswith("_")}
     assert methods == {name for name in PARAMETERS if "." in name}
     for name, parameters in PARAMETERS.items():
-        assert list(inspect.signature(eval(name, vars(plainvalue))).parameters) == parameters.split()
+        assert list(inspect.signature(attrgetter(name)(plainvalue)).parameters) == parameters.split()
     for name, fields in FIELDS.items():
         assert [field.name for field in dataclasses.fields(getattr(plainvalue, name))] == fields.split()

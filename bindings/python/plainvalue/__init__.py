@@ -5,10 +5,10 @@
 b'{"userId":7}'
 """
 
-from ._functions import infer, loads, normalize
+import typing as _typing
+from importlib import import_module as _import_module
+
 from ._library import version as _version
-from ._normalizer import Normalizer
-from ._results import DataLossWarning, Entry, Error, Report, Result
 
 __all__ = [
     "DataLossWarning",
@@ -17,12 +17,35 @@ __all__ = [
     "Normalizer",
     "Report",
     "Result",
+    "SchemaFile",
     "infer",
     "loads",
     "normalize",
+    "parse",
 ]
 __version__: str = _version()
 
-# Tracebacks and pickles name the package, not the private module that a class lives in.
-for _public in (DataLossWarning, Entry, Error, Normalizer, Report, Result):
-    _public.__module__ = __name__
+if _typing.TYPE_CHECKING:
+    from ._errors import Error
+    from ._functions import infer, loads, normalize, parse
+    from ._normalizer import Normalizer
+    from ._results import DataLossWarning, Entry, Report, Result
+    from ._schema_file import SchemaFile
+else:
+    # A module loads when one of its names is first used: the command needs few, and must start quickly.
+    _MODULES = {
+        "._errors": ("Error",),
+        "._functions": ("infer", "loads", "normalize", "parse"),
+        "._normalizer": ("Normalizer",),
+        "._results": ("DataLossWarning", "Entry", "Report", "Result"),
+        "._schema_file": ("SchemaFile",),
+    }
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(_import_module(module, __name__), name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

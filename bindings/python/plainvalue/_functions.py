@@ -3,40 +3,51 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
-from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from ._normalizer import Normalizer, OnReport
-from ._results import Error
-from ._rules import Keywords, RulesSource, rules_text
+from ._keywords import Keywords, Settings
+from ._normalizer import Normalizer, OnReport, compiled
+from ._rules import Rules, RulesSource
 from ._values import Data
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_remembered: Callable[..., Normalizer] = lru_cache(maxsize=32, typed=True)(Normalizer)
+    from ._models import Adapter, Model
+
+_Built = TypeVar("_Built")
+
+# An equal value of one of these kinds always means the same rules. A file or a list may change, and
+# `bool | int` equals `int | bool`.
+_CONSTANT = (str, bytes, int, type(None))
 
 
-def _normalizer(rules: RulesSource, keywords: Mapping[str, Any]) -> Normalizer:
-    if _is_constant(rules) and all(map(_is_constant, keywords.values())):
-        return _remembered(rules, **keywords)
-    try:
-        return _remembered(rules_text(rules, keywords))
-    except Error:
-        pass  # fail again below, where the error can be placed in what the caller wrote
-    return Normalizer(rules, **keywords)
+@dataclass(frozen=True)
+class _Read:
+    """Rules that have been read. They are equal if they come to the same."""
+
+    text: bytes
+    model: Model | None
+    rules: Rules = field(compare=False)
+
+
+@lru_cache(maxsize=32, typed=True)
+def _remembered(rules: _Read | str | bytes | None, /, **keywords: Any) -> Normalizer[Any]:
+    return compiled(rules.rules) if isinstance(rules, _Read) else Normalizer(rules, **keywords)
+
+
+def _normalizer(source: RulesSource, keywords: Mapping[str, Any]) -> Normalizer[Any]:
+    if isinstance(source, _CONSTANT) and all(map(_is_constant, keywords.values())):
+        return _remembered(source, **keywords)
+    rules = Rules(source, keywords)
+    return _remembered(_Read(rules.text, rules.model, rules))
 
 
 def _is_constant(value: object) -> bool:
-    """Whether an equal value always means the same rules. A file may change, and so may a list."""
-    if value is None or isinstance(value, str):
-        return True
-    try:
-        hash(value)
-    except TypeError:
-        return False
-    return not isinstance(value, PathLike)
+    """A class is one too, but not `list[int]`, which passes for a class before Python 3.11."""
+    return isinstance(value, _CONSTANT) or issubclass(type(value), type)
 
 
 def normalize(
@@ -56,6 +67,40 @@ def loads(
 ) -> Any:
     """One clean document as Python objects. See Normalizer for the rules, and Normalizer.loads."""
     return _normalizer(rules, keywords).loads(data, parse_float=parse_float, on_report=on_report)
+
+
+@overload
+def parse(
+    data: Data,
+    schema: type[_Built] | Adapter[_Built],
+    rules: RulesSource = None,
+    *,
+    on_report: OnReport = None,
+    **keywords: Unpack[Settings],
+) -> _Built: ...
+
+
+@overload
+def parse(
+    data: Data,
+    schema: object,
+    rules: RulesSource = None,
+    *,
+    on_report: OnReport = None,
+    **keywords: Unpack[Settings],
+) -> Any: ...
+
+
+def parse(
+    data: Data,
+    schema: object,
+    rules: RulesSource = None,
+    *,
+    on_report: OnReport = None,
+    **keywords: Unpack[Settings],
+) -> Any:
+    """One clean document as an object of a model. See Normalizer for the rules, and Normalizer.parse."""
+    return _normalizer(rules, {"schema": schema, **keywords}).parse(data, on_report=on_report)
 
 
 def infer(data: Data, rules: RulesSource = None, **keywords: Unpack[Keywords]) -> dict[str, Any]:

@@ -3,37 +3,39 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from ctypes import byref, c_char, c_char_p
-from typing import NamedTuple
+from weakref import ref
 
+from ._errors import Error, read_error
 from ._library import PARALLEL_BYTES, function
-from ._results import Error, Report, read_error, read_report
 
-# A handle that has served more than this is freed, so that no idle one holds a huge document.
-_LARGEST_KEPT = 16 * 1024 * 1024
+# What all idle handles of the process may hold together.
+IDLE_BYTES = 64_000_000
 
-
-class Step(NamedTuple):
-    """What one call gave. A stream's failing call also gives the good records before the fault."""
-
-    output: bytes
-    report: Report
-    error: Error | None
+# The library does not tell how much scratch space a handle holds, so it is reckoned from above: a
+# fixed part, and a multiple of the most text that one call took and gave.
+_FIXED_SCRATCH = 32 * 1024
+_SCRATCH_PER_BYTE = 32
 
 
 class Handle:
-    """One `plainvalue *`."""
+    """One `plainvalue *`.
 
-    __slots__ = ("address", "is_huge", "out", "out_pointer", "pointer")
+    `served` is the text, in and out, of its last document or of its stream. `allowance` is how much
+    of that is accounted for among the idle handles.
+    """
+
+    __slots__ = ("__weakref__", "address", "allowance", "out", "out_pointer", "pointer", "served")
     _free = function("free")  # kept here because module globals may go first when the interpreter exits
 
     def __init__(self, address: int | None) -> None:
         self.address = address
         if address is None:
             raise Error("out of memory", status="memory", reason="memory")
-        self.is_huge = False
+        self.served = 0
+        self.allowance = -1
         self.out = c_char_p()
         # ctypes passes the result of `byref` as it is, and converts anything else on each call.
         self.out_pointer = byref(self.out)
@@ -55,8 +57,10 @@ class Handle:
     def error(self) -> Error:
         return read_error(json.loads(function("error_json")(self.address)))
 
-    def report(self) -> Report:
-        return read_report(json.loads(function("report_json")(self.address)))
+    def report_json(self) -> bytes:
+        text: bytes = function("report_json")(self.address)
+        self.served += len(text)
+        return text
 
     def has_problems(self) -> bool:
         return bool(function("problem_count")(self.address))
@@ -67,33 +71,27 @@ class Handle:
             raise self.error()
         return self._output()
 
-    def stream(self, chunks: Iterable[bytes]) -> Iterator[Step]:
-        """A step for each chunk and one for the end, or up to the first that fails."""
-        for chunk in chunks:
-            step = self._step(self._send("stream_feed", chunk))
-            yield step
-            if step.error:
-                self._finish()  # readies the handle for another stream
-                return
-        yield self._step(self._finish())
+    def feed(self, chunk: bytes) -> tuple[bytes, Error | None]:
+        """The records that the chunk completes. A call that fails gives those before the fault."""
+        return self._step(self._send("stream_feed", chunk))
 
-    def _finish(self) -> int:
-        status: int = function("stream_finish", True)(self.address, self.out_pointer, None)
-        return status
+    def finish(self) -> tuple[bytes, Error | None]:
+        """The last record. This readies the handle for another stream, also after a fault."""
+        return self._step(function("stream_finish", True)(self.address, self.out_pointer, None))
 
     def _send(self, name: str, data: bytes) -> int:
-        self.is_huge |= len(data) > _LARGEST_KEPT
+        self.served += len(data)
         call = function(name, len(data) >= PARALLEL_BYTES)
         status: int = call(self.address, data, len(data), self.out_pointer, None)
         return status
 
     def _output(self) -> bytes:
         output = self.out.value or b""  # returned text holds no NUL but its last
-        self.is_huge |= len(output) > _LARGEST_KEPT
+        self.served += len(output)
         return output
 
-    def _step(self, status: int) -> Step:
-        return Step(self._output(), self.report(), self.error() if status else None)
+    def _step(self, status: int) -> tuple[bytes, Error | None]:
+        return self._output(), self.error() if status else None
 
 
 class Pool:
@@ -112,11 +110,47 @@ class Pool:
 
     @contextmanager
     def borrow(self) -> Iterator[Handle]:
-        """Lends a handle. One that is interrupted is not taken back."""
+        """Lends a handle. One that fails or is interrupted is not taken back."""
         try:
             handle = self.idle.pop()
         except IndexError:
             handle = self.fresh()
+        handle.served = 0
         yield handle
-        if not handle.is_huge:
-            self.idle.append(handle)
+        self.take_back(handle, handle.served)
+
+    def take_back(self, handle: Handle, served: int) -> None:
+        if served > handle.allowance:
+            handle.allowance = served + served // 8  # so that a slightly larger call is paid for too
+            if _scratch_of(handle) > IDLE_BYTES:
+                return
+            _make_room(handle, self)
+        self.idle.append(handle)
+
+
+# Each handle that a pool may keep, and that pool, from the oldest on. A freed handle leaves by itself.
+_kept: dict[ref[Handle], ref[Pool]] = {}
+
+
+def _scratch_of(handle: Handle) -> int:
+    return _FIXED_SCRATCH + _SCRATCH_PER_BYTE * handle.allowance
+
+
+def _make_room(newest: Handle, home: Pool) -> None:
+    """Accounts for a handle, and frees the older ones that no longer fit beside it."""
+    forget = _kept.pop
+    key = ref(newest, lambda dead: forget(dead, None))
+    forget(key, None)
+    _kept[key] = ref(home)
+    room = IDLE_BYTES
+    for kept, owner in reversed(_kept.copy().items()):
+        handle, pool = kept(), owner()
+        if handle is None or pool is None:
+            continue
+        if _scratch_of(handle) <= room:
+            room -= _scratch_of(handle)
+            continue
+        forget(kept, None)
+        handle.allowance = -1
+        with suppress(ValueError):  # it is in use, and is accounted for anew when it comes back
+            pool.idle.remove(handle)

@@ -1,9 +1,9 @@
-"""Finds libplainvalue.so and declares the functions of plainvalue.h."""
+"""Finds the library and declares the functions of plainvalue.h."""
 
 import os
+import sys
 from ctypes import CDLL, POINTER, PyDLL, c_char_p, c_int32, c_size_t, c_void_p
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 _TEXT_IN = (c_char_p, c_size_t)
@@ -31,21 +31,26 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 PARALLEL_BYTES = 16 * 1024
 
 
-def _locate() -> Path:
-    package = Path(__file__).resolve().parent
-    bundled = package / "libplainvalue.so"
-    if bundled.exists():
-        return bundled
-    built = package.parent.parent.parent / ".build" / "lib" / bundled.name
-    built = Path(os.environ.get("PLAINVALUE_LIBRARY", built)).absolute()
-    if package.parent.parent.name == "bindings" and built.exists():
-        return built
-    raise ImportError(f"{bundled.name} is missing: reinstall plainvalue or, in a checkout, run `make lib`")
+NAME = "libplainvalue.dylib" if sys.platform == "darwin" else "libplainvalue.so"
+
+
+def _locate() -> str:
+    """The library in the package; else the one that PLAINVALUE_LIBRARY names; else a checkout's."""
+    package = os.path.dirname(os.path.realpath(__file__))
+    places = [os.path.join(package, NAME)]
+    if named := os.environ.get("PLAINVALUE_LIBRARY"):
+        places.append(os.path.abspath(named))
+    elif package.endswith("/bindings/python/plainvalue"):
+        places.append(os.path.normpath(f"{package}/../../../.build/lib/{NAME}"))
+    for place in places:
+        if os.path.exists(place):
+            return place
+    raise ImportError(f"{places[-1]} is missing: reinstall plainvalue or, in a checkout, run `make lib`")
 
 
 PATH = _locate()
-_releasing_gil = CDLL(str(PATH))
-_holding_gil = PyDLL(str(PATH))
+_releasing_gil = CDLL(PATH)
+_holding_gil = PyDLL(PATH)
 
 
 @cache

@@ -2,37 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, TypeAlias
+import json
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, overload
 
+from ._errors import Error, public
 from ._handle import Handle, Pool
+from ._keywords import Keywords, Settings
 from ._library import PARALLEL_BYTES, unchecked
-from ._results import Report, Result, warn
-from ._rules import Keywords, RulesSource, compile_rules, rules_text
-from ._values import Data, StreamSource, as_bytes, chunks_of, to_objects
+from ._objects import each_object, to_objects
+from ._results import Report, Result, read_report, warn
+from ._rules import Rules, RulesSource
+from ._sources import AsyncSource, Source, async_chunks_of, chunks_of
+from ._values import Data, as_bytes
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing_extensions import TypeVar, Unpack
+
+    from ._models import Adapter
+
+    Built = TypeVar("Built", default=Any)
+else:
+    from typing import TypeVar
+
+    Built = TypeVar("Built")
 
 OnReport: TypeAlias = Callable[[Report], object] | None
+
+_EVERY_FAULT = 2**31 - 1
 
 _normalize = unchecked("normalize")
 _problem_count = unchecked("problem_count")
 
 
-class Normalizer:
+@public
+class Normalizer(Generic[Built]):
     """Cleans JSON by one set of rules.
 
     `rules` is a dict, JSON text or a Path; keywords are the same rules in snake_case, and override
     it. A Normalizer never changes: share it between threads, pickle it, or fork with it.
     """
 
-    __slots__ = ("__weakref__", "_idle", "_pool", "_text")
+    __slots__ = ("__weakref__", "_checking", "_idle", "_parsing", "_pool", "_rules")
 
-    def __init__(self, rules: RulesSource = None, **keywords: Unpack[Keywords]) -> None:
-        self._text = rules_text(rules, keywords)
-        self._pool = Pool(compile_rules(self._text, rules))
+    @overload
+    def __init__(
+        self, rules: RulesSource = None, *, schema: type[Built] | Adapter[Built], **keywords: Unpack[Settings]
+    ) -> None: ...
+
+    @overload
+    def __init__(self: Normalizer[Any], rules: RulesSource = None, **keywords: Unpack[Keywords]) -> None: ...
+
+    def __init__(self, rules: RulesSource | Rules = None, **keywords: Any) -> None:
+        self._rules = rules if isinstance(rules, Rules) else Rules(rules, keywords)
+        self._pool = self._rules.compile()
         self._idle = self._pool.idle
+        # Variants of the rules, compiled when they are first needed.
+        self._checking: Pool | None = None
+        self._parsing: Normalizer[Any] | None = None
 
     def normalize(self, data: Data, *, on_report: OnReport = None) -> bytes:
         """One clean document.
@@ -50,45 +77,85 @@ class Normalizer:
             handle = self._idle.pop()
         except IndexError:
             handle = self._pool.fresh()
-        try:
-            if _normalize(handle.pointer, data, size, handle.out_pointer, None):
-                raise handle.error()
-            if _problem_count(handle.pointer):
-                _warn_of(handle)
-            return handle.out.value  # type: ignore[return-value]  # never NULL
-        finally:
+        if _normalize(handle.pointer, data, size, handle.out_pointer, None):
+            raise handle.error()
+        output: bytes = handle.out.value  # type: ignore[assignment]  # never NULL
+        size += len(output)
+        if _problem_count(handle.pointer):
+            handle.served = size
+            _warn_of(handle)
+            size = handle.served
+        if size <= handle.allowance:
             self._idle.append(handle)
+        else:
+            self._pool.take_back(handle, size)
+        return output
 
     def loads(
         self, data: Data, *, parse_float: Callable[[str], Any] | None = None, on_report: OnReport = None
     ) -> Any:
-        """One clean document as Python objects. Integers are exact, and no number becomes `inf`."""
+        """One clean document as Python objects. Integers are exact, and no number becomes `inf` or 0."""
         return to_objects(self.normalize(data, on_report=on_report), parse_float)
+
+    def parse(self, data: Data, *, on_report: OnReport = None) -> Built:
+        """One clean document as an object of the model, built by its own library; else as `loads`."""
+        model = self._rules.model
+        output = (self._parsing or self._for_parsing()).normalize(data, on_report=on_report)
+        built: Built = model.build(output) if model else to_objects(output)
+        return built
 
     def run(self, data: Data) -> Result:
         """One clean document with its report. It never warns."""
         with self._pool.borrow() as handle:
-            return Result(handle.whole("normalize", as_bytes(data)), handle.report())
+            return Result(handle.whole("normalize", as_bytes(data)), _report_of(handle))
 
-    def stream(self, source: StreamSource, *, on_report: OnReport = None) -> Iterator[bytes]:
+    def check(self, data: Data) -> list[Error]:
+        """Every fault that keeps the document from being cleaned, in the order of the input."""
+        if self._checking is None:
+            limits = {"report": _EVERY_FAULT, **self._rules.get("limits", {})}
+            self._checking = self._rules.changed(errors="all", report=None, limits=limits).compile()
+        try:
+            with self._checking.borrow() as handle:
+                handle.whole("normalize", as_bytes(data))
+        except Error as error:
+            if error.status == "memory":
+                raise
+            return error.errors or [error.with_traceback(None)]
+        return []
+
+    def stream(self, source: Source, *, on_report: OnReport = None) -> Iterator[bytes]:
         """Cleans records from a file, or from chunks cut anywhere, in bounded memory.
 
         Yields JSON Lines, some whole lines at a time. The good records before a fault are yielded
         before it is raised. `on_report` is called for each chunk whose report counts anything.
         Without it, the first chunk with problems gives a DataLossWarning.
         """
-        warned = False
-        for output, report, error in self._pool.fresh().stream(chunks_of(source)):
-            if on_report is not None:
-                if report:
-                    on_report(report)
-            elif not warned and report.problems:
-                warned = True
-                warn(report, "more may follow in this stream: pass on_report= to get them all")
-            if output:
-                yield output
-            if error:
-                raise error
+        if _holds_objects(source) and self._rules.get("records") == "array":
+            source = [source]
+        stream = _Stream(self._pool.fresh(), on_report)
+        for chunk in chunks_of(source):
+            yield from stream.feed(chunk)
+        yield from stream.finish()
+
+    def records(self, source: Source, *, on_report: OnReport = None) -> Iterator[Built]:
+        """As `stream`, but yields each record as `parse` would give it."""
+        for lines in self._for_parsing().stream(source, on_report=on_report):
+            yield from self._build_each(lines)
+
+    async def astream(self, source: AsyncSource, *, on_report: OnReport = None) -> AsyncIterator[bytes]:
+        """As `stream`, from asynchronous chunks or an asynchronous reader."""
+        stream = _Stream(self._pool.fresh(), on_report)
+        async for chunk in async_chunks_of(source):
+            for lines in stream.feed(chunk):
+                yield lines
+        for lines in stream.finish():
+            yield lines
+
+    async def arecords(self, source: AsyncSource, *, on_report: OnReport = None) -> AsyncIterator[Built]:
+        """As `records`, from asynchronous chunks or an asynchronous reader."""
+        async for lines in self._for_parsing().astream(source, on_report=on_report):
+            for record in self._build_each(lines):
+                yield record
 
     def infer(self, data: Data) -> dict[str, Any]:
         """Rules for documents like this sample, starting from this Normalizer's.
@@ -98,23 +165,85 @@ class Normalizer:
         rules: dict[str, Any] = to_objects(self._pool.fresh().whole("infer", as_bytes(data)))
         return rules
 
-    def __reduce__(self) -> tuple[type[Normalizer], tuple[bytes]]:
-        return type(self), (self._text,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        model = self._rules.model
+        return type(self), (self._rules.text,), model.pickled() if model else None
+
+    def __setstate__(self, pickled_model: bytes) -> None:
+        from ._models import unpickled
+
+        self._rules.model = unpickled(pickled_model)
 
     def __repr__(self) -> str:
-        text = self._text.decode(errors="replace")
+        text = self._rules.text.decode(errors="replace")
         return f"plainvalue.Normalizer({text if len(text) <= 200 else text[:200] + '...'!r})"
 
     def _normalize_any(self, data: bytes, on_report: OnReport) -> bytes:
         with self._pool.borrow() as handle:
             output = handle.whole("normalize", data)
             if on_report is not None:
-                if report := handle.report():
+                if report := _report_of(handle):
                     on_report(report)
             elif handle.has_problems():
                 _warn_of(handle)
             return output
 
+    def _for_parsing(self) -> Normalizer[Any]:
+        """A model fills in its own defaults, and so knows which of its fields the input set."""
+        if self._rules.model is None:
+            return self
+        if self._parsing is None:
+            self._parsing = compiled(self._rules.changed(defaults="ignore"))
+        return self._parsing
+
+    def _build_each(self, lines: bytes) -> Iterator[Built]:
+        model = self._rules.model
+        return map(model.build, lines.splitlines()) if model else each_object(lines)
+
+
+def compiled(rules: Rules) -> Normalizer[Any]:
+    """A Normalizer for rules that have been read already, which callers outside cannot have."""
+    normalizer: Normalizer[Any] = Normalizer(rules)  # type: ignore[call-overload]
+    return normalizer
+
+
+class _Stream:
+    """One open stream. It passes on each call's report, then its records, then its error."""
+
+    def __init__(self, handle: Handle, on_report: OnReport) -> None:
+        self._handle = handle
+        self._on_report = on_report
+        self._has_warned = False
+
+    def feed(self, chunk: bytes) -> Iterator[bytes]:
+        return self._outcome(*self._handle.feed(chunk))
+
+    def finish(self) -> Iterator[bytes]:
+        return self._outcome(*self._handle.finish())
+
+    def _outcome(self, output: bytes, error: Error | None) -> Iterator[bytes]:
+        if self._on_report is not None:
+            if report := _report_of(self._handle):
+                self._on_report(report)
+        elif not self._has_warned and self._handle.has_problems():
+            self._has_warned = True
+            warn(_report_of(self._handle), "more may follow in this stream: pass on_report= to get them all")
+        if output:
+            yield output
+        if error:
+            raise error
+
+
+def _holds_objects(source: object) -> bool:
+    """Whether it is a list of values, and not one of chunks of text."""
+    return isinstance(source, list) and (
+        not source or any(isinstance(each, Mapping | list) for each in source)
+    )
+
+
+def _report_of(handle: Handle) -> Report:
+    return read_report(json.loads(handle.report_json()))
+
 
 def _warn_of(handle: Handle) -> None:
-    warn(handle.report(), "pass on_report=, or call Normalizer.run, to get the report")
+    warn(_report_of(handle), "pass on_report=, or call Normalizer.run, to get the report")

@@ -1,63 +1,24 @@
-"""What calls return, raise and warn."""
+"""What calls return and warn."""
 
 from __future__ import annotations
 
-import re
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from types import FrameType
 from typing import Any
 
-# The actions that lose or invent nothing. Any other, a later version's too, is a problem.
-ROUTINE_ACTIONS = frozenset({"coerced", "filled", "omitted", "respelled"})
+from ._errors import ROUTINE_ACTIONS, Error, printable, public, read_error
 
 
-class Error(ValueError):
-    """Bad input or bad rules. The message's wording may change; the other fields may not.
-
-    `path` is a JSON Pointer into the input, or into the rules if `status` is "rules". `offset`
-    counts bytes of the input's UTF-8 form from 0, `line` and `column` count from 1, and `record`,
-    in a stream, from 0. A field that does not apply is None.
-
-    `fix` holds the rules that the message suggests. `cause` is, for a union that nothing fits, the
-    error of the closest branch. `errors` lists every fault under `errors="all"`, and is else empty.
-    """
-
-    def __init__(
-        self,
-        message: str,
-        *,
-        status: str = "value",
-        reason: str = "value",
-        path: str | None = None,
-        offset: int | None = None,
-        line: int | None = None,
-        column: int | None = None,
-        record: int | None = None,
-        fix: dict[str, Any] | None = None,
-        cause: Error | None = None,
-        errors: Iterable[Error] = (),
-    ) -> None:
-        super().__init__(message)
-        self.message = message
-        self.status = status
-        self.reason = reason
-        self.path = path
-        self.offset = offset
-        self.line = line
-        self.column = column
-        self.record = record
-        self.fix = fix
-        self.cause = cause
-        self.errors = list(errors)
-
-
+@public
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One thing that was discarded or invented. `offset` and `length` span the input value."""
+    """One thing that was discarded or invented. `offset` and `length` span the input value.
+
+    Under `errors="all"`, the entry of a recovery has every fault of that value as `errors`.
+    """
 
     action: str
     path: str
@@ -71,6 +32,7 @@ class Entry:
     errors: list[Error] | None = field(default=None, compare=False)
 
 
+@public
 @dataclass(frozen=True, slots=True)
 class Report:
     """What a call discarded or invented. `counts` is complete; `entries` stops at a limit.
@@ -93,6 +55,7 @@ class Report:
         return Report(dict(Counter(self.counts) + Counter(other.counts)), self.entries + other.entries)
 
 
+@public
 @dataclass(frozen=True, slots=True)
 class Result:
     """Clean JSON, and the report of what that took."""
@@ -101,6 +64,7 @@ class Result:
     report: Report
 
 
+@public
 class DataLossWarning(UserWarning):
     """A call that returns no report had problems. `report` lists them."""
 
@@ -109,22 +73,7 @@ class DataLossWarning(UserWarning):
         self.report = report or Report()
 
 
-_ERROR_FIELDS = ("message", "status", "reason", "path", "offset", "line", "column", "record", "fix")
 _ENTRY_FIELDS = tuple(each.name for each in fields(Entry) if each.name != "errors")
-
-
-def read_error(found: dict[str, Any], status: str = "value") -> Error:
-    """An error within another has the outer one's status, unless it states its own."""
-    status = found.get("status", status)
-    known = {name: found[name] for name in _ERROR_FIELDS if name in found}
-    cause = read_error(found["cause"], status) if "cause" in found else None
-    errors = [read_error(each, status) for each in found.get("errors", ())]
-    return Error(**{"message": status, "status": status, **known}, cause=cause, errors=errors)
-
-
-def without_place(message: str) -> str:
-    """The library's message without the line and column that it may start with."""
-    return re.sub(r"^line \d+(, column \d+)?: ", "", message)
 
 
 def read_report(found: dict[str, Any]) -> Report:
@@ -150,19 +99,6 @@ def summary(report: Report, file: str | None = None) -> str:
         parts = (file, entry.line and f"line {entry.line}", entry.at or entry.path, entry.message)
         text += f" (first: {printable(': '.join(part for part in parts if part), longest=240)})"
     return text
-
-
-def printable(text: str, longest: int | None = None) -> str:
-    """The text with an escape for each character that a terminal might obey or hide."""
-    if longest and len(text) > longest:
-        text = f"{text[: longest // 2]}...{text[-longest // 2 :]}"
-    return "".join(character if character.isprintable() else _escape(character) for character in text)
-
-
-def _escape(character: str) -> str:
-    if "\udc80" <= character <= "\udcff":  # how Python carries a byte that is not UTF-8
-        return f"\\x{ord(character) & 0xFF:02x}"
-    return character.encode("unicode_escape").decode()
 
 
 def warn(report: Report, advice: str) -> None:

@@ -1,179 +1,171 @@
-"""Turns rules, as Python callers give them, into the JSON text that the library reads."""
+"""The one way in for rules: however they are given, they become the text that the library reads."""
 
 from __future__ import annotations
 
 import json
-import operator
 import os
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
+from collections.abc import KeysView, Mapping
 from os import PathLike
-from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ._handle import Handle
-from ._models import schema_of
-from ._results import Error, without_place
+from ._errors import Error, bare_message, rules_error
+from ._handle import Handle, Pool
+from ._keywords import rule_name
+from ._texts import members_of, object_of, strict
+from ._values import to_json
+
+if TYPE_CHECKING:
+    from ._models import Model
+    from ._schema_file import Bundle
 
 RulesSource: TypeAlias = Mapping[str, Any] | str | bytes | PathLike[str] | None
 
-
-class Limits(TypedDict, total=False):
-    depth: int
-    bytes: int
-    report: int
+# For these rules a keyword adds to the members that the rule has, and does not replace them all.
+_MERGED = ("limits", "documents", "zoneData")
 
 
-class Keywords(TypedDict, total=False):
-    """Every rule, in snake_case. The first of each list of values is the default."""
+class Rules:
+    """A source of rules with keywords laid over it, kept as the JSON text of each rule.
 
-    version: Literal[1]
-    syntax: Literal["strict", "relaxed", "json5", "repair"]
-    truncated: Literal["error", "drop", "keep"]
-    bad_text: Literal["error", "replace"]
-    non_finite: Literal["error", "null"]
-    nul_character: Literal["keep", "replace"]
-    duplicates: Literal["last", "first", "error"]
-    root: str
-    wrappers: Literal["keep", "mongodb", "dynamodb"]
-    keys: Literal["keep", "camel", "pascal", "snake", "kebab", "constant", "identifier"]
-    keep_keys: Sequence[str]
-    collisions: Literal["error", "first", "last"]
-    dates: Literal["keep", "iso", "utc"]
-    zone: str
-    date_formats: Sequence[str]
-    month_names: Sequence[str] | Sequence[Sequence[str]]
-    zone_data: Mapping[str, str]
-    epoch_keys: Sequence[str]
-    epoch_unit: Literal["auto", "s", "ms", "us", "ns", "apple", "ticks", "excel"]
-    trim: bool
-    nulls: Sequence[str]
-    big_integers: Literal["keep", "string"]
-    schema: object
-    documents: Mapping[str, Any]
-    formats: Sequence[str]
-    schema_for: Literal["output", "input"]
-    defaults: Literal["fill", "ignore"]
-    errors: Literal["first", "all"]
-    coerce: bool
-    lossy: bool
-    unknown: Literal["keep", "drop", "report"]
-    output: Literal["compact", "pretty", "canonical"]
-    report: Literal["problems", "all"]
-    records: Literal["lines", "array", "values", "sse"]
-    bad_records: Literal["error", "drop"]
-    inference: Literal["exact", "loose"]
-    limits: Limits
+    Files are read and models are described at once. A keyword that is None is not set.
+    """
 
+    def __init__(self, source: RulesSource = None, keywords: Mapping[str, object] | None = None) -> None:
+        self.model: Model | None = None
+        self._bundle: Bundle | None = None
+        self._file = os.fsdecode(source) if isinstance(source, PathLike) else None
+        self._written = _text_of(source) if isinstance(source, str | bytes | PathLike) else None
+        # Rules that stay as they were written are not taken apart.
+        self._split: dict[str, bytes] | None = None if self._written is not None else {}
+        given = {rule_name(name): value for name, value in (keywords or {}).items() if value is not None}
+        if isinstance(source, Mapping):
+            for name, value in source.items():
+                if name not in given or name in _MERGED:
+                    self._set(str(name), value)
+        elif source is not None and self._written is None:
+            raise TypeError(f"rules are a dict, JSON text or a Path, not {source!r}; a model goes in schema=")
+        for name, value in given.items():
+            if name == "schema" and isinstance(value, str | bytes):
+                self._members[name] = strict(_text_of(value))
+            else:
+                self._set(name, value)
+        self._is_as_written = self._split is None
+        if self._bundle and self._bundle.documents:
+            own = self._members.get("documents", b"{}")
+            self._members["documents"] = _merged(object_of(self._bundle.documents), own)
 
-@dataclass(frozen=True)
-class _Number:
-    """A number from a rules file. Its text must reach the library unchanged."""
+    @property
+    def text(self) -> bytes:
+        return self._written or b"" if self._is_as_written else object_of(self._members)
 
-    text: str
+    @property
+    def names(self) -> KeysView[str]:
+        return self._members.keys()
 
+    @property
+    def files(self) -> list[str]:
+        """Every file that was read."""
+        return [*([self._file] if self._file else []), *(self._bundle.files.values() if self._bundle else [])]
 
-def rule_name(keyword: str) -> str:
-    first, *rest = keyword.split("_")
-    return first + "".join(word.capitalize() for word in rest)
+    def get(self, name: str, default: Any = None) -> Any:
+        text = self._members.get(rule_name(name))
+        return default if text is None else json.loads(text)
 
+    def changed(self, **changes: object) -> Rules:
+        """These rules with some others laid over them. Here None removes a rule."""
+        other = object.__new__(Rules)
+        vars(other).update(vars(self), _split=dict(self._members), _is_as_written=False)
+        for keyword, value in changes.items():
+            if value is None:
+                other._members.pop(rule_name(keyword), None)
+            else:
+                other._set(rule_name(keyword), value)
+        return other
 
-def rules_text(source: RulesSource, keywords: Mapping[str, object]) -> bytes:
-    """The rules of `source` with the keywords laid over them. A keyword that is None is not set."""
-    if isinstance(source, str | bytes | PathLike) and not keywords:
-        return _text_of(source)
-    return to_json(merged(source, keywords)).encode()
+    def compile(self) -> Pool:
+        """A place in an error is one in what the user wrote, or else None."""
+        rules = self
+        while True:
+            try:
+                return Pool(Handle.compile(rules.text))
+            except Error as error:
+                failure = error
+            from ._zones import missing_zone  # slow to import
 
+            if not (zone := missing_zone(failure, rules.text)) or zone.keys() <= set(
+                rules.get("zoneData", ())
+            ):
+                raise rules._placed(failure)
+            rules = rules.changed(zone_data=zone)
 
-def merged(source: RulesSource, keywords: Mapping[str, object]) -> dict[str, Any]:
-    rules = _members(source)
-    for keyword, value in keywords.items():
-        name = rule_name(keyword)
-        if name == "limits" and isinstance(value, Mapping) and isinstance(rules.get(name), Mapping):
-            value = {**rules[name], **value}
-        if value is not None:
-            rules[name] = value
-    schema = rules.get("schema")
-    if keywords.get("schema") is not None and isinstance(schema, str | bytes | PathLike):
-        rules["schema"] = parse(_text_of(schema))
-    elif not isinstance(schema, Mapping | list | str | int | float | _Number | None):
-        rules["schema"] = schema_of(schema)
-    return rules
+    @property
+    def _members(self) -> dict[str, bytes]:
+        if self._split is None:
+            try:
+                text = strict(self._written or b"")
+                if not text.startswith(b"{"):
+                    raise rules_error("the rules must be a JSON object", path="")
+            except Error as error:
+                error.file = self._file
+                raise
+            self._split = members_of(text)
+        return self._split
 
+    def _set(self, name: str, value: object) -> None:
+        members = self._members
+        if name == "schema" and not isinstance(value, Mapping | list | str | int | float | None):
+            members[name] = self._schema_from(value)
+        elif name in _MERGED and name in members:
+            members[name] = _merged(members[name], to_json(value))
+        else:
+            members[name] = to_json(value)
 
-def compile_rules(text: bytes, source: RulesSource = None) -> Handle:
-    """Compiles `text`, which was made from `source`. An error's line is the user's own, or None."""
-    try:
-        return Handle.compile(text)
-    except Error as error:
-        failure = error
-    if isinstance(source, str | bytes | PathLike):
-        try:
-            Handle.compile(_text_of(source))
-        except Error as own:
-            if own.path == failure.path:
-                raise own from None
-    raise Error(
-        without_place(failure.message), status=failure.status, reason=failure.reason, path=failure.path
-    )
+    def _schema_from(self, source: object) -> bytes:
+        from ._schema_file import Bundle, SchemaFile
 
+        if isinstance(source, PathLike):
+            source = SchemaFile(source)
+        if isinstance(source, SchemaFile):
+            self._bundle = Bundle(source)
+            return self._bundle.schema
+        from ._models import model_of
 
-def parse(text: bytes) -> Any:
-    """Reads relaxed JSON for `to_json` to write again."""
-    try:
-        strict = Handle.compile(b'{"syntax":"relaxed","duplicates":"error"}').whole("normalize", text)
-    except Error as error:
-        if error.status != "memory":
-            error.status = error.reason = "rules"
-            # Its advice is to change a rule, which has no effect on how rules are read.
-            error.message = re.sub(r' \((set|raise) "[^()]*\)$', "", error.message)
-            error.args = (error.message,)
-        raise
-    return json.loads(strict, parse_float=_Number, parse_int=_integer)
+        self.model = model_of(source)
+        return self.model.schema
 
-
-def to_json(value: object) -> str:
-    """`json.dumps`, but for any mapping or sequence, and exact for decimals."""
-    numbers: list[str] = []
-    mark = os.urandom(16).hex()  # stands for each exact number, which `json` has no way to write
-
-    def plain(other: object) -> object:
-        if isinstance(other, _Number | Decimal):
-            numbers.append(other.text if isinstance(other, _Number) else str(other))
-            return mark
-        if isinstance(other, Mapping):
-            return dict(other)
-        if isinstance(other, Sequence) and not isinstance(other, bytes | bytearray):
-            return list(other)
-        raise TypeError(f"rules hold JSON values, not {type(other).__name__}")
-
-    first, *rest = json.dumps(value, default=plain).split(f'"{mark}"')
-    return first + "".join(map(operator.add, numbers, rest))
-
-
-def _integer(text: str) -> int | _Number:
-    return int(text) if len(text) < 20 and text != "-0" else _Number(text)
+    def _placed(self, error: Error) -> Error:
+        if error.status != "rules":
+            return error
+        if self._is_as_written:
+            error.file = self._file
+            return error
+        if self._bundle and (in_file := self._bundle.placed(error)):
+            return in_file
+        if self._written is not None:
+            try:
+                Handle.compile(self._written)
+            except Error as own:
+                if own.path == error.path:
+                    own.file = self._file
+                    return own
+        return rules_error(bare_message(error), path=error.path, fix=error.fix)
 
 
-def _members(source: RulesSource) -> dict[str, Any]:
-    if source is None or isinstance(source, Mapping):
-        return dict(source or {})
-    if not isinstance(source, str | bytes | PathLike):
-        raise TypeError(f"rules are a dict, JSON text or a Path, not {source!r}; a model goes in schema=")
-    members = parse(_text_of(source))
-    if not isinstance(members, dict):
-        raise Error("the rules must be a JSON object", status="rules", reason="rules", path="")
-    return members
+def _merged(under: bytes, over: bytes) -> bytes:
+    """The members of two objects. Anything else is left for the library to refuse."""
+    if under.startswith(b"{") and over.startswith(b"{"):
+        return object_of(members_of(strict(under)) | members_of(strict(over)))
+    return over
 
 
 def _text_of(source: str | bytes | PathLike[str]) -> bytes:
     if isinstance(source, PathLike):
-        return Path(source).read_bytes()
+        with open(source, "rb") as file:
+            return file.read()
     if isinstance(source, bytes):
         return source
-    if source.endswith((".json", ".jsonc")) and "{" not in source:
-        message = f"a str is read as JSON text; for the file, pass pathlib.Path({source!r})"
-        raise Error(message, status="rules", reason="rules")
+    if "{" not in source and source.partition("#")[0].endswith((".json", ".jsonc", ".yaml", ".yml")):
+        path, _, pointer = source.partition("#")
+        way = f"plainvalue.SchemaFile({path!r}, {pointer!r})" if pointer else f"pathlib.Path({path!r})"
+        raise rules_error(f"a str is read as JSON text; for the file, pass {way}")
     return source.encode("utf-8", "surrogatepass")

@@ -1,6 +1,6 @@
 """msgspec's schema, with what it leaves out: times, decimals, and which objects are maps."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -11,7 +11,7 @@ from . import DECIMAL_PATTERN
 _Record = inspect.StructType | inspect.DataclassType | inspect.TypedDictType | inspect.NamedTupleType
 
 
-def generate(model: Any) -> dict[str, Any]:
+def describe(model: Any) -> tuple[dict[str, Any], Callable[[bytes], Any]]:
     root = inspect.type_info(model)
     records: dict[Any, _Record] = {}
     _find_records(root, records)
@@ -20,7 +20,7 @@ def generate(model: Any) -> dict[str, Any]:
     _complete(root, schema)
     for record, reference in zip(records.values(), references, strict=True):
         _complete_fields(record, definitions[reference["$ref"].removeprefix("#/$defs/")])
-    return {**schema, "$defs": definitions} if definitions else schema
+    return {**schema, "$defs": definitions} if definitions else schema, msgspec.json.Decoder(model).decode
 
 
 def _find_records(info: inspect.Type, found: dict[Any, _Record]) -> None:

@@ -1,7 +1,7 @@
 """pydantic's schema, mended where it differs from what pydantic reads."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from enum import Enum
 from pathlib import PurePath
@@ -12,15 +12,15 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonRef, JsonSchemaValue
 from pydantic_core import core_schema
 
-from .._results import Error
+from .._errors import Error
 from . import DECIMAL_PATTERN
 
 _SCALARS = (str, int, float, Decimal, Enum, UUID, PurePath, dt.date, dt.time, dt.timedelta, type(None))
 
 
-def generate(model: Any) -> dict[str, Any]:
+def describe(model: Any) -> tuple[dict[str, Any], Callable[[bytes], Any]]:
     adapter = model if isinstance(model, TypeAdapter) else TypeAdapter(model)
-    return adapter.json_schema(schema_generator=_Generator)
+    return adapter.json_schema(schema_generator=_Generator), adapter.validate_json
 
 
 class _Generator(GenerateJsonSchema):
