@@ -32,9 +32,11 @@ extension RulesSource {
     var plain = Buffer<UInt8>()
     try plain.append(withoutLookAlikes: string(node))
     let unit = try arena.copy(plain.bytes.trimmed)
-    guard let first = unit.first, !first.isDigit,
-      !unit.allSatisfy({ $0.isDigit || Bytes("+-().,").contains($0) })
-    else { throw expected("a unit like \"$\" or \"kg\", which cannot be a part of a number", at: node) }
+    let isPunctuation = unit.allSatisfy { $0.isDigit || Bytes("+-().,").contains($0) }
+    let meansNoCents = unit == ",-" || unit == ".-"
+    guard !unit[orZero: 0].isDigit, !isPunctuation || meansNoCents else {
+      throw expected("a unit like \"$\" or \"kg\", which cannot be a part of a number", at: node)
+    }
     return unit
   }
 

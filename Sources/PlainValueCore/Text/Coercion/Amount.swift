@@ -51,3 +51,36 @@ struct Amount {
     if figure.last == ascii(" ") { figure = figure.upTo(figure.count - 1) }
   }
 }
+
+extension NumberFormat {
+  /// For a string that was refused as a number: the way out, if a unit is all that this format lacks,
+  /// or a unit and groups. Else it is empty.
+  @inline(never) func hint(for text: Bytes) throws(Fault) -> Message {
+    guard text.count <= 64 else { return "" }
+    var plain = Buffer<UInt8>()
+    try plain.append(withoutLookAlikes: text)
+    guard var unit = Self.unit(in: plain.bytes) else { return "" }
+    var number = Buffer<UInt8>()
+    let isRead = try withUnsafeMutablePointer(to: &unit) { (unit) throws(Fault) in
+      var format = self
+      format.units = Table(start: unit, count: 1)
+      if group.isEmpty, decimal == "." { format.group = "," }
+      return try format.appendNumber(in: text, to: &number)
+    }
+    guard isRead else { return "" }
+    let groups: StaticString =
+      group.isEmpty && decimal == "." && text.contains(ascii(",")) ? #", with its "group""# : ""
+    defer { withExtendedLifetime(plain) {} }
+    return #" (if \#(quoting: unit) is its unit, list that in the "units" of "x-number-format"\#(groups))"#
+  }
+
+  /// What stands before the first digit or after the last, less signs, brackets, points and spaces.
+  private static func unit(in text: Bytes) -> Bytes? {
+    func isOfUnit(_ index: Int) -> Bool { !text[index].isDigit && !Bytes("+-()., ").contains(text[index]) }
+    guard let first = (0..<text.count).first(where: isOfUnit),
+      let last = (0..<text.count).last(where: isOfUnit)
+    else { return nil }
+    let unit = text.slice(first, last + 1)
+    return unit.contains { $0.isDigit } ? nil : unit
+  }
+}

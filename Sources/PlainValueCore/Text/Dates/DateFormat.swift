@@ -5,16 +5,11 @@ package struct DateFormat: BitwiseCopyable {
   private(set) var contradictsRFC3339 = false
   /// The word `common` reads nothing itself. It asks for the spellings of `Moment(common:)`.
   let isCommon: Bool
-  /// Whether it has `%b` or `%B`.
-  private(set) var namesMonth = false
 
   /// Borrows `pattern`, in which `problem(in:)` found nothing.
   package init(_ pattern: Bytes) {
     self.pattern = pattern
     isCommon = pattern == "common"
-    namesMonth = (0..<pattern.count).contains {
-      pattern[$0] == ascii("%") && pattern[orZero: $0 + 1].lowercased == ascii("b")
-    }
     // One sample of each form that we write, with a different value in every field.
     var samples = DateCursor(
       """
@@ -27,6 +22,13 @@ package struct DateFormat: BitwiseCopyable {
         contradictsRFC3339 = true
       }
     } while samples.skip(" ")
+  }
+
+  /// Whether it has `%b` or `%B`.
+  var namesMonth: Bool {
+    (0..<pattern.count).contains {
+      pattern[$0] == ascii("%") && pattern[orZero: $0 + 1].lowercased == ascii("b")
+    }
   }
 
   /// Why `pattern` is not valid, as the end of a sentence about it. `rewrites` says whether it is

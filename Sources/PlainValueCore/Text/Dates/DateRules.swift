@@ -66,6 +66,13 @@ package struct DateRules: BitwiseCopyable {
     return outcome
   }
 
+  /// What `convert` would say and write, for callers that are in no hurry.
+  @inline(never) func outcome(_ text: Bytes, isNumber: Bool, as kind: DateKind, into moment: inout Moment)
+    -> DateOutcome
+  {
+    read(text, isNumber: isNumber, as: kind, into: &moment)
+  }
+
   /// What a pattern or a primary spelling makes of `text`, unless that is a range of hours.
   @inline(never) func moment(spelledBy text: Bytes) -> Moment? {
     if let moment = readFormats(text, mayContradictRFC3339: true) { return moment }
@@ -104,7 +111,7 @@ extension DateRules {
   /// The time that `convert` would write as a `dateTime`.
   package func instant(_ text: Bytes, isNumber: Bool) -> Instant {
     var moment = Moment()
-    let outcome = readDateTime(text, isNumber: isNumber, into: &moment)
+    let outcome = outcome(text, isNumber: isNumber, as: .dateTime, into: &moment)
     return Instant(moment, outcome)
   }
 
@@ -112,14 +119,8 @@ extension DateRules {
   package func appendFractionDigits(_ text: Bytes, isNumber: Bool, to out: inout Buffer<UInt8>) throws(Fault)
   {
     var moment = Moment()
-    _ = readDateTime(text, isNumber: isNumber, into: &moment)
+    _ = outcome(text, isNumber: isNumber, as: .dateTime, into: &moment)
     for index in 0..<moment.fraction.count { try out.append(ascii("0") + moment.fraction[index]) }
-  }
-
-  @inline(never) private func readDateTime(_ text: Bytes, isNumber: Bool, into moment: inout Moment)
-    -> DateOutcome
-  {
-    read(text, isNumber: isNumber, as: .dateTime, into: &moment)
   }
 
   /// If `instant` reads `text` as an epoch, the nearest double and its unit, which is never `auto`.
@@ -164,18 +165,13 @@ extension DateRules {
     if let places = epochUnit.places(in: number) {
       time = Moment(epoch: number, places: places)
     } else if epochUnit == .auto {
-      return Self.isLikeExcelDay(text) ? .needsExcelUnit : .needsEpochUnit
+      return .needsEpochUnit
     } else {
       time = Moment(epoch: number, in: epochUnit)
     }
     guard let time else { return epochUnit == .excel ? .excelDayOutOfRange : .epochOutOfRange }
     moment = time
     return .convertedEpoch
-  }
-
-  /// Five digits are the days from 1927 to 2173.
-  private static func isLikeExcelDay(_ number: Bytes) -> Bool {
-    number[0] != ascii("-") && ExactDecimal(number)?.exponent == 5
   }
 
   /// On success `moment` is ready to be written.
@@ -198,7 +194,7 @@ extension DateRules {
     Moment(timestamp: text) ?? Moment(written: text)
   }
 
-  /// An epoch or a common spelling; else the likeliest reason why the text is no date.
+  /// An epoch or a common spelling.
   @inline(never) private func readOther(
     _ text: Bytes, isNumber: Bool, as kind: DateKind, into moment: inout Moment
   ) -> DateOutcome {
@@ -207,14 +203,11 @@ extension DateRules {
         let outcome = readEpoch(text, into: &moment)
         return outcome.isSuccess && epochUnit == .excel ? fit(&moment, to: kind, as: outcome) : outcome
       }
-      if Self.isLikeExcelDay(text) { return .needsExcelUnit }
     } else if let found = Moment(common: text) {
       moment = found
       return fit(&moment, to: kind, as: takesCommonSpellings ? .converted : .convertedSecondary)
     }
-    if Moment.needsPattern(text) { return .needsDateFormats }
-    let hasWord = text.contains { $0.isLetter || $0 >= 0x80 }
-    return hasWord && formats.contains { $0.namesMonth } ? .needsMonthNames : .notADate
+    return Moment.needsPattern(text) ? .needsDateFormats : .notADate
   }
 }
 

@@ -6,11 +6,12 @@ struct MonthName: BitwiseCopyable {
 
   /// The start of `text` that is this name in any case.
   func match(atStartOf text: Bytes) -> Bytes? {
-    // By way of the capital, the two small sigmas of Greek become one.
     func folded(_ scalar: UInt32) -> UInt32 {
       if scalar < 0x80 { return UInt32(UInt8(scalar).lowercased) }
-      let capital = capitalPartner(of: scalar) ?? scalar
-      return lowercasePartner(of: capital) ?? capital
+      // Greek's final sigma and Turkish's two forms of I have no partner of their own.
+      if scalar == 0x3C2 { return 0x3C3 }
+      if scalar == 0x130 || scalar == 0x131 { return UInt32(ascii("i")) }
+      return lowercasePartner(of: scalar) ?? scalar
     }
     var read = 0
     var length = 0
