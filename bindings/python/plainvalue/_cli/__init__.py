@@ -1,13 +1,13 @@
 """The `plainvalue` command.
 
-arguments -> rules -> for each file: source -> pieces -> sinks, with messages on standard error.
+arguments -> rules -> for each file: source -> pieces -> ledger and sinks, with messages on standard error.
 """
 
 import signal
 import sys
 from collections.abc import Sequence
 
-from .._results import Error
+from .._errors import Error
 from .arguments import parse_arguments
 from .clean import clean
 from .infer import infer
@@ -21,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             signal.signal(number, _unwind)
     try:
         options = parse_arguments(sys.argv[1:] if argv is None else argv)
-        (infer if options.infer else clean)(options)
+        return (infer if options.infer else clean)(options)
     except Failure as failure:
         say(*failure.lines)
         return failure.status
@@ -35,7 +35,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 128 + signal.SIGPIPE
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    return 0
 
 
 def _unwind(number: int, _frame: object) -> None:

@@ -3,15 +3,15 @@
 import argparse
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Literal, NoReturn, get_args, get_origin
+from functools import partial
+from typing import Any, Literal, NamedTuple, NoReturn, get_args, get_origin
 
+from .._keywords import Limits
 from .._library import version
-from .._rules import Limits
-from .flags import FLAGS, Flag
+from .flags import FLAGS, SHORTHANDS, Flag, flag_of
 from .messages import BAD_USAGE, Failure
 
 _CLEAN_EXAMPLES = """\
@@ -21,6 +21,7 @@ examples:
   plainvalue export.jsonl.gz -r rules.json -o clean.jsonl --jobs 2
   plainvalue export.jsonl --bad-records drop --rejects-to rejects.jsonl
   plainvalue huge.json --array --root /data/rows
+  plainvalue orders.jsonl --check --schema 'api.yaml#/components/schemas/Order'
 
 Data goes to standard output, all else to standard error.
 Exit status: 0 done, 1 bad input or a failed write, 2 bad usage or rules.
@@ -30,19 +31,32 @@ _INFER_EXAMPLES = """\
 examples:
   plainvalue infer sample.json -o rules.json
   plainvalue infer page1.json page2.json --keys snake
-  head -n 1000 export.jsonl | plainvalue infer --lines"""
+  head -n 1000 export.jsonl | plainvalue infer --lines --loose"""
 
 
-@dataclass(frozen=True)
-class Options:
+class Allowance(NamedTuple):
+    """How many records `--max-dropped` lets a run lose."""
+
+    text: str
+    amount: float
+    is_share: bool
+
+
+class Options(NamedTuple):
+    """The command line. Of a flag that takes a file or JSON text, a `str` is the file, `bytes` the text."""
+
     infer: bool
     files: list[str]
-    rules: Path | bytes | None
     keywords: dict[str, Any]
-    out: str
-    report_to: str | None
-    rejects_to: str | None
-    jobs: int
+    rules: str | bytes | None = None
+    out: str = "-"
+    encoding: str | None = None
+    report_to: str | None = None
+    rejects_to: str | None = None
+    check: bool = False
+    summary: bool = False
+    max_dropped: Allowance | None = None
+    jobs: int = 1
 
 
 class _Parser(argparse.ArgumentParser):
@@ -52,27 +66,32 @@ class _Parser(argparse.ArgumentParser):
             hint = "--output sets the layout; to write a file, use -o"
         raise Failure(BAD_USAGE, message, f"hint: {hint}")
 
+    def format_help(self) -> str:
+        self.formatter_class = argparse.RawDescriptionHelpFormatter
+        return super().format_help()
+
 
 def parse_arguments(argv: Sequence[str]) -> Options:
     infer = bool(argv) and argv[0] == "infer"
     parser = build_parser(infer)
     argv = list(argv[infer:])
     end = argv.index("--") if "--" in argv else len(argv)
-    given = vars(parser.parse_intermixed_args(_join_offsets(argv[:end])))
-    files = given["files"] + argv[end + 1 :]
+    parsed = vars(parser.parse_intermixed_args(_join_offsets(argv[:end])))
+    given = {name: value for name, value in parsed.items() if value is not None}
+    files = given.pop("files") + argv[end + 1 :]
     if not infer and files[:1] == ["infer"] and not os.path.exists("infer"):
         parser.error("`infer` must come first: plainvalue infer [FILE ...] [options]")
     if not files and os.isatty(0):
         parser.error("name a file, or pipe JSON to standard input")
-    keywords = {name: given[name] for name in FLAGS if given[name] is not None}
+    for name in ("out", "report_to", "rejects_to", "max_dropped"):
+        if given.get("check") and name in given:
+            parser.error(f"--check writes and drops no data, so it takes no {flag_of(name)}")
+    keywords = {name: given.pop(name) for name in FLAGS if name in given}
     if "nulls" in keywords:  # an older argparse reads `--nulls=--` as an empty list
         keywords["nulls"] = ["--" if text == [] else text for text in keywords["nulls"]]
     if "limits" in keywords:
         keywords["limits"] = {name: n for limits in keywords["limits"] for name, n in limits.items()}
-    sides = given.get("report_to"), given.get("rejects_to")
-    return Options(
-        infer, files or ["-"], given["rules"], keywords, given["out"], *sides, given.get("jobs", 1)
-    )
+    return Options(infer, files or ["-"], keywords, **given)
 
 
 def build_parser(infer: bool) -> argparse.ArgumentParser:
@@ -83,36 +102,51 @@ def build_parser(infer: bool) -> argparse.ArgumentParser:
         if infer
         else "Messy JSON in, clean JSON out. With no rules it validates and minifies.",
         epilog=_INFER_EXAMPLES if infer else _CLEAN_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # Only the help needs the terminal's width, and asking for it imports much.
+        formatter_class=partial(argparse.HelpFormatter, width=80),
         allow_abbrev=False,
     )
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="JSON or JSON Lines, perhaps gzipped; - is standard input")
     add("--version", action="version", version=f"plainvalue {version()}")
     add("-r", "--rules", type=_file_or_json, help="a rules file, or JSON text; flags override it")
-    add("-o", "--out", default="-", help="write this file, whole or not at all; .gz is compressed")
+    add("-o", "--out", help="write this file, whole or not at all; .gz is compressed")
+    add(
+        "--encoding", type=_encoding, metavar="NAME", help="the input's encoding, such as cp1252 or shift_jis"
+    )
     cutting = parser.add_mutually_exclusive_group()
-    for mode, meaning in (
-        ("lines", "read one record a line (the default for .jsonl and .ndjson)"),
-        ("array", "read the elements of one array, however large, as records"),
-    ):
-        cutting.add_argument(f"--{mode}", dest="records", action="store_const", const=mode, help=meaning)
-    if not infer:
+    for name in ("--lines", "--array"):
+        cutting.add_argument(name, **_shorthand_settings(name))
+    if infer:
+        add("--loose", **_shorthand_settings("--loose"))
+    else:
+        add("--check", action="store_true", help="write no data, but list every fault of every record")
+        add("--summary", action="store_true", help="show a table of all problems, in groups")
+        add("--max-dropped", type=_allowance, metavar="N|P%", help="fail if more records are dropped")
         add("--report-to", metavar="FILE", help="write the report's entries, as JSON Lines")
         add("--rejects-to", metavar="FILE", help="keep the original text of everything dropped")
-        add("-j", "--jobs", type=_positive, default=1, metavar="N", help="spread lines over N threads")
+        add("-j", "--jobs", type=_positive, metavar="N", help="spread lines over N threads")
     rules = parser.add_argument_group("rules", "The first value listed is the default.")
     for flag in FLAGS.values():
         rules.add_argument(flag.name, **_flag_settings(flag))
+        if flag.name == "--formats":
+            rules.add_argument("--no-formats", **_shorthand_settings("--no-formats"))
     return parser
 
 
+def _shorthand_settings(name: str) -> dict[str, Any]:
+    keyword, value, meaning = SHORTHANDS[name]
+    return {"dest": keyword, "action": "store_const", "const": value, "help": meaning}
+
+
 def _flag_settings(flag: Flag) -> dict[str, Any]:
-    _, kind, metavar, meaning = flag
+    name, kind, metavar, meaning = flag
     if kind is bool:
         return {"action": argparse.BooleanOptionalAction, "help": meaning}
     if get_origin(kind) is Literal:
         return {"choices": get_args(kind), "help": meaning}
+    if name == "--month-names":
+        return {"action": "extend", "type": _names, "metavar": metavar, "help": f"{meaning}; repeatable"}
     if kind is Limits or get_origin(kind) is Sequence:
         convert = _limits if kind is Limits else _text
         return {"action": "append", "type": convert, "metavar": metavar, "help": f"{meaning}; repeatable"}
@@ -137,10 +171,10 @@ def _text(argument: str) -> str:
     return os.fsencode(argument).decode("utf-8", "surrogateescape")
 
 
-def _file_or_json(argument: str) -> Path | bytes:
+def _file_or_json(argument: str) -> str | bytes:
     if argument.lstrip().startswith("{") and not os.path.exists(argument):
         return _text(argument).encode("utf-8", "surrogateescape")
-    return Path(argument)
+    return argument
 
 
 def _positive(argument: str) -> int:
@@ -156,3 +190,26 @@ def _limits(argument: str) -> dict[str, Any]:
         return {name: int(number) for name, number in (each.split("=") for each in argument.split(","))}
     except ValueError:
         raise argparse.ArgumentTypeError(f"expected NAME=N, such as depth=1000, found {argument!r}") from None
+
+
+def _names(argument: str) -> list[Any]:
+    try:
+        return list(json.loads(_text(argument))) if argument.startswith("[") else [_text(argument)]
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"expected a name or a JSON list: {error}") from None
+
+
+def _allowance(argument: str) -> Allowance:
+    if not re.fullmatch(r"[0-9]+|(100|[0-9]{1,2}(\.[0-9]+)?|\.[0-9]+)%", argument):
+        raise argparse.ArgumentTypeError(
+            f"expected a number or a share, such as 10 or 0.5%, found {argument!r}"
+        )
+    return Allowance(argument, float(argument.removesuffix("%")), argument.endswith("%"))
+
+
+def _encoding(argument: str) -> str:
+    try:
+        "1".encode(argument)  # also refuses the codecs that are not for text
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"Python knows no encoding of text named {argument!r}") from None
+    return argument

@@ -1,132 +1,135 @@
 """`plainvalue FILE...`"""
 
-import json
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
-from .._results import ROUTINE_ACTIONS, Entry, Report, first_problem, summary
 from .arguments import Options
-from .messages import BAD_INPUT, Failure, say
+from .hints import Reading
+from .ledger import Ledger
+from .messages import BAD_INPUT, BAD_USAGE, Failure, say
+from .overlap import refuse_reading_output, refuse_replacing
 from .pieces import Cleaner, Piece
-from .rules import Rules
-from .sink import Sink, refuse_overwriting
-from .source import Source, open_source
+from .rules import EVERY_ENTRY, RECORDS_BY_LINE, Rules
+from .sink import Sink
+from .source import open_source
 from .window import encoding_of
 
-EVERY_ENTRY = 2**31 - 1
 
-
-def clean(options: Options) -> None:
+def clean(options: Options) -> int:
     rules = Rules(options)
-    settings = [
-        str(each) for each in (options.rules, options.keywords.get("schema")) if isinstance(each, Path)
-    ]
-    refuse_overwriting("-o", options.out, [*settings])
-    taken: list[str | None] = [*options.files, *settings, options.out]
-    refuse_overwriting("--report-to", options.report_to, taken)
-    refuse_overwriting("--rejects-to", options.rejects_to, [*taken, options.report_to])
-    _keep_freed_memory()
-    with ExitStack() as stack:
-        out = stack.enter_context(Sink(options.out))
-        report_to, rejects_to = (
-            None if path is None else stack.enter_context(Sink(path))
-            for path in (options.report_to, options.rejects_to)
+    allowance = options.max_dropped
+    if allowance and allowance.is_share and not all(map(rules.records_in, options.files)):
+        message = (
+            f"--max-dropped {allowance.text} is a share of records, and the input is read as one document"
         )
-        ledger = Ledger(report_to, rejects_to, rules, several=len(options.files) > 1)
+        raise Failure(BAD_USAGE, message, "hint: try --array --bad-records drop, or give a number")
+    with ExitStack() as stack:
+        sinks = _open_sinks(options, rules, stack)
+        ledger = Ledger(options, rules, sinks)
         stack.callback(ledger.summarize)
-        cleaners: dict[str | None, Cleaner] = {}
+        run = _Run(options, rules, ledger)
         for path in options.files:
-            records = rules.records_in(path)
-            if records not in cleaners:
-                cleaners[records] = _cleaner(rules, records, options)
-            with open_source(path, progress=not out.is_terminal) as source:
-                if records == "lines" and path != "-" and not source.head:
-                    say(f"{source.name} is empty")
-                for piece in _pieces(source, cleaners[records], records, rules, options):
-                    ledger.add(piece, source.name)
-                    out.write(piece.output)
-                    if piece.error:
-                        raise source.failure(piece.error, records, piece.excerpt)
-        # The output may replace the input, so what was dropped from it must be safe first.
-        sinks = [sink for sink in (rejects_to, report_to, out) if sink]
-        for sink in sinks:
+            if options.check:
+                run.check(path)
+            else:
+                run.clean(path, sinks["-o"])
+        ledger.enforce_allowance(is_end=True)
+        for sink in sinks.values():
             sink.finish()
-        for sink in sinks:
+        # The output may replace the input, so what was dropped from it must be safe first.
+        for sink in reversed(sinks.values()):
             sink.publish()
+    return BAD_INPUT if ledger.has_faults else 0
+
+
+def _open_sinks(options: Options, rules: Rules, stack: ExitStack) -> dict[str, Sink]:
+    """Each output under the flag that asks for it."""
+    paths = {"-o": options.out, "--report-to": options.report_to, "--rejects-to": options.rejects_to}
+    if options.check:
+        paths = {"--check": "/dev/fd/2"}
+    sinks = {flag: stack.enter_context(Sink(path)) for flag, path in paths.items() if path is not None}
+    refuse_reading_output(options.files, sinks.values())
+    for flag, sink in sinks.items():
+        needed = rules.files if flag == "-o" else [*rules.files, *options.files]
+        refuse_replacing(flag, sink, needed, (other for other in sinks.values() if other is not sink))
+    return sinks
+
+
+class _Run:
+    """Takes the inputs one at a time."""
+
+    def __init__(self, options: Options, rules: Rules, ledger: Ledger) -> None:
+        self._options = options
+        self._rules = rules
+        self._ledger = ledger
+        self._cleaners: dict[str | None, Cleaner] = {}
+
+    def clean(self, path: str, out: Sink) -> None:
+        with self._reading(path, progress=not out.is_terminal) as reading:
+            for piece in self._pieces(reading):
+                self._ledger.add(piece, reading)
+                out.write(piece.output)
+                if piece.error:
+                    raise reading.failure(piece, piece.error)
+                self._ledger.enforce_allowance(is_end=False)
+
+    def check(self, path: str) -> None:
+        """Nothing that is wrong with one input keeps the next from being checked."""
+        try:
+            with self._reading(path, progress=False) as reading:
+                for piece in self._pieces(reading):
+                    self._ledger.add(piece, reading)
+                    if piece.error:
+                        self._ledger.add_faults(piece.error, reading)
+        except Failure as failure:
+            say(*failure.lines)
+            self._ledger.has_faults = True
+
+    @contextmanager
+    def _reading(self, path: str, progress: bool) -> Iterator[Reading]:
+        records = self._rules.records_in(path)
+        with open_source(path, self._options.encoding, progress) as source:
+            if records not in (None, "array") and path != "-" and not source.head:
+                say(f"{source.name} is empty")
+            yield Reading(source, records, self._rules)
+
+    def _pieces(self, reading: Reading) -> Iterator[Piece]:
+        source, records, _ = reading
+        if records not in self._cleaners:
+            self._cleaners[records] = self._cleaner(records)
+        cleaner = self._cleaners[records]
+        if records is None:
+            return cleaner.document(source.whole(self._rules.byte_limit, "--lines and --array read any size"))
+        _keep_freed_memory()
+        if records == "lines":
+            source.refuse_indented()
+        if records == "lines" and self._options.jobs > 1 and encoding_of(source.head) == "utf-8":
+            from .threads import lines_on_threads  # slow to import
+
+            numbered = self._options.report_to is not None
+            return lines_on_threads(cleaner, source.chunks_and_pauses(), self._options.jobs, numbered)
+        return cleaner.stream(source.chunks())
+
+    def _cleaner(self, records: str | None) -> Cleaner:
+        options = self._options
+        keeps_rejects = options.rejects_to is not None
+        lists_all = any(
+            (keeps_rejects, options.report_to, options.summary, options.max_dropped, options.check)
+        )
+        # The line that sums up shows one problem.
+        limits = {"report": EVERY_ENTRY if lists_all else 1}
+        changes: dict[str, Any] = {"records": records, "limits": limits}
+        if options.report_to is None:
+            changes["report"] = None
+        if options.check:
+            changes |= {"errors": "all", "bad_records": "drop"}
+        longest_record = None if records in RECORDS_BY_LINE else self._rules.byte_limit
+        return Cleaner(
+            self._rules.stated.changed(**changes).compile(), lists_all, keeps_rejects, longest_record
+        )
 
 
 def _keep_freed_memory() -> None:
     """glibc keeps twice the largest block freed so far. With less, every chunk faults in new pages."""
     bytes(16 * 1024 * 1024)
-
-
-def _cleaner(rules: Rules, records: str | None, options: Options) -> Cleaner:
-    keeps_rejects = options.rejects_to is not None
-    if keeps_rejects or options.report_to is not None:
-        pool = rules.pool(records=records, limits={**rules.limits, "report": EVERY_ENTRY})
-    else:  # the summary shows one problem
-        pool = rules.pool(records=records, report=None, limits={**rules.limits, "report": 1})
-    return Cleaner(pool, keeps_rejects, None if records == "lines" else rules.byte_limit)
-
-
-def _pieces(
-    source: Source, cleaner: Cleaner, records: str | None, rules: Rules, options: Options
-) -> Iterator[Piece]:
-    if records is None:
-        return cleaner.document(source.whole(rules.byte_limit, "--lines and --array read any size"))
-    if records == "lines" and options.jobs > 1 and encoding_of(source.head) == "utf-8":
-        return cleaner.lines_on_threads(source.chunks(), options.jobs, numbered=options.report_to is not None)
-    return cleaner.stream(source.chunks())
-
-
-class Ledger:
-    """Accounts for all that a run discards or invents."""
-
-    def __init__(self, report_to: Sink | None, rejects_to: Sink | None, rules: Rules, several: bool) -> None:
-        self._report_to = report_to
-        self._rejects_to = rejects_to
-        self._several = several
-        self._lists_all = rules.members.get("report") == "all"
-        self._room = rules.limit("report", EVERY_ENTRY)
-        self._counts: Counter[str] = Counter()
-        self._unlisted = 0
-        self._first: list[Entry] = []
-        self._first_in = ""
-
-    def add(self, piece: Piece, name: str) -> None:
-        report = piece.report
-        if not report:
-            return
-        self._counts.update(report.counts)
-        if not self._first and (entry := first_problem(report)):
-            self._first, self._first_in = [entry], name
-        if self._rejects_to:
-            if lost := report.counts.get("dropped", 0) - len(piece.rejects):
-                message = (
-                    f"{name}: cannot keep {lost:,} of the dropped values: their paths are too long to list"
-                )
-                raise Failure(BAD_INPUT, message, "hint: use --root to start nearer to them")
-            self._rejects_to.write(b"".join(text + b"\n" for text in piece.rejects))
-        if self._report_to:
-            listed = report.entries[: self._room]
-            self._room -= len(listed)
-            due = sum(
-                n for action, n in report.counts.items() if self._lists_all or action not in ROUTINE_ACTIONS
-            )
-            self._unlisted += due - len(listed)
-            self._report_to.write("".join(_line(entry, name) for entry in listed).encode())
-
-    def summarize(self) -> None:
-        report = Report(dict(self._counts), self._first)
-        parts = [summary(report, self._first_in if self._several else None)] if report.problems else []
-        if self._unlisted:
-            parts.append(f"the report leaves out {self._unlisted:,} entries")
-        if parts:
-            say("; ".join(parts))
-
-
-def _line(entry: Entry, name: str) -> str:
-    fields = {field: value for field in Entry.__slots__ if (value := getattr(entry, field)) is not None}
-    return json.dumps({"file": name, **fields}, separators=(",", ":")) + "\n"

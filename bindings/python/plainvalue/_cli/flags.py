@@ -1,9 +1,10 @@
 """The flag for each rule. They are made from Python's keywords, so the two cannot drift apart."""
 
+import json
 import re
-from typing import Any, NamedTuple, get_args, get_type_hints
+from typing import Any, NamedTuple
 
-from .._rules import Keywords
+from .._keywords import Keywords, rule_name
 
 # The placeholder, for a flag that takes free text, and the help.
 _WORDING: dict[str, tuple[str | None, str]] = {
@@ -45,18 +46,20 @@ _WORDING: dict[str, tuple[str | None, str]] = {
     "limits": ("NAME=N", "depth, bytes or report, such as depth=1000"),
 }
 
+# Flags that are short for one value of a rule: the keyword, the value and the help.
+SHORTHANDS: dict[str, tuple[str, Any, str]] = {
+    "--lines": ("records", "lines", "read one record a line (the default for .jsonl and .ndjson)"),
+    "--array": ("records", "array", "read the elements of one array, however large, as records"),
+    "--no-formats": ("formats", [], "enforce no format, as the standard has it"),
+    "--loose": ("inference", "loose", "the sample is a small part of the data: require no member"),
+}
+
 
 class Flag(NamedTuple):
     name: str
     kind: Any
     placeholder: str | None
     meaning: str
-
-    def usage(self, value: str | None) -> str:
-        """The flag with that value, else with what could stand there other than the default."""
-        if self.kind is bool:
-            return self.name
-        return f"{self.name} {value or self.placeholder or '|'.join(get_args(self.kind)[1:])}"
 
 
 def flag_of(rule: str) -> str:
@@ -66,6 +69,28 @@ def flag_of(rule: str) -> str:
 
 FLAGS = {
     keyword: Flag(flag_of(keyword), kind, *_WORDING[keyword])
-    for keyword, kind in get_type_hints(Keywords).items()
+    for keyword, kind in Keywords.__annotations__.items()
     if keyword != "version"
 }
+
+
+def as_flags(rules: dict[str, Any]) -> str:
+    """The flags that state these rules, as one would type them in a shell."""
+    import shlex  # only a hint needs it
+
+    return shlex.join(word for rule, value in rules.items() for word in _words(rule, value))
+
+
+def _words(rule: str, value: Any) -> list[str]:
+    flag = flag_of(rule)
+    for shorthand, (keyword, constant, _) in SHORTHANDS.items():
+        if (rule_name(keyword), constant) == (rule, value):
+            return [shorthand]
+    if isinstance(value, bool):
+        return [flag if value else flag.replace("--", "--no-", 1)]
+    if rule == "limits":
+        return [flag, ",".join(f"{name}={number}" for name, number in value.items())]
+    if isinstance(value, list):
+        return [word for each in value for word in _words(rule, each)]
+    text = value if isinstance(value, str) else json.dumps(value)
+    return [f"{flag}={text}"] if text.startswith("-") else [flag, text]

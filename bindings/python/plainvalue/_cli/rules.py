@@ -1,73 +1,116 @@
 """The rules of one run: the rules file with the flags laid over it."""
 
-from pathlib import Path
-from typing import Any
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
-from .._handle import Pool
-from .._results import Error
-from .._rules import compile_rules, merged, parse, to_json
+from .._errors import Error
+from .._rules import Rules as LibraryRules
+from .._texts import strict
 from .arguments import Options
 from .flags import flag_of
-from .messages import BAD_USAGE, Failure, failing_as, located
+from .messages import BAD_USAGE, Failure, located
 from .window import Window
+
+if TYPE_CHECKING:
+    from .._schema_file import SchemaFile
+
+EVERY_ENTRY = 2**31 - 1
+# These cut the input at line ends, so they can drop a record whatever is wrong with it.
+RECORDS_BY_LINE = ("lines", "sse")
 
 _LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
 _DEFAULT_BYTES = 1 << 30
 
 
 class Rules:
+    """`stated` is what the user gave, and `files` are those that it was read from."""
+
     def __init__(self, options: Options) -> None:
         """Reads and checks the rules, so that no mistake in them is found after work has begun."""
+        self.files: list[str] = []
         keywords = dict(options.keywords)
-        schema = keywords.get("schema")
-        text = _read(options.rules)
-        if schema is not None:
-            keywords["schema"] = _read(schema)
-            try:
-                parse(keywords["schema"])
-            except Error as error:
-                raise _failure(error, _name(schema, "--schema"), keywords["schema"]) from None
-        try:
-            self.members = merged(text, keywords)
-            compile_rules(to_json(self.members).encode(), text)
-        except Error as error:
-            if error.offset is not None or not (flag := _flag_at(error.path, keywords)):
-                raise _failure(error, _name(options.rules, "--rules"), text) from None
-            raise _failure(error, _name(schema, flag) if flag == "--schema" else flag, None) from None
-        self.limits: dict[str, Any] = self.members.get("limits", {})
+        for name in ("documents", "zone_data"):
+            if name in keywords:
+                keywords[name] = self._object_in(keywords[name], flag_of(name))
+        if isinstance(schema := keywords.get("schema"), str):
+            keywords["schema"] = _schema_file(schema)
+        elif schema is not None:
+            with _blaming("--schema", schema):
+                strict(schema)
+        source = options.rules
+        with _blaming("--rules", source, flags=set(map(flag_of, keywords))):
+            self.stated = LibraryRules(_File(source) if isinstance(source, str) else source, keywords)
+            self.stated.compile()
+        self.files += self.stated.files
         self.byte_limit = self.limit("bytes", _DEFAULT_BYTES)
 
     def limit(self, name: str, default: int) -> int:
-        return int(float(to_json(self.limits.get(name, default))))  # it may be written as 1e6
+        return int(self.stated.get("limits", {}).get(name, default))  # it may be written as 1e6
 
     def records_in(self, path: str) -> str | None:
         """How that file is cut into records; None for one document."""
-        stated: str | None = self.members.get("records")
+        stated: str | None = self.stated.get("records")
         return stated or ("lines" if path.lower().endswith(_LINES_SUFFIXES) else None)
 
-    def pool(self, **changes: Any) -> Pool:
-        """Handles for these rules, with some changed. None removes a rule."""
-        members = {name: value for name, value in {**self.members, **changes}.items() if value is not None}
-        return Pool(compile_rules(to_json(members).encode()))
+    def _object_in(self, source: str | bytes, flag: str) -> Any:
+        from decimal import Decimal  # slow to import
+
+        with _blaming(flag, source):
+            value = json.loads(strict(_text_of(source)), parse_float=Decimal, parse_int=Decimal)
+        if isinstance(source, str):
+            self.files.append(source)
+        return value
 
 
-def _read(source: Path | bytes | None) -> bytes | None:
-    if not isinstance(source, Path):
+class _File:
+    """The library takes a `str` for JSON text, and pathlib is slow to import."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def __fspath__(self) -> str:
+        return self._path
+
+
+def _schema_file(argument: str) -> "SchemaFile":
+    """`FILE#POINTER`, where the file's own name may have a `#` in it."""
+    from .._schema_file import SchemaFile  # slow to import
+
+    cuts = [index for index, character in enumerate(f"{argument}#") if character == "#"]
+    cut = next((index for index in reversed(cuts) if os.path.exists(argument[:index])), cuts[0])
+    return SchemaFile(argument[:cut], argument[cut + 1 :])
+
+
+@contextmanager
+def _blaming(flag: str, source: str | bytes | None, flags: set[str] | None = None) -> Iterator[None]:
+    """Names the file or the flag that a mistake lies in. `source` came by `flag`; `flags` override it."""
+    try:
+        yield
+    except OSError as error:
+        raise Failure(BAD_USAGE, f"cannot read {error.filename}: {error.strerror}") from None
+    except RecursionError:
+        raise Failure(BAD_USAGE, f"{flag}: nested too deeply for Python's json module") from None
+    except Error as error:
+        source = error.file or source
+        name = source if isinstance(source, str) else flag
+        overriding = flag_of((error.path or "/").split("/")[1])
+        if error.offset is None and error.file is None and overriding in (flags or ()):
+            name = overriding
+        raise Failure(BAD_USAGE, located(name, error), *_excerpt(source, error.offset)) from None
+
+
+def _excerpt(source: str | bytes | None, offset: int | None) -> list[str]:
+    # A pipe, such as a shell's `<(...)`, cannot be read again.
+    if source is None or offset is None or (isinstance(source, str) and not os.path.isfile(source)):
+        return []
+    return Window(_text_of(source)).excerpt(offset)
+
+
+def _text_of(source: str | bytes) -> bytes:
+    if isinstance(source, bytes):
         return source
-    with failing_as(f"cannot read {source}", BAD_USAGE):
-        return source.read_bytes()
-
-
-def _name(source: Path | bytes | None, flag: str) -> str:
-    return str(source) if isinstance(source, Path) else flag
-
-
-def _flag_at(path: str | None, keywords: dict[str, Any]) -> str | None:
-    """The flag that gave the rule at `path`, if one did."""
-    flag = flag_of((path or "/").split("/")[1])
-    return flag if flag in map(flag_of, keywords) else None
-
-
-def _failure(error: Error, name: str, text: bytes | None) -> Failure:
-    excerpt = Window(text).excerpt(error.offset) if text else []
-    return Failure(BAD_USAGE, located(name, error), *excerpt)
+    with open(source, "rb") as file:
+        return file.read()

@@ -1,99 +1,119 @@
 """Writes one output. A file appears whole, by a rename, or not at all."""
 
-import gzip
+import errno
 import os
 import re
 import stat
 from contextlib import suppress
-from typing import BinaryIO
 
-from .messages import BAD_USAGE, Failure, failing_as
+from .descriptors import Writer
+from .messages import failing_as
 
-# DEL, the C1 controls and the marks that reorder text: JSON allows them raw, but only in strings.
-_UNSAFE_ON_TERMINAL = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]")
-_CONTROL = re.compile(rb"[\x00-\x08\x0b-\x1f]")
-_DESCRIPTORS = {"-": 1, "/dev/stdout": 1, "/dev/stderr": 2}
+# Controls and the marks that reorder text: JSON allows some of them raw, but only in strings.
+_UNSAFE_ON_TERMINAL = rb"[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]|\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]"
+_DESCRIPTOR_LINK = r"(?:/dev|/proc/(\d+)(?:/task/\d+)?)/fd/(\d{1,9})"
+_MOST_LINKS = 40
+_ACL = "system.posix_acl_access"
 
 
 class Sink:
     """Use it in a `with` block: leaving that before `publish` leaves the destination as it was."""
 
     def __init__(self, path: str) -> None:
+        self.path = path
         self._what = f"cannot write {'to standard output' if path == '-' else path}"
-        self._target: str | None = None  # None when writing in place, to a pipe or a device
+        self.target: str | None = None  # None when writing in place, to a descriptor, a pipe or a device
         self._temporary = ""
         with failing_as(self._what):
-            self._file: BinaryIO = os.fdopen(self._open(path), "wb")
+            self._file = Writer(self._open(path), "wb")
         self.is_terminal = self._file.isatty()
         self._zipped = None
         if path.lower().endswith(".gz"):
-            self._zipped = gzip.GzipFile("", "wb", compresslevel=6, fileobj=self._file, mtime=0)
+            import gzip
+
+            with failing_as(self._what):
+                self._zipped = gzip.GzipFile("", "wb", compresslevel=6, fileobj=self._file, mtime=0)
 
     def __enter__(self) -> "Sink":
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._target:
-            with suppress(OSError):
-                os.unlink(self._temporary)
+        self._discard()
         with suppress(OSError), self._file:
             if self._zipped:
                 self._zipped.close()
 
+    def fileno(self) -> int:
+        return self._file.fileno()
+
     def write(self, data: bytes) -> None:
-        if not data:
-            return
         if self.is_terminal:
-            data = _CONTROL.sub(_escape, _UNSAFE_ON_TERMINAL.sub(_escape, data))
+            data = re.sub(_UNSAFE_ON_TERMINAL, _escape, data)
         with failing_as(self._what):
             (self._zipped or self._file).write(data)
-            if not self._target:
-                self._file.flush()
 
     def finish(self) -> None:
         """Puts every byte on the disk, where a full one shows."""
         with failing_as(self._what):
             if self._zipped:
                 self._zipped.close()
-            self._file.flush()
-            if self._target:
-                os.fsync(self._file.fileno())
+            if self.target:
+                os.fsync(self.fileno())
 
     def publish(self) -> None:
-        if self._target:
+        if self.target:
             with failing_as(self._what):
                 if not os.path.exists(self._temporary):
                     # Any directory descriptor makes Python call linkat, which follows this link.
-                    descriptor = self._file.fileno()
-                    os.link(f"/proc/self/fd/{descriptor}", self._temporary, src_dir_fd=descriptor)
-                os.replace(self._temporary, self._target)
+                    os.link(f"/proc/self/fd/{self.fileno()}", self._temporary, src_dir_fd=self.fileno())
+                os.replace(self._temporary, self.target)
+
+    def _discard(self) -> None:
+        if self.target:
+            with suppress(OSError):
+                os.unlink(self._temporary)
 
     def _open(self, path: str) -> int:
-        if path in _DESCRIPTORS:
-            return os.dup(_DESCRIPTORS[path])
+        if (descriptor := _open_descriptor("/dev/fd/1" if path == "-" else path)) is not None:
+            return descriptor
         existing = os.stat(path) if os.path.exists(path) else None
         if path.endswith(os.sep) or (existing and not stat.S_ISREG(existing.st_mode)):
             return os.open(path, os.O_WRONLY)
-        self._target = os.path.realpath(path)
-        folder = os.path.dirname(self._target)
+        # A rename asks only the folder for leave.
+        if existing and not (existing.st_mode & 0o222 and os.access(path, os.W_OK)):
+            raise PermissionError(errno.EACCES, "Permission denied: the file is read-only")
+        self.target = os.path.realpath(path)
+        folder = os.path.dirname(self.target)
         self._temporary = os.path.join(folder, f".plainvalue-{os.urandom(8).hex()}.tmp")
-        mode = stat.S_IMODE(existing.st_mode) if existing else 0o666
+        mode = 0o600 if existing else 0o666
         descriptor = _open_unnamed(folder, mode)
         if descriptor is None:
             descriptor = os.open(self._temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
-        if existing:
-            with suppress(OSError):  # not every user, nor every file system, may
-                os.fchmod(descriptor, mode)
-                os.fchown(descriptor, existing.st_uid, existing.st_gid)
+        try:
+            if existing:
+                _copy_rights(self.target, existing, descriptor)
+        except OSError:
+            self._discard()
+            raise
         return descriptor
 
 
-def refuse_overwriting(flag: str, path: str | None, others: list[str | None]) -> None:
-    """Fails if writing `path` would replace one of the other files."""
-    if path is None or path in _DESCRIPTORS or (os.path.exists(path) and not os.path.isfile(path)):
-        return
-    if any(other and os.path.realpath(other) == os.path.realpath(path) for other in others):
-        raise Failure(BAD_USAGE, f"{flag} {path} would replace a file that this run reads or writes")
+def _open_descriptor(path: str) -> int | None:
+    """Opens a path that leads to an open descriptor, as `/dev/stdout` does. Its file must not be replaced."""
+    for _ in range(_MOST_LINKS):
+        folder, name = os.path.split(path)
+        if folder != "/dev/fd":
+            folder = os.path.realpath(folder)
+        if found := re.fullmatch(_DESCRIPTOR_LINK, os.path.join(folder, name)):
+            if found[1] and found[1] != os.readlink("/proc/self"):
+                return os.open(path, os.O_WRONLY | os.O_APPEND)
+            if not os.get_inheritable(int(found[2])):  # then it is one of this run's own files
+                raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+            return os.dup(int(found[2]))
+        if not os.path.islink(path):
+            return None
+        path = os.path.join(folder, os.readlink(path))
+    raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
 
 
 def _open_unnamed(folder: str, mode: int) -> int | None:
@@ -102,6 +122,29 @@ def _open_unnamed(folder: str, mode: int) -> int | None:
         with suppress(OSError):
             return os.open(folder, os.O_WRONLY | os.O_TMPFILE, mode)
     return None
+
+
+def _copy_rights(path: str, old: os.stat_result, descriptor: int) -> None:
+    """Gives the new file the old one's owner, attributes and mode, and nobody a right that they lacked."""
+    for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+        with suppress(OSError):  # not every user, nor every file system, may
+            os.fchown(descriptor, owner, group)
+    with suppress(OSError):
+        os.removexattr(descriptor, _ACL)  # which the folder may have handed down
+    names = []
+    with suppress(OSError):
+        names = os.listxattr(path)
+    for name in names:
+        try:
+            os.setxattr(descriptor, name, os.getxattr(path, name))
+        except OSError:
+            if name == _ACL:  # without it, the mode would give the group all that the ACL gave to anyone
+                raise
+    mode = stat.S_IMODE(old.st_mode)
+    if os.fstat(descriptor).st_gid != old.st_gid:
+        mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3  # the new group were among the others
+    with suppress(OSError):
+        os.fchmod(descriptor, mode)
 
 
 def _escape(match: re.Match[bytes]) -> bytes:

@@ -1,36 +1,46 @@
-"""Reads one input: a file or standard input, perhaps gzipped, with progress on a terminal."""
+"""Reads one input: a file or standard input, perhaps gzipped or in a stated encoding."""
 
-import gzip
+import codecs
 import os
+import re
 import stat
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from io import BufferedIOBase
+import time
+import zlib
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from itertools import chain
 
-from .._results import Error
-from .._values import CHUNK_BYTES
-from .messages import BAD_INPUT, Failure, failing_as, input_failure, shown
+from .._sources import CHUNK_BYTES
+from .descriptors import PAUSE, read_chunks
+from .messages import BAD_INPUT, Failure, failing_as, shown
+from .window import encoding_of
+
+# A first line of nothing but opening brackets, or one that is left open above an indented line.
+_INDENTED = r"\ufeff?\s*(?:[\[{][\[{ \t]*\r?\n|[\[{].*[\[{,][ \t]*\r?\n[ \t]+\S)"
+_MAY_PROVE_INDENTED = r"\ufeff?\s*(?:[\[{].*|[\[{].*[\[{,][ \t]*\r?\n[ \t]*)?"
 
 
 class Source:
-    def __init__(self, name: str, file: BufferedIOBase, on_read: Callable[[int], object]) -> None:
+    """The bytes that the library is to read. `head` is their start, long enough to tell the encoding."""
+
+    def __init__(self, name: str, encoding: str | None, chunks: Iterator[bytes]) -> None:
         self.name = name
-        self._file = file
-        self._on_read = on_read
-        self._failure: Failure | None = None
+        self.encoding = encoding  # that the user stated, and that the chunks were decoded from
         self.head = b""
-        while len(self.head) < 4 and (more := self._read()):  # four bytes tell the encoding
-            self.head += more
+        self._rest = chunks
+        self._read_head_until(_tells_encoding)
 
     def chunks(self) -> Iterator[bytes]:
-        yield self.head
-        while len(self.head) >= 4 and (chunk := self._read()):
-            yield chunk
+        return filter(None, self.chunks_and_pauses())
+
+    def chunks_and_pauses(self) -> Iterator[bytes]:
+        return chain([self.head], self._rest)
 
     def whole(self, limit: int, advice: str) -> bytes:
         """All of it. Reading stops at `limit`, where the library would refuse it anyway."""
-        chunks, size = [], 0
+        chunks = []
+        size = 0
         for chunk in self.chunks():
             chunks.append(chunk)
             size += len(chunk)
@@ -39,46 +49,102 @@ class Source:
                 raise Failure(BAD_INPUT, message, f"hint: {advice}; or raise it with --limits bytes=N")
         return b"".join(chunks)
 
-    def failure(self, error: Error, records: str | None, excerpt: list[str]) -> Failure:
-        return input_failure(error, self.name, self.head, records, excerpt)
+    def refuse_indented(self) -> None:
+        """Some inner lines of indented JSON are values, and would pass for the records of JSON Lines."""
+        self._read_head_until(lambda head: not re.fullmatch(_MAY_PROVE_INDENTED, _as_text(head)))
+        if re.match(_INDENTED, _as_text(self.head)):
+            raise Failure(
+                BAD_INPUT,
+                f"{self.name}: its first line leaves a value open, so this is indented JSON, not JSON Lines",
+                "hint: try --records values, which reads one document or many; or --array for its rows",
+            )
 
-    def _read(self) -> bytes:
-        if self._failure:
-            raise self._failure
-        parts: list[bytes] = []
-        size = 0
-        try:
-            with failing_as(f"cannot read {self.name}"):
-                # `read1` returns what a pipe has now, but from gzip only a few kilobytes.
-                while size < CHUNK_BYTES and (part := self._file.read1(CHUNK_BYTES - size)):
-                    parts.append(part)
-                    size += len(part)
-                    if not isinstance(self._file, gzip.GzipFile):
-                        break
-        except Failure as failure:
-            if not parts:
-                raise
-            self._failure = failure  # what came before it goes first
-        self._on_read(size)
-        return b"".join(parts)
+    def _read_head_until(self, suffices: Callable[[bytes], bool]) -> None:
+        while len(self.head) < CHUNK_BYTES and not suffices(self.head):
+            if (more := next(self._rest, None)) is None:
+                return
+            self.head += more
+
+
+def _tells_encoding(head: bytes) -> bool:
+    """Four bytes do, and so do two that are neither NUL nor the start of a byte order mark."""
+    return len(head) >= 4 or (len(head) >= 2 and 0 < head[0] < 0xEF and head[1] != 0)
+
+
+def _as_text(head: bytes) -> str:
+    return codecs.getincrementaldecoder(encoding_of(head))("replace").decode(head)
+
+
+def name_of(path: str) -> str:
+    return "<stdin>" if path == "-" else path
 
 
 @contextmanager
-def open_source(path: str, progress: bool) -> Iterator[Source]:
-    name = "<stdin>" if path == "-" else path
-    with ExitStack() as stack:
-        with failing_as(f"cannot read {name}"):
-            raw = stack.enter_context(open(0 if path == "-" else path, "rb", closefd=path != "-"))
-            # A pipe may show one byte only, and no JSON starts with the first of gzip's two.
-            zipped = raw.peek(2)[:2] in (b"\x1f", b"\x1f\x8b")
-            status = os.fstat(raw.fileno())
-        file = stack.enter_context(gzip.GzipFile(fileobj=raw)) if zipped else raw
-        if not (progress and sys.stderr and sys.stderr.isatty()):
-            yield Source(name, file, lambda _count: None)
-            return
-        from tqdm import tqdm  # slow to import
+def open_source(path: str, encoding: str | None, progress: bool) -> Iterator[Source]:
+    with closing(_read(path, encoding, progress)) as chunks:
+        yield Source(name_of(path), encoding, chunks)
 
-        size = status.st_size if stat.S_ISREG(status.st_mode) else None
-        bar = tqdm(desc=shown(name), total=size, unit="B", unit_scale=True, delay=1, leave=False)
-        stack.enter_context(bar)
-        yield Source(name, file, lambda count: bar.update(raw.tell() - bar.n if size else count))
+
+def _read(path: str, encoding: str | None, progress: bool) -> Generator[bytes, None, None]:
+    with failing_as(f"cannot read {name_of(path)}"), ExitStack() as stack:
+        file = stack.enter_context(open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-"))
+        chunks = read_chunks(file.fileno())
+        if progress and sys.stderr and sys.stderr.isatty():
+            chunks = stack.enter_context(closing(_with_progress(chunks, name_of(path), file.fileno())))
+        first = next(filter(None, chunks), b"")
+        chunks = chain([first], chunks)
+        # A pipe may show one byte only, and no JSON starts with the first of gzip's two.
+        if first[:2] in (b"\x1f", b"\x1f\x8b"):
+            chunks = _unzipped(chunks)
+        yield from _in_utf8(chunks, encoding) if encoding else chunks
+
+
+def _with_progress(chunks: Iterator[bytes], name: str, descriptor: int) -> Generator[bytes, None, None]:
+    """Shows a bar once the work has taken a second."""
+    due = time.monotonic() + 1
+    count = 0
+    for chunk in chunks:
+        count += len(chunk)
+        yield chunk
+        if time.monotonic() > due:
+            break
+    else:
+        return
+    from tqdm import tqdm  # slow to import
+
+    status = os.fstat(descriptor)
+    size = status.st_size if stat.S_ISREG(status.st_mode) else None
+    with tqdm(desc=shown(name), initial=count, total=size, unit="B", unit_scale=True, leave=False) as bar:
+        for chunk in chunks:
+            bar.update(len(chunk))
+            yield chunk
+
+
+def _unzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The gzip module would wait for a full buffer, which a slow pipe may take hours to fill."""
+    member = None
+    for chunk in chunks:
+        if chunk == PAUSE:
+            yield PAUSE
+        while member or (chunk := chunk.lstrip(b"\0")):  # zeros may pad the members
+            member = member or zlib.decompressobj(16 + zlib.MAX_WBITS)
+            if text := member.decompress(chunk, CHUNK_BYTES):
+                yield text
+            if member.eof:
+                chunk = member.unused_data
+                member = None
+            elif text:
+                chunk = member.unconsumed_tail
+            else:
+                break
+    if member:
+        raise EOFError("the gzip data ends early; it may have been cut off")
+
+
+def _in_utf8(chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+    """What the encoding lacks becomes a byte that UTF-8 lacks, for the library to place or to replace."""
+    codecs.register_error("plainvalue", lambda error: ("\udcff", error.end))
+    decoder = codecs.getincrementaldecoder(encoding)("plainvalue")
+    for chunk in chunks:
+        yield decoder.decode(chunk).encode("utf-8", "surrogateescape")
+    yield decoder.decode(b"", final=True).encode("utf-8", "surrogateescape")

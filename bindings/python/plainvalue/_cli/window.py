@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import unicodedata
 from bisect import bisect_right
 
 from .messages import shown
@@ -58,14 +57,16 @@ class Window:
         after = _decode(self.text(offset, offset + reach)).partition("\n")[0].rstrip("\r")
         before = shown("..." + before[-_CONTEXT:] if len(before) > _CONTEXT else before)
         after = shown(after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after)
-        return [f"  {before}{after}", f"  {' ' * sum(map(_width, before))}^"] if before or after else []
+        return [f"  {before}{after}", f"  {' ' * width_of(before)}^"] if before or after else []
 
 
 def _decode(text: bytes) -> str:
     return text.decode("utf-8", "surrogateescape")
 
 
-def _width(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+def width_of(text: str) -> int:
+    """How many columns of a terminal it takes."""
+    from unicodedata import category, east_asian_width  # only a message needs it
+
+    spacing = (character for character in text if category(character) not in ("Mn", "Me"))
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in spacing)
