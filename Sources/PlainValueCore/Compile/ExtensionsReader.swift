@@ -7,6 +7,13 @@ extension RulesSource {
     """
   }
 
+  private static var prefixedNames: Vocabulary {
+    """
+    x-plainvalue-path x-plainvalue-unwrap x-plainvalue-map x-plainvalue-pairs x-plainvalue-columns \
+    x-plainvalue-rows x-plainvalue-compact-dates
+    """
+  }
+
   /// Reads an `x-` keyword. False if it is another tool's.
   mutating func read(extension key: Int, into extensions: inout Extensions, matchesAlike: Bool) throws(Fault)
     -> Bool
@@ -31,20 +38,38 @@ extension RulesSource {
       extensions.onInvalid = .init(recovery: try choice(node, of: "error default null drop"), node: node)
     case "x-lossy": extensions.lossy = try boolean(node)
     case "x-coerce": extensions.coerce = try boolean(node)
-    case "x-unknown": extensions.dropsUnknown = try choice(node, "keep drop") == 1
+    case "x-unknown": extensions.unknown = try choice(node, of: "keep drop report") as Rules.Unknown
     case "x-trim": extensions.trim = try boolean(node)
     case "x-nulls": extensions.nulls = .some(try nulls(node))
     case "x-zone": extensions.zone = try zone(node)
     case "x-date-formats": extensions.dateFormats = try dateFormats(node, rewrites: false)
     case "x-epoch-unit": extensions.epochUnit = try epochUnit(node)
+    case _ where name.hasPrefix("x-plainvalue-"): try read(prefixed: key, into: &extensions, matchesAlike: matchesAlike)
     default:
       let nearest = Self.extensionNames.nearest(to: name)
       // Rules are named in camel case, so `x-onInvalid` is an easy slip.
       let isAlike = try alikeForm(of: name) == alikeForm(of: nearest.name)
-      guard name.hasPrefix("x-plainvalue-") || nearest.edits == 1 || isAlike else { return false }
+      guard nearest.edits == 1 || isAlike else { return false }
       throw unknown("keyword", at: key, among: Self.extensionNames)
     }
     return true
+  }
+
+  private mutating func read(prefixed key: Int, into extensions: inout Extensions, matchesAlike: Bool) throws(Fault) {
+    let node = key + 1
+    let earlier = extensions.conversion
+    switch try string(key) {
+    case "x-plainvalue-path": extensions.paths = try sourcePaths(node, matchesAlike: matchesAlike)
+    case "x-plainvalue-unwrap": extensions.unwrap = try wrapperNames(node, matchesAlike: matchesAlike)
+    case "x-plainvalue-map": extensions.map = try valueMap(node)
+    case "x-plainvalue-pairs": extensions.conversion = try pairs(node, matchesAlike: matchesAlike)
+    case "x-plainvalue-columns": extensions.conversion = try columns(node)
+    case "x-plainvalue-rows": extensions.conversion = try rows(node)
+    case "x-plainvalue-compact-dates": extensions.refusesCompactDates = try choice(node, "epoch error") == 1
+    default: throw unknown("keyword", at: key, among: Self.prefixedNames)
+    }
+    guard let earlier, let later = extensions.conversion, earlier.keyword != later.keyword else { return }
+    throw refuse(node, "\(quoting: later.keyword) cannot stand beside \(quoting: earlier.keyword)")
   }
 
   private mutating func collectedFields(_ node: Int, matchesAlike: Bool) throws(Fault) -> Table<

@@ -43,6 +43,7 @@ extension ShapeCompiler {
       alikes: try claims(of: matchesAlike ? properties : .empty, alike: true, &source),
       collectors: try collectors(of: properties, &source), patterns: try source.arena.copy(patterns.all),
       others: others, keys: matchesAlike && !mode.contains(.keysAreData) ? rules.keys : .keep)
+    object.sourced = try sourced(among: properties, &source)
     (object.isClosed, object.statesProperties) = (isClosed, statesProperties)
     object.othersAreData = othersAreData || isUntypedMap || !nameSchemas.isEmpty
     if !nameSchemas.isEmpty { object.propertyNames = try self.shape(for: nameSchemas.all, .strict, &source) }
@@ -117,6 +118,21 @@ extension ShapeCompiler {
       }
     }
     return Claims(names: try names.frozen(in: &source.arena), lists: try source.arena.copy(lists.all))
+  }
+
+  private func sourced(among properties: Table<Property>, _ source: inout RulesSource) throws(Fault) -> Table<Sourced> {
+    var sourced = Buffer<Sourced>()
+    for (index, property) in properties.enumerated() {
+      let plan = plans[property.shape.pointee.id]
+      let stated = extensions(of: plan)
+      guard let paths = stated.paths else { continue }
+      guard stated.collect == nil else {
+        throw source.refuse(
+          parts[plan.uses[0].part].node, because: "a property can have \"x-plainvalue-path\" or \"x-collect\", not both")
+      }
+      try sourced.append(Sourced(property: index, paths: paths))
+    }
+    return try source.arena.copy(sourced.all)
   }
 
   private func collectors(of properties: Table<Property>, _ source: inout RulesSource) throws(Fault) -> Table<

@@ -22,7 +22,7 @@ extension RulesSource {
     try readReadingRules(into: &rules)
     var schema = try member("schema", of: 0)
     if let node = schema, tape.kind(node) == .true { schema = nil }
-    if schema != nil || rules.output == .canonical { rules.isDirect = false }
+    if schema != nil || rules.wrappers != .keep || rules.output == .canonical { rules.isDirect = false }
     rules.schema = try Schema(compiling: schema, in: &self, under: rules)
     return rules
   }
@@ -49,7 +49,8 @@ extension RulesSource {
     case "bigIntegers": rules.values.quotesBigIntegers = try choice(node, "keep string") == 1
     case "coerce": rules.coerces = try boolean(node)
     case "lossy": rules.isLossy = try boolean(node)
-    case "unknown": rules.dropsUnknown = try choice(node, "keep drop") == 1
+    case "unknown": rules.unknown = try choice(node, of: "keep drop report")
+    case "wrappers": rules.wrappers = try choice(node, of: "keep mongodb dynamodb")
     case "output": rules.output = try choice(node, of: "compact pretty canonical")
     case "report": rules.listsEverything = try choice(node, "problems all") == 1
     case "limits": try read(limits: node, into: &rules)
@@ -71,7 +72,7 @@ extension RulesSource {
     }
   }
 
-  private mutating func pointer(_ node: Int) throws(Fault) -> Table<Bytes> {
+  mutating func pointer(_ node: Int) throws(Fault) -> Table<Bytes> {
     let text = try string(node)
     if let steps = try Pointer.steps(of: text, in: &arena) { return steps }
     throw expected(

@@ -196,7 +196,7 @@ struct ShapeCompiler: ~Copyable {
   private func bake(_ extensions: Extensions, statesType: Bool, into shape: inout Shape) {
     shape.coerces = extensions.coerce ?? rules.coerces
     shape.isLossy = extensions.lossy ?? rules.isLossy
-    shape.dropsUnknown = extensions.dropsUnknown ?? rules.dropsUnknown
+    shape.unknown = extensions.unknown ?? rules.unknown
     shape.onNull = extensions.onNull?.recovery ?? .error
     shape.onInvalid = extensions.onInvalid?.recovery ?? .error
     var values = rules.values
@@ -205,6 +205,7 @@ struct ShapeCompiler: ~Copyable {
     values.dates.zone = extensions.zone ?? values.dates.zone
     values.dates.formats = extensions.dateFormats ?? values.dates.formats
     values.dates.epochUnit = extensions.epochUnit ?? values.dates.epochUnit
+    values.dates.refusesCompactDates = extensions.refusesCompactDates ?? false
     if statesType || shape.dateKind != nil {
       (values.rewritesDates, values.readsEpochs, values.quotesBigIntegers) = (false, false, false)
     }

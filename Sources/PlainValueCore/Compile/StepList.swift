@@ -3,17 +3,24 @@ extension Shape {
   /// in which order they run.
   mutating func listSteps(_ extensions: Extensions, _ rules: Rules, in arena: inout Arena) throws(Fault) {
     var operations = Buffer<Step.Operation>()
+    if let names = extensions.unwrap { try operations.append(.unwrap(arena.store(names))) }
     if values.trims { try operations.append(.trim) }
     if values.nulls != nil { try operations.append(.nulls) }
     if let extraction = extensions.extract { try operations.append(.extract(extraction)) }
+    if let map = extensions.map { try operations.append(.map(map)) }
     if let separator = extensions.split { try operations.append(.split(arena.store(separator))) }
     if onNull != .error { try operations.append(.replaceNull) }
+    if let conversion = extensions.conversion { try operations.append(.convert(arena.store(conversion))) }
     if let dateKind { try operations.append(.date(dateKind)) }
     if values.rewritesDates { try operations.append(.rewriteDate) }
     if values.readsEpochs, !isStrict, !rules.epochKeys.isEmpty { try operations.append(.rewriteEpoch) }
     if values.quotesBigIntegers { try operations.append(.quoteBigInteger) }
     if let format = extensions.numberFormat { try operations.append(.readNumber(format)) }
     if coerces { try operations.append(.coerce) }
+    if coerces || extensions.numberFormat != nil { try operations.append(.readFurther) }
+    if coerces, checks.contains(where: { if case .format(.uuid) = $0.test { true } else { false } }) {
+      try operations.append(.dashUUID)
+    }
     if types.overlaps(.number), !wanted.contains(.fraction) { try operations.append(.wholeNumber) }
     if types != .all { try operations.append(.checkType) }
     for index in checks.indices { try operations.append(.check(UInt16(index))) }
@@ -26,15 +33,16 @@ extension Shape {
   /// Derives from the steps what may be skipped, and what is worth trying.
   mutating func summarize() {
     if refusal != nil { (types, wanted) = ([], []) }
+    reshapes = wrapperNames != nil || conversion != nil
     if union != nil { return }
     copied = types.intersection(.scalars)
     taken = wanted.overlaps(.number) ? wanted.union(.number) : wanted
     for step in steps {
       if !step.needsEpochKey { copied.subtract(step.touches) }
-      taken.formUnion(step.admits(for: wanted))
+      taken.formUnion(step.admits(for: self))
     }
     if onInvalid != .error { taken = .all }
     let isOneValue = valueSets.contains { $0.pointee.count == 1 }
-    isTag = isOneValue && Types.scalars.isSuperset(of: wanted) && onInvalid == .error && separator == nil
+    isTag = isOneValue && Types.scalars.isSuperset(of: wanted) && onInvalid == .error && separator == nil && !reshapes
   }
 }

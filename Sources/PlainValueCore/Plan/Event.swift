@@ -38,6 +38,8 @@ enum Complaint: UInt8, BitwiseCopyable {
   case date, extraction, noBranch, severalBranches
   case longInteger, longExponent, canonicalRange
   case duplicate, collision
+  /// `pairs`, `columns` or `rows` cannot take it; its keys are digits, but no list's; a wrapper holds `NaN`.
+  case misshapen, numberedRows, nonFinite
   case root, repeatedRoot
 }
 

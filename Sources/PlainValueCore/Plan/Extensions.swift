@@ -7,6 +7,10 @@ struct Extensions: BitwiseCopyable {
 
   var from: Table<Bytes>?
   var collect: Table<CollectedField>?
+  var paths: Table<SourcePath>?
+  var unwrap: Table<KeyName>?
+  var map: UnsafePointer<ValueMap>?
+  var conversion: Conversion?
   var split: Bytes?
   var extract: UnsafePointer<Extraction>?
   var numberFormat: UnsafePointer<NumberFormat>?
@@ -14,17 +18,22 @@ struct Extensions: BitwiseCopyable {
   var onInvalid: Stated?
   var lossy: Bool?
   var coerce: Bool?
-  var dropsUnknown: Bool?
+  var unknown: Rules.Unknown?
   var trim: Bool?
   var nulls: TextLookup??
   var zone: Zone?
   var dateFormats: Table<DateFormat>?
   var epochUnit: EpochUnit?
+  var refusesCompactDates: Bool?
 
   /// Takes from a part further in whatever is not stated yet.
   mutating func complete(from inner: Extensions) {
     from = from ?? inner.from
     collect = collect ?? inner.collect
+    paths = paths ?? inner.paths
+    unwrap = unwrap ?? inner.unwrap
+    map = map ?? inner.map
+    conversion = conversion ?? inner.conversion
     split = split ?? inner.split
     extract = extract ?? inner.extract
     numberFormat = numberFormat ?? inner.numberFormat
@@ -32,11 +41,12 @@ struct Extensions: BitwiseCopyable {
     onInvalid = onInvalid ?? inner.onInvalid
     lossy = lossy ?? inner.lossy
     coerce = coerce ?? inner.coerce
-    dropsUnknown = dropsUnknown ?? inner.dropsUnknown
+    unknown = unknown ?? inner.unknown
     trim = trim ?? inner.trim
     if case .none = nulls { nulls = inner.nulls }
     zone = zone ?? inner.zone
     dateFormats = dateFormats ?? inner.dateFormats
     epochUnit = epochUnit ?? inner.epochUnit
+    refusesCompactDates = refusesCompactDates ?? inner.refusesCompactDates
   }
 }

@@ -12,6 +12,8 @@ package struct Rules: BitwiseCopyable {
   /// What becomes of the members that a schema does not name.
   enum Unknown: UInt8, BitwiseCopyable { case keep, drop, report }
 
+  package enum Wrappers: UInt8, BitwiseCopyable { case keep, mongodb, dynamodb }
+
   package struct Limits: BitwiseCopyable {
     /// Offsets on a tape have 32 bits.
     static var mostBytes: Int { Int(Int32.max) }
@@ -30,13 +32,14 @@ package struct Rules: BitwiseCopyable {
   package var duplicates = Conflict.last
   var collisions = Conflict.error
   var root = Table<Bytes>.empty
+  package var wrappers = Wrappers.keep
   package var keys = KeyStyle.keep
   var keepKeys = Table<PathMatcher.Step>.empty
   var epochKeys = Table<KeyPattern>.empty
   var values = ValueRules()
   var coerces = false
   var isLossy = false
-  var dropsUnknown = false
+  var unknown = Unknown.keep
   var fillsDefaults = true
   /// Whether the schema is met in the input's spelling, before keys and dates are rewritten.
   var schemaIsForInput = false

@@ -85,7 +85,9 @@ struct Shape: BitwiseCopyable {
   var isStrict = false
   var coerces = false
   var isLossy = false
-  var dropsUnknown = false
+  var unknown = Rules.Unknown.keep
+  /// Whether a step makes something else of a container.
+  var reshapes = false
   var onNull = Recovery.error
   var onInvalid = Recovery.error
   /// Whether it allows one scalar only, and so can tell a union's branches apart.
@@ -163,6 +165,7 @@ struct ObjectShape: BitwiseCopyable {
   /// By alike form; empty if keys are kept.
   var alikes: Claims
   var collectors: Table<Collector>
+  var sourced = Table<Sourced>.empty
   /// The properties whose absence matters: the required, and those with a default.
   var watched = Table<Int>.empty
   var neededCount = 0

@@ -2,12 +2,15 @@
 /// list is the only record of them: a value is copied unseen only if no step touches its type.
 struct Step: BitwiseCopyable {
   enum Operation: BitwiseCopyable {
+    case unwrap(UnsafePointer<Table<KeyName>>)
     case trim
     case nulls
     case extract(UnsafePointer<Extraction>)
+    case map(UnsafePointer<ValueMap>)
     case split(UnsafePointer<Bytes>)
     /// `Shape.onNull` says with what.
     case replaceNull
+    case convert(UnsafePointer<Conversion>)
     /// A date format, which converts.
     case date(DateKind)
     case rewriteDate
@@ -16,6 +19,9 @@ struct Step: BitwiseCopyable {
     case quoteBigInteger
     case readNumber(UnsafePointer<NumberFormat>)
     case coerce
+    /// The secondary readings of `coerce` and `x-number-format`, for what is still not allowed.
+    case readFurther
+    case dashUUID
     /// Writes `12.0` as `12`, where only integers are allowed.
     case wholeNumber
     case checkType
@@ -33,7 +39,11 @@ struct Step: BitwiseCopyable {
     self.operation = operation
     touches =
       switch operation {
-      case .trim, .nulls, .extract, .split, .rewriteDate, .readNumber: .string
+      case .trim, .nulls, .extract, .split, .rewriteDate, .readNumber, .dashUUID: .string
+      case .readFurther: shape.valueSets.isEmpty ? Types.string.subtracting(shape.wanted) : .string
+      case .unwrap: .object
+      case .map: .scalars
+      case .convert(let conversion): conversion.pointee.source
       case .replaceNull: .null
       case .date, .rewriteEpoch: [.string, .number]
       case .quoteBigInteger, .noteRounding: .number
@@ -44,10 +54,14 @@ struct Step: BitwiseCopyable {
       }
   }
 
-  /// The types of input that the step can turn into one of `wanted`.
-  func admits(for wanted: Types) -> Types {
+  /// The types of input that the step can turn into one that the shape wants.
+  func admits(for shape: Shape) -> Types {
+    let wanted = shape.wanted
     switch operation {
     case .nulls, .split, .readNumber: return .string
+    case .unwrap: return .object
+    case .map: return .scalars
+    case .convert(let conversion): return conversion.pointee.source
     case .replaceNull: return .null
     case .date: return .number
     case .coerce:
@@ -57,9 +71,11 @@ struct Step: BitwiseCopyable {
       if wanted.contains(.string) { types.formUnion([.number, .boolean]) }
       if wanted.contains(.object) { types.formUnion([.string, .array]) }
       if wanted.contains(.array) { types.formUnion(Types.all.subtracting(.null)) }
+      if wanted.overlaps([.boolean, .number, .string]) { types.formUnion(.array) }
+      if shape.dateKind != nil { types.formUnion(.object) }
       return types
     case .trim, .extract, .rewriteDate, .rewriteEpoch, .quoteBigInteger, .wholeNumber, .checkType, .check,
-      .noteRounding:
+      .noteRounding, .readFurther, .dashUUID:
       return []
     }
   }
@@ -80,7 +96,10 @@ extension Shape {
     firstStep { if case .extract(let it) = $0 { it } else { nil } }
   }
   var separator: Bytes? { firstStep { if case .split(let it) = $0 { it.pointee } else { nil } } }
-  var readsNumbers: Bool { steps.contains { if case .readNumber = $0.operation { true } else { false } } }
+  var numberFormat: UnsafePointer<NumberFormat>? { firstStep { if case .readNumber(let it) = $0 { it } else { nil } } }
+  var wrapperNames: Table<KeyName>? { firstStep { if case .unwrap(let it) = $0 { it.pointee } else { nil } } }
+  var conversion: UnsafePointer<Conversion>? { firstStep { if case .convert(let it) = $0 { it } else { nil } } }
+  var hasMap: Bool { steps.contains { if case .map = $0.operation { true } else { false } } }
 
   var valueSets: some Collection<UnsafePointer<ValueSet>> {
     checks.lazy.compactMap { if case .values(let set) = $0.test { set } else { nil } }

@@ -2,10 +2,12 @@ extension Shaper {
   mutating func enterArray(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome
   {
     _ = try descend(into: node, shape)
+    // The last of a date's seven fields has the size of an epoch.
+    let holdsEpochs = setting.contains(.underEpochKey) && !tape.dateFields(in: node).isTimeWithNanoseconds
     try stack.frames.append(
       Frame(
         shape: shape, node: node, start: draft.output.count, next: node &+ 1, end: tape.next(node),
-        setting: setting.intersection(.underEpochKey)))
+        setting: holdsEpochs ? .underEpochKey : []))
     try stack.tasks.append(.array)
     try draft.output.append(ascii("["))
     return .pending

@@ -7,7 +7,7 @@ extension Shaper {
     let size = tape.nodes.count &+ Int(tape.nodes[0].end) / 8
     let work = 1_000_000 + 64 * Int64(schema.shapes.count) + Int64(size) * Int64(64 + 4 * schema.widestUnion)
     budget = WorkBudget(work, forSize: size)
-    guard let root = appliesRoot ? try findRoot() : 0 else { return false }
+    guard let root = try findRoot(appliesRoot ? rules.pointee.root : .empty) else { return false }
     guard try runAndRecover(root, schema.top, [], isLossy: false) == .written else { return false }
     guard rules.pointee.output == .canonical,
       let event = draft.events.all.first(where: { $0.action == .outOfRange })
@@ -36,6 +36,7 @@ extension Shaper {
     let size = tape.nodes.count &+ tape.text(0).count / 8
     budget = WorkBudget(reserve &+ Int64(size) &* Int64(48 &+ 3 &* schema.widestUnion), forSize: size)
     defer { reserve = min(reserve, budget.left) }
+    guard try unwrapAll(within: 0) else { throw .needsTape }
     return try runAndRecover(0, shape, setting, isLossy: isLossy)
   }
 

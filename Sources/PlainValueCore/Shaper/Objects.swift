@@ -14,7 +14,7 @@ extension Shaper {
     let keysAreData = try descend(into: node, shape)
     var object = ObjectFrame(firstMember: binder.members.count, arenaMark: binder.careful.arena.mark)
     var outcome = Outcome.pending
-    switch try binder.bind(node, shape, keysAreData: keysAreData, &tape, &draft) {
+    switch try binder.bind(node, shape, keysAreData: keysAreData, onlyProperties: setting.contains(.ownObject), &tape, &draft) {
     case .bound(let found): object.found = found
     case .failed(let cause):
       failure = cause
@@ -43,7 +43,11 @@ extension Shaper {
     if object.pointee.hasTags {
       for member in members where member.role == .property && member.shape.pointee.isTag {
         let value = tape.resolved(Int(member.value))
-        guard Types.scalars.overlaps(Types(tape.kind(value))) else { return .ruledOut }
+        if tape.isContainer(value) {
+          // Coercion takes a tag out of an array of one.
+          if member.shape.pointee.coerces, tape.kind(value) == .array, tape.next(value) == value + 2 { continue }
+          return .ruledOut
+        }
         let start = draft.mark
         defer { draft.undo(to: start) }
         var scalar = try read(value)
@@ -70,6 +74,7 @@ extension Shaper {
           if outcome == .failed { return leaveObject(.failed) }
         }
         if outcome == .written {
+          if _slowPath(member.pointee.isUnknown) { try draft.note(.unknown, Int(member.pointee.value)) }
           try draft.output.append(ascii(","))
           frame.written &+= 1
           if member.pointee.watch >= 0 { frame.index &+= 1 }
@@ -94,7 +99,7 @@ extension Shaper {
       }
       dataPaths.way = .key(member.key)
       let depth = stack.frames.count
-      outcome = try enter(Int(member.value), member.shape, member.isEpoch ? .underEpochKey : [])
+      outcome = try enter(Int(member.value), member.shape, member.setting)
       if outcome == .pending {
         stack.frames[depth &- 1] = frame
         return .pending

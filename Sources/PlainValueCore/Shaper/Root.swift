@@ -1,26 +1,37 @@
+// Which part of the input is the value, and what its wrappers stand for. Both are settled before any
+// schema is looked at.
 extension Shaper {
-  /// The node at `root`; or nil, with `failure` set.
-  mutating func findRoot() throws(Fault) -> Int? {
-    var node = 0
-    for (position, name) in rules.pointee.root.enumerated() {
-      var found: Int?
-      if tape.kind(node) == .object {
-        for key in tape.children(node) where try scalars.cleaner.decode(tape.string(key)) == name {
-          guard found == nil else {
-            failure = Failure(complaint: .repeatedRoot, node: UInt32(key))
-            return nil
-          }
-          found = key + 1
-        }
-      } else if tape.kind(node) == .array, let index = Pointer.index(name) {
-        found = tape.children(node).enumerated().first { $0.offset == index }?.element
-      }
-      guard let found else {
-        failure = Failure(complaint: .root, detail: UInt16(clamping: position), node: UInt32(node))
+  /// The node at `root`, or the list of those that a `*` leads to; or nil, with `failure` set.
+  mutating func findRoot(_ steps: Table<Bytes>) throws(Fault) -> Int? {
+    if steps.isEmpty { return try unwrapAll(within: 0) ? 0 : nil }
+    var walk = PointerWalk()
+    var found = Buffer<UInt32>()
+    try walk.begin()
+    while let stop = try walk.next(steps, in: tape) {
+      switch stop {
+      case .found(let node):
+        guard try unwrapAll(within: node) else { return nil }
+        if !walk.hasSpread { return node }
+        try found.append(UInt32(node))
+      case .missing(let step, let node):
+        failure = Failure(complaint: .root, detail: UInt16(clamping: step), node: UInt32(node))
+        return nil
+      case .repeated(let key):
+        failure = Failure(complaint: .repeatedRoot, node: UInt32(key))
         return nil
       }
-      node = found
     }
-    return node
+    let list = try tape.derive(.array, from: 0)
+    for node in found.all { try tape.derive(aliasOf: Int(node)) }
+    tape.closeDerived(list)
+    return list
+  }
+
+  /// False, with `failure` set, if a wrapper holds what it may not.
+  @inline(__always) mutating func unwrapAll(within node: Int) throws(Fault) -> Bool {
+    guard rules.pointee.wrappers != .keep, let cause = try reshaper.unwrapper.unwrap(within: node, rules, &tape)
+    else { return true }
+    failure = cause
+    return false
   }
 }

@@ -22,6 +22,12 @@ struct Shaper: ~Copyable {
     @inline(__always) static var branch: Self { Self(rawValue: 4) }
     /// Nobody will ask why it failed, so it may fail at the first sign.
     @inline(__always) static var hurried: Self { Self(rawValue: 8) }
+    /// The union that it is in has applied `x-plainvalue-unwrap` already.
+    @inline(__always) static var unwrapped: Self { Self(rawValue: 16) }
+    /// It was made of a scalar, or taken out of a container, and coercion must not turn it back.
+    @inline(__always) static var extracted: Self { Self(rawValue: 32) }
+    /// It is the object of the property that it serves, by the path `""`. Only its properties are taken.
+    @inline(__always) static var ownObject: Self { Self(rawValue: 64) }
   }
 
   let rules: UnsafePointer<Rules>
@@ -31,7 +37,7 @@ struct Shaper: ~Copyable {
   var budget = WorkBudget()
   var scalars = ScalarSteps()
   var binder: Binder
-  var reshaper = Reshaper()
+  var reshaper: Reshaper
   var containerChecker: ContainerChecker
   var memo: UnionMemo
   var dataPaths = DataPaths()
@@ -41,6 +47,7 @@ struct Shaper: ~Copyable {
   init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     self.rules = rules
     binder = Binder(rules: rules, hashKey: hashKey)
+    reshaper = Reshaper(rules: rules)
     containerChecker = ContainerChecker(hashKey: hashKey)
     memo = UnionMemo(hashKey: hashKey)
   }
@@ -103,15 +110,23 @@ struct Shaper: ~Copyable {
     }
   }
 
-  private mutating func enterSlowly(_ node: Int, _ given: Shape.Reference, _ setting: Setting) throws(Fault)
-    -> Outcome
-  {
-    var shape = given
+  private mutating func enterSlowly(_ value: Int, _ given: Shape.Reference, _ outer: Setting) throws(Fault) -> Outcome {
+    var (node, shape, setting) = (value, given, outer)
+    if _slowPath(shape.pointee.reshapes), tape.kind(node) == .object, !setting.contains(.unwrapped),
+      let names = shape.pointee.wrapperNames
+    {
+      guard let inner = try unwrap(node, by: names) else { return .failed }
+      if inner != node { setting.remove(.ownObject) }
+      node = inner
+      setting.insert(.unwrapped)
+    }
     if let union = shape.pointee.union {
       let sole = union.pointee.sole
       guard !sole.isEmpty, let branch = sole[Int(tape.kind(node).rawValue)] else {
         return try enterUnion(node, shape, setting)
       }
+      // A branch that unwraps has to start over. It is no union, so that happens once.
+      if _slowPath(branch.pointee.reshapes) { return try enterSlowly(node, branch, setting) }
       shape = branch
     }
     if let refusal = shape.pointee.refusal { return fail(refusal, node, shape) }
@@ -135,7 +150,7 @@ struct Shaper: ~Copyable {
     return Scalar(original: .string, try scalars.cleaner.decode(tape.string(node)))
   }
 
-  private mutating func enterScalar(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
+  mutating func enterScalar(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
     -> Outcome
   {
     var scalar = try read(node)
@@ -148,10 +163,13 @@ struct Shaper: ~Copyable {
     case .passed: return try write(scalar, from: node)
     case .failed, .wantsContainer: return fail(scalars.complaint, node, shape, detail: Int(scalars.detail))
     case .unwantedNull: return try replaceNull(node, shape)
+    case .mapped:
+      let container = try tape.derive(json: scalar.text, .unlimited, from: node)
+      return try enterContainer(container, shape, setting.union(.extracted))
     case .split:
       let parts = try reshaper.split(
         scalar.text, at: shape.pointee.separator.unsafelyUnwrapped, from: node, &tape)
-      return try enterContainer(parts, shape, setting)
+      return try enterContainer(parts, shape, setting.union(.extracted))
     }
   }
 
@@ -183,43 +201,21 @@ struct Shaper: ~Copyable {
     return .written
   }
 
-  /// Enters the JSON that a string holds, or an array around the scalar. Nil if neither will do.
-  @inline(never) private mutating func coerce(
-    toContainer scalar: Scalar, _ node: Int, _ shape: Shape.Reference, _ setting: Setting
-  ) throws(Fault) -> Outcome? {
-    let wanted = shape.pointee.wanted
-    // The text may lie among the tape's derived text, which is about to grow.
-    let text = try reshaper.keep(scalar.text)
-    if scalar.kind == .string,
-      let container = try tape.derive(jsonIn: text, ofTypes: wanted, rules.pointee.grammar, from: node)
-    {
-      try draft.note(blemish: .coerced, node)
-      return try enterContainer(container, shape, setting)
-    }
-    guard wanted.contains(.array), !setting.contains(.wrapped) else { return nil }
-    guard scalar.isOriginal else {
-      return try enterWrapper(around: tape.derive(string: text, from: node), shape, setting)
-    }
-    // The element will be read again, and say again what it has to.
-    if tape.nodes[node].traits.contains(.damaged) { draft.events.count -= 1 }
-    return try enterWrapper(around: node, shape, setting)
-  }
-
   // MARK: Containers
 
-  private mutating func enterContainer(_ node: Int, _ shape: Shape.Reference, _ setting: Setting)
-    throws(Fault)
-    -> Outcome
-  {
+  mutating func enterContainer(_ value: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome {
+    var node = value
+    if _slowPath(shape.pointee.reshapes), let conversion = shape.pointee.conversion,
+      conversion.pointee.source == Types(tape.kind(node))
+    {
+      guard let converted = try convert(node, by: conversion.pointee, shape) else { return .failed }
+      node = converted
+    }
     let kind = tape.kind(node)
-    if shape.pointee.coerces, !shape.pointee.wanted.contains(Types(kind)) {
-      if kind == .array, tape.next(node) == node + 1, shape.pointee.wanted.contains(.object) {
-        try draft.note(blemish: .coerced, node)
-        return try enterObject(tape.derive(.object, from: node), shape, setting)
-      }
-      if shape.pointee.wanted.contains(.array), !setting.contains(.wrapped) {
-        return try enterWrapper(around: node, shape, setting)
-      }
+    if shape.pointee.coerces, !shape.pointee.wanted.contains(Types(kind)),
+      let outcome = try coerce(container: node, shape, setting)
+    {
+      return outcome
     }
     guard shape.pointee.types.contains(Types(kind)) else { return fail(.type, node, shape) }
     return kind == .array ? try enterArray(node, shape, setting) : try enterObject(node, shape, setting)

@@ -29,10 +29,10 @@ struct UnionMemo: ~Copyable {
   private static func withLabel<Result>(
     _ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting, _ body: (Bytes) throws(Fault) -> Result
   ) throws(Fault) -> Result {
-    let setting = setting.intersection([.underEpochKey, .wrapped])
-    let label = Int64(node) << 32 | Int64(shape.pointee.id) << 2 | Int64(setting.rawValue)
+    let setting = setting.intersection([.underEpochKey, .wrapped, .unwrapped, .ownObject])
+    let label = (UInt32(node), UInt32(shape.pointee.id), UInt32(setting.rawValue))
     return try withUnsafePointer(to: label) { (label) throws(Fault) in
-      try body(Bytes(UnsafeRawPointer(label).assumingMemoryBound(to: UInt8.self), count: 8))
+      try body(Bytes(UnsafeRawPointer(label).assumingMemoryBound(to: UInt8.self), count: 12))
     }
   }
 

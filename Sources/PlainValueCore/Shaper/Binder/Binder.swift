@@ -16,6 +16,7 @@ struct Binder: ~Copyable {
   /// the cache would decide where the work runs out.
   var work = 0
   var careful: CarefulBinder
+  var paths: PathBinder
   private var cache: KeyCache<Member>
   /// The key that came first last time, for a few contexts.
   private var firstKeys = Buffer<Guesses<KeyCache<Member>.Entry>>()
@@ -24,6 +25,7 @@ struct Binder: ~Copyable {
 
   init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     careful = CarefulBinder(rules: rules, hashKey: hashKey)
+    paths = PathBinder(rules: rules)
     cache = KeyCache(hashKey: hashKey)
   }
 
@@ -42,21 +44,30 @@ struct Binder: ~Copyable {
   mutating func removeAll(keepingAtMost limit: Int) {
     members.removeAll(keepingAtMost: limit)
     careful.removeAll(keepingAtMost: limit)
+    paths.removeAll(keepingAtMost: limit)
   }
 
-  /// Appends the object's members to `members`.
+  /// Appends the object's members to `members`. With `onlyProperties` the others are passed over unnoted,
+  /// since the object is bound whole elsewhere.
   @inline(__always) mutating func bind(
-    _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, _ tape: inout Tape, _ draft: inout Draft
+    _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, onlyProperties: Bool, _ tape: inout Tape,
+    _ draft: inout Draft
   ) throws(Fault) -> Result {
+    let object = shape.pointee.object.unsafelyUnwrapped
     let first = members.count
-    if shape.pointee.object.unsafelyUnwrapped.pointee.collectors.isEmpty, !tape.isDerived(node),
+    let result: Result
+    if object.pointee.collectors.isEmpty, !tape.isDerived(node), !onlyProperties,
       let found = try bindFromCache(node, shape, keysAreData: keysAreData, tape)
     {
-      return .bound(found: found)
+      result = .bound(found: found)
+    } else {
+      members.count = first
+      for key in tape.children(node) { work &+= Self.work(forKey: tape.nodes[key]) }
+      result = try careful.bind(
+        node, shape, keysAreData: keysAreData, onlyProperties: onlyProperties, into: &members, &tape, &draft)
     }
-    members.count = first
-    for key in tape.children(node) { work &+= Self.work(forKey: tape.nodes[key]) }
-    return try careful.bind(node, shape, keysAreData: keysAreData, into: &members, &tape, &draft)
+    guard !object.pointee.sourced.isEmpty, case .bound(let found) = result else { return result }
+    return try paths.bind(node, shape, &members, from: first, found: found, &careful.finder, &tape, &draft)
   }
 
   @inline(__always) private static func work(forKey key: Node) -> Int { 1 &+ Int(key.end &- key.start) / 8 }
@@ -102,9 +113,7 @@ struct Binder: ~Copyable {
     guard newKeys <= UInt8.max, cache.hasRoom(for: token.bytes), !token.traits.contains(.damaged) else {
       return nil
     }
-    let key = try careful.finder.cleaner.decode(token)
-    let property = try careful.finder.property(for: key, shape.pointee.object.unsafelyUnwrapped)
-    let member = try careful.finder.member(for: key, property: property, shape, keysAreData: context & 1 == 1)
+    let member = try careful.finder.member(for: token, shape, keysAreData: context & 1 == 1)
     let entry = try cache.insert(token.bytes, in: context, written: member.written, member)
     entry.pointee.meaning.written = entry.pointee.written
     return entry

@@ -53,11 +53,13 @@ struct CarefulBinder: ~Copyable {
   }
 
   @inline(never) mutating func bind(
-    _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, into members: inout Buffer<Member>,
+    _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, onlyProperties: Bool, into members: inout Buffer<Member>,
     _ tape: inout Tape, _ draft: inout Draft
   ) throws(Fault) -> Binder.Result {
     let object = shape.pointee.object.unsafelyUnwrapped
+    let start = draft.mark
     if let failure = try gatherKeys(of: node, tape, &draft) { return .failed(failure) }
+    if onlyProperties { draft.undo(to: start) }
     if !object.pointee.properties.isEmpty { try awardKeys(object) }
     let inputCount = keys.count
     for collector in object.pointee.collectors {
@@ -72,12 +74,16 @@ struct CarefulBinder: ~Copyable {
       try keys.append(
         BoundKey(text: property.name, node: list, value: list, property: Int32(collector.property)))
     }
-    try appendMembers(shape, keysAreData: keysAreData, to: &members, tape, &draft)
-    return .bound(found: keys.all[..<inputCount].count { $0.isCollected || $0.property >= 0 })
+    let converted = try appendMembers(
+      shape, keysAreData: keysAreData, onlyProperties: onlyProperties, to: &members, tape, &draft)
+    return .bound(found: converted + keys.all[..<inputCount].count { $0.isCollected || $0.property >= 0 })
   }
 
+  /// What `gatherKeys` found.
+  var distinctKeys: Table<BoundKey> { keys.all }
+
   /// Fills `keys`, settling repeats. Returns the failure if one is an error.
-  private mutating func gatherKeys(of node: Int, _ tape: borrowing Tape, _ draft: inout Draft) throws(Fault)
+  mutating func gatherKeys(of node: Int, _ tape: borrowing Tape, _ draft: inout Draft) throws(Fault)
     -> Failure?
   {
     keys.removeAll()
@@ -124,12 +130,14 @@ struct CarefulBinder: ~Copyable {
     }
   }
 
-  /// Makes a member of each key that is left, settling collisions.
+  /// Makes a member of each key that is left, settling collisions. Returns how many keys found a property
+  /// only by being converted.
   private mutating func appendMembers(
-    _ shape: Shape.Reference, keysAreData: Bool, to members: inout Buffer<Member>, _ tape: borrowing Tape,
+    _ shape: Shape.Reference, keysAreData: Bool, onlyProperties: Bool, to members: inout Buffer<Member>, _ tape: borrowing Tape,
     _ draft: inout Draft
-  ) throws(Fault) {
+  ) throws(Fault) -> Int {
     let start = members.count
+    var converted = 0
     // Only conversion can bring two distinct keys together, and only one property can have two.
     let canCollide = rules.pointee.keys != .keep && !shape.pointee.isStrict
     index.removeAll()
@@ -138,6 +146,9 @@ struct CarefulBinder: ~Copyable {
     for key in keys.all where !key.isCollected {
       let property = key.property < 0 ? nil : Int(key.property)
       var member = try finder.member(for: key.text, property: property, shape, keysAreData: keysAreData)
+      if onlyProperties, member.role != .property { continue }
+      if property == nil, member.role == .property { converted += 1 }
+      member.isCollected = key.node == key.value
       member.key = key.node
       member.value = key.value
       if member.role != .property, member.role != .omitted {
@@ -161,6 +172,7 @@ struct CarefulBinder: ~Copyable {
       try members.append(member)
     }
     if !rivals.isEmpty { try moveRivalsToTheirFirsts(in: &members, from: start) }
+    return converted
   }
 
   private mutating func moveRivalsToTheirFirsts(in members: inout Buffer<Member>, from start: Int)

@@ -10,7 +10,13 @@ struct Member: BitwiseCopyable {
   var watch: Int32 = -1
   var property: UInt16 = 0
   var role: Role
-  private var flags: UInt8 = 0
+  var setting: Shaper.Setting = []
+  /// Its key collides with that of the member before it, and their values must come out the same.
+  var isRival = false
+  /// It is kept, but `unknown` asks to report it.
+  var isUnknown = false
+  /// Its value is the list of numbered keys.
+  var isCollected = false
 
   init(written: Bytes, shape: Shape.Reference, role: Role) {
     self.written = written
@@ -18,16 +24,7 @@ struct Member: BitwiseCopyable {
     self.role = role
   }
 
-  @inline(__always) var isEpoch: Bool {
-    get { flags & 1 != 0 }
-    set { flags = flags & ~1 | (newValue ? 1 : 0) }
-  }
-
-  /// Its key collides with that of the member before it, and their values must come out the same.
-  @inline(__always) var isRival: Bool {
-    get { flags & 2 != 0 }
-    set { flags = flags & ~2 | (newValue ? 2 : 0) }
-  }
+  @inline(__always) var isEpoch: Bool { setting.contains(.underEpochKey) }
 }
 
 /// Says what becomes of one key under a shape. The binder and the one-pass writer both ask it, and
@@ -79,6 +76,21 @@ struct MemberFinder: ~Copyable {
     return nil
   }
 
+  /// What becomes of a key that meets no other, unless it is a numbered one.
+  mutating func member(for token: StringToken, _ shape: Shape.Reference, keysAreData: Bool) throws(Fault) -> Member {
+    let key = try cleaner.decode(token)
+    let property = try property(for: key, shape.pointee.object.unsafelyUnwrapped)
+    return try member(for: key, property: property, shape, keysAreData: keysAreData)
+  }
+
+  /// A numbered key counts as a property's.
+  mutating func role(of token: StringToken, _ shape: Shape.Reference) throws(Fault) -> Member.Role {
+    for collector in shape.pointee.object.unsafelyUnwrapped.pointee.collectors {
+      if try slot(for: cleaner.decode(token), among: collector.fields) != nil { return .property }
+    }
+    return try member(for: token, shape, keysAreData: false).role
+  }
+
   /// What becomes of a key. Unless it is a property's, `written` lasts only until the next call.
   mutating func member(for key: Bytes, property given: Int?, _ shape: Shape.Reference, keysAreData: Bool)
     throws(Fault) -> Member
@@ -87,12 +99,14 @@ struct MemberFinder: ~Copyable {
     let epochKeys = shape.pointee.isStrict ? .empty : rules.pointee.epochKeys
     let isEpoch = try cleaner.isEpoch(key, epochKeys)
     var property = given
+    if property == nil, object.pointee.keys == .identifier, !object.pointee.properties.isEmpty {
+      property = object.pointee.names.find(try cleaner.convert(key, to: .identifier))
+    }
     if property == nil {
       var bits = try object.pointee.patterns.matchingBits(key, scratch: &regexScratch)
       var role: Member.Role = bits != 0 || object.pointee.othersAreData ? .data : .other
-      if role == .other, !keysAreData, shape.pointee.dropsUnknown, object.pointee.statesProperties {
-        role = .omitted
-      }
+      let isUnknown = role == .other && !keysAreData && object.pointee.statesProperties
+      if isUnknown, shape.pointee.unknown == .drop { role = .omitted }
       let name = try cleaner.convert(key, to: role == .other && !keysAreData ? object.pointee.keys : .keep)
       // The schema describes the output, so it has its say on the new name too.
       if role == .other, !object.pointee.properties.isEmpty { property = object.pointee.names.find(name) }
@@ -104,7 +118,8 @@ struct MemberFinder: ~Copyable {
         try written.append(quoting: name)
         try written.append(ascii(":"))
         var member = Member(written: written.bytes, shape: object.pointee.others[bits], role: role)
-        member.isEpoch = isEpoch
+        if isEpoch { member.setting = .underEpochKey }
+        member.isUnknown = isUnknown && shape.pointee.unknown == .report
         return member
       }
     }
@@ -112,7 +127,7 @@ struct MemberFinder: ~Copyable {
     var member = Member(written: found.written, shape: found.shape, role: .property)
     member.watch = found.watch
     member.property = UInt16(property.unsafelyUnwrapped)
-    member.isEpoch = isEpoch ? true : try cleaner.isEpoch(found.name, epochKeys)
+    if try isEpoch ? true : cleaner.isEpoch(found.name, epochKeys) { member.setting = .underEpochKey }
     return member
   }
 }

@@ -92,7 +92,7 @@ struct SlotGatherer: ~Copyable {
         guard isFilled || field.key == nil else { continue }
         if let name = field.name { try tape.derive(string: name, from: origin) }
         if isFilled {
-          try tape.derive(aliasOf: tape.resolved(Int(fillings[next].value)))
+          try tape.derive(aliasOf: Int(fillings[next].value))
           next += 1
         } else {
           try tape.derive(.number, number, from: origin)

@@ -28,6 +28,7 @@ struct Explainer: ~Copyable {
   private func status(of failure: Failure) -> Status {
     switch failure.complaint {
     case .duplicate, .collision, .repeatedRoot: .key
+    case .nonFinite: .syntax
     default: .value
     }
   }
@@ -39,7 +40,9 @@ struct Explainer: ~Copyable {
   func reason(of failure: Failure) -> Bytes {
     switch failure.complaint {
     case .never: "false"
-    case .type: "type"
+    case .type, .numberedRows: "type"
+    case .misshapen: shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee.keyword
+    case .nonFinite: "non-finite"
     case .check: shape(of: failure).pointee.checks[Int(failure.detail)].keyword
     case .required: "required"
     case .additionalProperties: "additionalProperties"
@@ -73,12 +76,17 @@ struct Explainer: ~Copyable {
       return
         "expected the member \(quoting: property(of: failure).name), found an object without it\(try absenceHint(failure, in: tape))"
     case .additionalProperties:
-      if rules.pointee.dropsUnknown { return "the schema allows no such member" }
+      if rules.pointee.unknown == .drop { return "the schema allows no such member" }
       return "the schema allows no such member (set \"unknown\": \"drop\" to leave it out)"
+    case .misshapen: return "expected \(Self.demand(of: shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee, found))"
+    case .numberedRows:
+      return
+        "expected array, found an object whose keys are numbers, but not 0, 1, 2 and so on (give the schema \"x-plainvalue-rows\" to take its values as the rows)"
+    case .nonFinite:
+      let advice = Advice(" (set \"nonFinite\": \"null\" to read it as null)", fix: #"{"nonFinite":"null"}"#)
+      return "expected a number, found \(found), which JSON lacks\(advice)"
     case .propertyNames: return "expected a key that satisfies \"propertyNames\", found \(found)"
-    case .date:
-      return Self.dateMessage(
-        shape(of: failure).pointee.dateKind, DateOutcome(rawValue: UInt8(failure.detail)), found)
+    case .date: return try dateRefusal(failure, in: tape).message(found: found)
     case .extraction:
       return
         "expected a match for \(quoting: shape(of: failure).pointee.extraction.unsafelyUnwrapped.pointee.source), found \(found)"
@@ -126,6 +134,7 @@ struct Explainer: ~Copyable {
     case (.rounded, _): return "\(found) was rounded to a double"
     case (.coerced, _): return "\(found) was converted to fit the schema"
     case (.filled, _): return "\(found) became the default"
+    case (.unknown, _): return "the schema does not name this member; it was kept"
     default: return "\(found) was left out"
     }
   }
@@ -140,7 +149,7 @@ struct Explainer: ~Copyable {
       let whole = try cleaner.decode(tape.string(node))
       guard let text = shape.pointee.values.tidied(whole) else { return " (null, by \"nulls\")" }
       if shape.pointee.extraction != nil { return " (before \"x-extract\")" }
-      if failure.complaint == .type, shape.pointee.readsNumbers {
+      if failure.complaint == .type, shape.pointee.numberFormat != nil {
         return " (read by \"x-number-format\")"
       }
       return failure.complaint == .check && text.count < whole.count ? " (before \"trim\")" : ""
@@ -217,6 +226,15 @@ struct Explainer: ~Copyable {
     return ""
   }
 
+  @inline(never) private static func demand(of conversion: Conversion, _ found: Message) -> Message {
+    switch conversion {
+    case .pairs(let key, let value):
+      "a pair, with a string as \(quoting: key.text) and any value as \(quoting: value.text), found \(found) that is none"
+    case .columns(let names): "a row of at most \(names.count) columns, found more"
+    case .rows(let name): "an object, to put its key in as \(quoting: name ?? ""), found \(found)"
+    }
+  }
+
   @inline(never) private static func demand(of check: Check) -> Message {
     let argument: Message = "\(showing: check.argument)"
     switch check.test {
@@ -237,23 +255,23 @@ struct Explainer: ~Copyable {
     }
   }
 
-  @inline(never) private static func dateMessage(_ kind: DateKind?, _ outcome: DateOutcome?, _ found: Message)
-    -> Message
-  {
-    let wanted: StaticString =
-      kind == .date ? "a date" : kind == .dateTime ? "a date and time" : "a local date and time"
-    let detail: StaticString =
-      switch outcome {
-      case .needsZone: ", which states no zone (set \"zone\" to say which it is in)"
-      case .needsEpochUnit:
-        ", an epoch of unknown unit (set \"epochUnit\", or \"dateFormats\" if it spells a date)"
-      case .needsDateFormats: ", which could be misread (set \"dateFormats\" to say how it is written)"
-      case .hasZone: ", which states a zone"
-      case .hasTime: ", which has a time"
-      case .epochOutOfRange: ", which is outside the years 1 to 9999 in the epoch unit that is set"
-      default: " (if it is a real date, set \"dateFormats\" to say how it is written)"
-      }
-    return "expected \(wanted), found \(found)\(detail)"
+  private mutating func dateRefusal(_ failure: Failure, in tape: borrowing Tape) throws(Fault) -> DateRefusal {
+    let shape = shape(of: failure)
+    let scalar = try scalar(at: Int(failure.node), shape, in: tape)
+    return DateRefusal(
+      outcome: DateOutcome(rawValue: UInt8(failure.detail)).unsafelyUnwrapped,
+      kind: shape.pointee.dateKind.unsafelyUnwrapped, rules: shape.pointee.values.dates, text: scalar?.text ?? "",
+      isNumber: scalar?.kind == .number)
+  }
+
+  /// A scalar as it is when dates and coercion come to it.
+  private mutating func scalar(at node: Int, _ shape: Shape.Reference, in tape: borrowing Tape) throws(Fault) -> Scalar? {
+    let kind = tape.kind(node)
+    if tape.isContainer(node) { return nil }
+    if kind != .string { return kind == .number ? Scalar(number: tape.text(node)) : Scalar(kind) }
+    guard let text = shape.pointee.values.tidied(try cleaner.decode(tape.string(node))) else { return Scalar(.null) }
+    let match = try shape.pointee.extraction?.pointee.regex.extract(from: text, scratch: &checker.regexScratch)
+    return Scalar(.string, match ?? text)
   }
 }
 

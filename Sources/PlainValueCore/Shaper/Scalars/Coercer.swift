@@ -11,18 +11,36 @@ struct Coercer: ~Copyable {
     -> Scalar?
   {
     let wanted = shape.pointee.wanted
-    if scalar.kind == .string, wanted.overlaps(.number), !shape.pointee.readsNumbers,
+    if scalar.kind == .string, wanted.overlaps(.number), shape.pointee.numberFormat == nil,
       let number = try number(in: scalar.text, NumberFormat()), try checker.allows(number, shape)
     {
       return number
     }
-    if wanted.contains(.boolean), let boolean = Self.boolean(of: scalar), try checker.allows(boolean, shape) {
+    if wanted.contains(.boolean), let boolean = Self.boolean(of: scalar, by: .primary), try checker.allows(boolean, shape) {
       return boolean
     }
     guard wanted.contains(.string), scalar.kind != .null else { return nil }
     let string = scalar.kind == .string ? try member(alikeTo: scalar.text, of: shape) : scalar.spelling
     guard let string, try checker.allows(Scalar(.string, string), shape) else { return nil }
     return Scalar(.string, string)
+  }
+
+  /// The same by a secondary reading of a string.
+  @inline(never) mutating func readFurther(_ string: Bytes, as shape: Shape.Reference, _ checker: inout ScalarChecker)
+    throws(Fault) -> Scalar?
+  {
+    text.removeAll()
+    if shape.pointee.wanted.overlaps(.number) {
+      let format = shape.pointee.numberFormat
+      let reading =
+        try format?.pointee.appendAnyNumber(in: string, to: &text)
+        ?? (format == nil ? Coercion.appendNumber(in: string, to: &text) : nil)
+      if reading == .secondary, try checker.allows(Scalar(number: text.bytes), shape) { return Scalar(number: text.bytes) }
+    }
+    guard shape.pointee.coerces, let boolean = Self.boolean(of: Scalar(.string, string), by: .secondary) else {
+      return nil
+    }
+    return try checker.allows(boolean, shape) ? boolean : nil
   }
 
   @inline(__always) mutating func number(in string: Bytes, _ format: NumberFormat) throws(Fault) -> Scalar? {
@@ -38,10 +56,10 @@ struct Coercer: ~Copyable {
     return set.pointee.alikeForms.find(text.bytes).flatMap { set.pointee.alikeStrings[$0] }
   }
 
-  private static func boolean(of scalar: Scalar) -> Scalar? {
-    guard scalar.kind == .string || scalar.kind == .number else { return nil }
-    func spells(_ word: Bytes) -> Bool { scalar.text.elementsEqual(word) { $0.lowercased == $1 } }
-    if spells("1") || spells("true") || spells("yes") { return Scalar(.true) }
-    return spells("0") || spells("false") || spells("no") ? Scalar(.false) : nil
+  private static func boolean(of scalar: Scalar, by reading: Reading) -> Scalar? {
+    guard scalar.kind == .string || scalar.kind == .number, let found = Coercion.boolean(spelledBy: scalar.text),
+      found.reading == reading
+    else { return nil }
+    return Scalar(found.value ? .true : .false)
   }
 }

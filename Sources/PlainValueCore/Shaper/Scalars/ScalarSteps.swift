@@ -9,6 +9,8 @@ struct ScalarSteps: ~Copyable {
     case unwantedNull
     /// It is to be cut at the shape's separator.
     case split
+    /// A map has made an array or object of it, and its text is their JSON.
+    case mapped
     /// Coercion has no scalar for it. If no container serves either, `resume` finds the failure.
     case wantsContainer
   }
@@ -24,6 +26,7 @@ struct ScalarSteps: ~Copyable {
     @inline(__always) static var outOfRange: Self { Self(rawValue: 8) }
     /// It was taken by a reading that is tried only when the usual ones fail.
     @inline(__always) static var secondary: Self { Self(rawValue: 16) }
+    @inline(__always) static var coercedFurther: Self { Self(rawValue: 17) }
     /// A whole number lost its point or exponent.
     @inline(__always) static var respelled: Self { Self(rawValue: 32) }
   }
@@ -80,6 +83,12 @@ struct ScalarSteps: ~Copyable {
           let match = try extraction.pointee.regex.extract(from: scalar.text, scratch: &checker.regexScratch)
         else { return fail(.extraction) }
         scalar = Scalar(.string, match)
+      case .unwrap, .convert: break  // They touch only containers.
+      case .map(let map):
+        guard let code = map.pointee.codes.find(scalar.spelling) else { continue }
+        let value = map.pointee.values[code]
+        scalar = value.kind == .number ? Scalar(number: value.text) : Scalar(value.kind, value.text)
+        if value.kind == .array || value.kind == .object { return .mapped }
       case .split: return .split
       case .replaceNull:
         if shape.pointee.onNull != .error { return .unwantedNull }
@@ -115,6 +124,17 @@ struct ScalarSteps: ~Copyable {
           nextStep = index
           return .wantsContainer
         }
+      case .readFurther:
+        guard !notes.contains(.coerced), try !checker.allows(scalar, shape),
+          let other = try coercer.readFurther(scalar.text, as: shape, &checker)
+        else { continue }
+        scalar = other
+        notes.formUnion(.coercedFurther)
+      case .dashUUID:
+        number.removeAll()
+        guard try Coercion.appendUUID(in: scalar.text, to: &number) else { continue }
+        scalar = Scalar(.string, number.bytes)
+        notes.formUnion(.coercedFurther)
       case .wholeNumber:
         guard try makeWhole(&scalar, shape) else { return .failed }
       case .checkType:
@@ -144,7 +164,8 @@ struct ScalarSteps: ~Copyable {
     let isNumber = scalar.kind == .number
     date.removeAll()
     let outcome = try shape.pointee.values.dates.convert(scalar.text, isNumber: isNumber, as: kind, to: &date)
-    if outcome == .converted || outcome == .convertedEpoch {
+    if outcome.isSuccess {
+      if outcome == .convertedSecondary { notes.insert(.secondary) }
       if outcome == .convertedEpoch { notes.insert(.epoch) }
       scalar = Scalar(date: date.bytes)
       return true

@@ -9,6 +9,8 @@ package struct Node: BitwiseCopyable {
   var traits = StringTraits.plain
   /// Set for a number that is known to be just a sign and digits.
   var isIntegerLiteral = false
+  /// Set for an object that stands for another node, which its first key's `next` names.
+  var isWrapper = false
   /// For an alias, the node that it stands for.
   package var start: UInt32
   package var end: UInt32
@@ -102,7 +104,32 @@ package struct Tape: ~Copyable {
 }
 
 extension Tape {
-  @inline(__always) func resolved(_ node: Int) -> Int { kind(node) == .alias ? Int(nodes[node].start) : node }
+  /// The node that an alias or a wrapper stands for, or else the node itself.
+  @inline(__always) func resolved(_ node: Int) -> Int {
+    if kind(node) == .alias { return Int(nodes[node].start) }
+    return nodes[node].isWrapper ? next(node &+ 1) : node
+  }
+
+  /// `plain` must be no wrapper itself.
+  func makeWrapper(_ object: Int, of plain: Int) {
+    nodes[object].isWrapper = true
+    nodes[object + 1].next = UInt32(plain)
+  }
+
+  /// As `children`, for a loop that derives nodes as it goes.
+  func walk(_ node: Int) -> Walk { Walk(node: node + 1, end: next(node), valueOffset: kind(node) == .object ? 1 : 0) }
+
+  struct Walk {
+    fileprivate var node: Int
+    fileprivate let end: Int
+    fileprivate let valueOffset: Int
+
+    mutating func next(in tape: borrowing Tape) -> Int? {
+      guard node < end else { return nil }
+      defer { node = tape.next(node + valueOffset) }
+      return node
+    }
+  }
 
   @inline(__always) func isContainer(_ node: Int) -> Bool { kind(node) == .array || kind(node) == .object }
 
@@ -126,7 +153,9 @@ extension Tape {
   {
     let start = derivedText.count
     try derivedText.append(text)
-    return try addDerived(kind, start: start, from: node)
+    let added = try addDerived(kind, start: start, from: node)
+    nodes[added].isIntegerLiteral = kind == .number && isIntegerLiteral(text)
+    return added
   }
 
   @discardableResult mutating func derive(string text: Bytes, from node: Int) throws(Fault) -> Int {
@@ -139,7 +168,7 @@ extension Tape {
   }
 
   mutating func derive(aliasOf node: Int) throws(Fault) {
-    _ = try addDerived(.alias, start: node, from: node)
+    _ = try addDerived(.alias, start: resolved(node), from: node)
   }
 
   func closeDerived(_ container: Int) { nodes[container].next = UInt32(truncatingIfNeeded: nodes.count) }

@@ -1,0 +1,59 @@
+// What the extensions that give a value another shape are compiled to.
+
+/// A name that finds a member as a property's name does.
+struct KeyName: BitwiseCopyable {
+  var text: Bytes
+  /// Nil if keys are kept, so that only the exact name counts.
+  var alikeForm: Bytes?
+}
+
+/// One pointer of `x-plainvalue-path`.
+struct SourcePath: BitwiseCopyable {
+  struct Step: BitwiseCopyable {
+    var name: KeyName
+    /// The element that it names in an array.
+    var index: Int?
+
+    var isStar: Bool { name.text == "*" }
+  }
+
+  /// With none, it stands for the object itself.
+  var steps: Table<Step>
+}
+
+/// A property that has paths.
+struct Sourced: BitwiseCopyable {
+  var property: Int
+  var paths: Table<SourcePath>
+}
+
+/// `x-plainvalue-map`.
+struct ValueMap: BitwiseCopyable {
+  struct Value: BitwiseCopyable {
+    var kind: Kind
+    /// A string's decoded text, or any other value's JSON.
+    var text: Bytes
+  }
+
+  var codes: TextLookup
+  var values: Table<Value>
+}
+
+/// How one kind of container is made of the other.
+enum Conversion: BitwiseCopyable {
+  case pairs(key: KeyName, value: KeyName)
+  /// Nil skips a column.
+  case columns(Table<Bytes?>)
+  /// The name under which each row gets its key, if it does.
+  case rows(Bytes?)
+
+  var source: Types { if case .rows = self { .object } else { .array } }
+
+  var keyword: Bytes {
+    switch self {
+    case .pairs: "x-plainvalue-pairs"
+    case .columns: "x-plainvalue-columns"
+    case .rows: "x-plainvalue-rows"
+    }
+  }
+}

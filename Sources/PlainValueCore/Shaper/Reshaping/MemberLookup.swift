@@ -1,0 +1,83 @@
+/// Finds one member of an object by name, as a property would find it: under its exact name, else
+/// under an alike key, with `duplicates` and `collisions` settling between several.
+struct MemberLookup: ~Copyable {
+  enum Found: BitwiseCopyable {
+    case nothing
+    /// The member's key. Its value is the next node.
+    case key(Int)
+    case failed(Failure)
+  }
+
+  let rules: UnsafePointer<Rules>
+  private var cleaner = Cleaner()
+
+  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+
+  mutating func removeAll(keepingAtMost limit: Int) { cleaner.removeAll(keepingAtMost: limit) }
+
+  /// The values that lose to another are noted in `draft`, if one is given.
+  mutating func find(
+    _ name: KeyName, in object: Int, _ tape: inout Tape, losers draft: UnsafeMutablePointer<Draft>?
+  ) throws(Fault) -> Found {
+    var found = Found.nothing
+    var work = 0
+    defer { tape.work &+= work / 4 }
+    for key in tape.children(object) {
+      work &+= 1
+      guard try cleaner.decode(tape.string(key)).isSpelled(name.text) else { continue }
+      guard try admit(key, to: &found, .duplicate, tape, draft) else { return found }
+    }
+    guard case .nothing = found, name.alikeForm != nil else { return found }
+    for key in tape.children(object) {
+      let text = try cleaner.decode(tape.string(key))
+      work &+= 1 &+ text.count / 2
+      guard try isAlike(text, to: name) else { continue }
+      guard try admit(key, to: &found, .collision, tape, draft) else { return found }
+    }
+    return found
+  }
+
+  private mutating func isAlike(_ key: Bytes, to name: KeyName) throws(Fault) -> Bool {
+    let form = name.alikeForm.unsafelyUnwrapped
+    let first = key[orZero: 0]
+    if !first.isLetter || first.lowercased == form[orZero: 0], try cleaner.alikeForm(of: key) == form {
+      return true
+    }
+    return rules.pointee.keys == .identifier ? try cleaner.convert(key, to: .identifier) == name.text : false
+  }
+
+  /// Settles between a key and the one found before it. False if that is an error.
+  @inline(__always) private mutating func admit(
+    _ key: Int, to found: inout Found, _ complaint: Complaint, _ tape: borrowing Tape,
+    _ draft: UnsafeMutablePointer<Draft>?
+  ) throws(Fault) -> Bool {
+    guard case .key(let earlier) = found else {
+      found = .key(key)
+      return true
+    }
+    let isRepeat = complaint == .duplicate || tape.text(key) == tape.text(earlier)
+    let cause = Failure(complaint: isRepeat ? .duplicate : .collision, node: UInt32(key), subject: UInt32(earlier))
+    let conflict = isRepeat ? rules.pointee.duplicates : rules.pointee.collisions
+    if conflict == .error, isRepeat || !tape.isSpelledAlike(key + 1, earlier + 1) {
+      found = .failed(cause)
+      return false
+    }
+    if conflict == .last { found = .key(key) }
+    try draft?.pointee.note(.duplicate, (conflict == .last ? earlier : key) + 1, cause: cause)
+    return true
+  }
+}
+
+extension Bytes {
+  /// As `==`, but most keys differ in length or in their first byte, which needs no call.
+  @inline(__always) fileprivate func isSpelled(_ other: Bytes) -> Bool {
+    count == other.count && self[orZero: 0] == other[orZero: 0] && self == other
+  }
+}
+
+extension Tape {
+  fileprivate func isSpelledAlike(_ one: Int, _ other: Int) -> Bool {
+    let (one, other) = (resolved(one), resolved(other))
+    return !(isDerived(one) && isContainer(one)) && text(one) == text(other)
+  }
+}

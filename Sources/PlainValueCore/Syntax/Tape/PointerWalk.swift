@@ -1,0 +1,72 @@
+/// Follows the steps of a pointer through a tape, where `*` at an array is each of its elements in turn.
+struct PointerWalk: ~Copyable {
+  /// Where one way through the document ends.
+  enum Stop {
+    case found(Int)
+    /// The value at `node` lacks the step with this number.
+    case missing(step: Int, node: Int)
+    /// The key at this node is a step, and its object has it twice.
+    case repeated(key: Int)
+  }
+
+  /// The elements of an array that are still to be visited.
+  struct Fork: BitwiseCopyable {
+    var next: Int
+    var end: Int
+    var step: Int
+  }
+
+  /// Whether a `*` has met an array.
+  private(set) var hasSpread = false
+  /// The element that the last stop lies in, of the innermost array that was spread.
+  private(set) var element = 0
+  private var forks = Buffer<Fork>()
+  private var scratch = Buffer<UInt8>()
+
+  /// Starts again, at the top of the document.
+  mutating func begin() throws(Fault) {
+    hasSpread = false
+    forks.removeAll()
+    try forks.append(Fork(next: 0, end: 1, step: 0))
+  }
+
+  /// The stops come in the document's order.
+  mutating func next(_ steps: Table<Bytes>, in tape: borrowing Tape) throws(Fault) -> Stop? {
+    while !forks.isEmpty {
+      let fork = forks.last
+      guard fork.next < fork.end else {
+        forks.count -= 1
+        continue
+      }
+      element = fork.next
+      forks.last.next = tape.next(element)
+      if let stop = try follow(steps, from: fork.step, in: tape) { return stop }
+    }
+    return nil
+  }
+
+  /// Nil if the way forks before it ends.
+  private mutating func follow(_ steps: Table<Bytes>, from first: Int, in tape: borrowing Tape) throws(Fault)
+    -> Stop?
+  {
+    var node = element
+    for step in first..<steps.count {
+      var found: Int?
+      if tape.kind(node) == .object {
+        for key in tape.children(node) where try tape.string(key).decoded(in: &scratch) == steps[step] {
+          guard found == nil else { return .repeated(key: key) }
+          found = key + 1
+        }
+      } else if tape.kind(node) == .array, steps[step] == "*" {
+        hasSpread = true
+        try forks.append(Fork(next: node + 1, end: tape.next(node), step: step + 1))
+        return nil
+      } else if tape.kind(node) == .array, let index = Pointer.index(steps[step]) {
+        found = tape.children(node).enumerated().first { $0.offset == index }?.element
+      }
+      guard let found else { return .missing(step: step, node: node) }
+      node = found
+    }
+    return .found(node)
+  }
+}
