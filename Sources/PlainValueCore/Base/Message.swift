@@ -11,6 +11,8 @@ package struct Message: BitwiseCopyable, ExpressibleByStringInterpolation, Strin
   package init(stringLiteral text: StaticString) { appendLiteral(text) }
   package init(stringInterpolation: Message) { self = stringInterpolation }
 
+  var isEmpty: Bool { count == 0 }
+
   /// The text is followed by a NUL.
   package func withBytes<Result>(_ body: (Bytes) throws(Fault) -> Result) throws(Fault) -> Result {
     try withUnsafeBytes(of: storage) { (bytes) throws(Fault) in

@@ -44,7 +44,8 @@ extension RulesSource {
     case "x-zone": extensions.zone = try zone(node)
     case "x-date-formats": extensions.dateFormats = try dateFormats(node, rewrites: false)
     case "x-epoch-unit": extensions.epochUnit = try epochUnit(node)
-    case _ where name.hasPrefix("x-plainvalue-"): try read(prefixed: key, into: &extensions, matchesAlike: matchesAlike)
+    case _ where name.hasPrefix("x-plainvalue-"):
+      try read(prefixed: key, into: &extensions, matchesAlike: matchesAlike)
     default:
       let nearest = Self.extensionNames.nearest(to: name)
       // Rules are named in camel case, so `x-onInvalid` is an easy slip.
@@ -55,7 +56,9 @@ extension RulesSource {
     return true
   }
 
-  private mutating func read(prefixed key: Int, into extensions: inout Extensions, matchesAlike: Bool) throws(Fault) {
+  private mutating func read(prefixed key: Int, into extensions: inout Extensions, matchesAlike: Bool)
+    throws(Fault)
+  {
     let node = key + 1
     let earlier = extensions.conversion
     switch try string(key) {

@@ -120,7 +120,9 @@ extension ShapeCompiler {
     return Claims(names: try names.frozen(in: &source.arena), lists: try source.arena.copy(lists.all))
   }
 
-  private func sourced(among properties: Table<Property>, _ source: inout RulesSource) throws(Fault) -> Table<Sourced> {
+  private func sourced(among properties: Table<Property>, _ source: inout RulesSource) throws(Fault) -> Table<
+    Sourced
+  > {
     var sourced = Buffer<Sourced>()
     for (index, property) in properties.enumerated() {
       let plan = plans[property.shape.pointee.id]
@@ -128,7 +130,8 @@ extension ShapeCompiler {
       guard let paths = stated.paths else { continue }
       guard stated.collect == nil else {
         throw source.refuse(
-          parts[plan.uses[0].part].node, because: "a property can have \"x-plainvalue-path\" or \"x-collect\", not both")
+          parts[plan.uses[0].part].node,
+          because: "a property can have \"x-plainvalue-path\" or \"x-collect\", not both")
       }
       try sourced.append(Sourced(property: index, paths: paths))
     }

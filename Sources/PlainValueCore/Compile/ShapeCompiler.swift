@@ -195,6 +195,8 @@ struct ShapeCompiler: ~Copyable {
 
   private func bake(_ extensions: Extensions, statesType: Bool, into shape: inout Shape) {
     shape.coerces = extensions.coerce ?? rules.coerces
+    shape.statesCoerce = extensions.coerce != nil
+    shape.statesUnknown = extensions.unknown != nil
     shape.isLossy = extensions.lossy ?? rules.isLossy
     shape.unknown = extensions.unknown ?? rules.unknown
     shape.onNull = extensions.onNull?.recovery ?? .error

@@ -43,6 +43,8 @@ extension Shape {
     }
     if onInvalid != .error { taken = .all }
     let isOneValue = valueSets.contains { $0.pointee.count == 1 }
-    isTag = isOneValue && Types.scalars.isSuperset(of: wanted) && onInvalid == .error && separator == nil && !reshapes
+    isTag =
+      isOneValue && Types.scalars.isSuperset(of: wanted) && onInvalid == .error && separator == nil
+      && !reshapes
   }
 }

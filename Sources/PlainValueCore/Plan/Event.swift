@@ -46,7 +46,8 @@ enum Complaint: UInt8, BitwiseCopyable {
 /// A failure, in just enough words to be explained later. Most never are.
 struct Failure: BitwiseCopyable {
   var complaint: Complaint
-  /// The index of a check, a property or a step of `root`; or a `DateOutcome`.
+  /// The index of a check, a property or a step of `root`; a `DateOutcome`; or, for a member that is
+  /// not allowed, 1 if the `unknown` rule could drop it.
   var detail: UInt16 = 0
   var node: UInt32
   /// The shape's id; for a collision, the other key.

@@ -86,6 +86,9 @@ struct Shape: BitwiseCopyable {
   var coerces = false
   var isLossy = false
   var unknown = Rules.Unknown.keep
+  /// Whether an extension says so, and no rule can change it.
+  var statesCoerce = false
+  var statesUnknown = false
   /// Whether a step makes something else of a container.
   var reshapes = false
   var onNull = Recovery.error

@@ -96,9 +96,13 @@ extension Shape {
     firstStep { if case .extract(let it) = $0 { it } else { nil } }
   }
   var separator: Bytes? { firstStep { if case .split(let it) = $0 { it.pointee } else { nil } } }
-  var numberFormat: UnsafePointer<NumberFormat>? { firstStep { if case .readNumber(let it) = $0 { it } else { nil } } }
+  var numberFormat: UnsafePointer<NumberFormat>? {
+    firstStep { if case .readNumber(let it) = $0 { it } else { nil } }
+  }
   var wrapperNames: Table<KeyName>? { firstStep { if case .unwrap(let it) = $0 { it.pointee } else { nil } } }
-  var conversion: UnsafePointer<Conversion>? { firstStep { if case .convert(let it) = $0 { it } else { nil } } }
+  var conversion: UnsafePointer<Conversion>? {
+    firstStep { if case .convert(let it) = $0 { it } else { nil } }
+  }
   var hasMap: Bool { steps.contains { if case .map = $0.operation { true } else { false } } }
 
   var valueSets: some Collection<UnsafePointer<ValueSet>> {

@@ -12,7 +12,7 @@ extension Shaper {
     guard rules.pointee.output == .canonical,
       let event = draft.events.all.first(where: { $0.action == .outOfRange })
     else { return true }
-    failure = Failure(complaint: .canonicalRange, node: event.node)
+    failure = event.cause.unsafelyUnwrapped
     return false
   }
 

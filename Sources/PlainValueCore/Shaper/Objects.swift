@@ -14,7 +14,9 @@ extension Shaper {
     let keysAreData = try descend(into: node, shape)
     var object = ObjectFrame(firstMember: binder.members.count, arenaMark: binder.careful.arena.mark)
     var outcome = Outcome.pending
-    switch try binder.bind(node, shape, keysAreData: keysAreData, onlyProperties: setting.contains(.ownObject), &tape, &draft) {
+    switch try binder.bind(
+      node, shape, keysAreData: keysAreData, onlyProperties: setting.contains(.ownObject), &tape, &draft)
+    {
     case .bound(let found): object.found = found
     case .failed(let cause):
       failure = cause
@@ -45,7 +47,9 @@ extension Shaper {
         let value = tape.resolved(Int(member.value))
         if tape.isContainer(value) {
           // Coercion takes a tag out of an array of one.
-          if member.shape.pointee.coerces, tape.kind(value) == .array, tape.next(value) == value + 2 { continue }
+          if member.shape.pointee.coerces, tape.kind(value) == .array, tape.next(value) == value + 2 {
+            continue
+          }
           return .ruledOut
         }
         let start = draft.mark
@@ -74,7 +78,9 @@ extension Shaper {
           if outcome == .failed { return leaveObject(.failed) }
         }
         if outcome == .written {
-          if _slowPath(member.pointee.isUnknown) { try draft.note(.unknown, Int(member.pointee.value)) }
+          if _slowPath(member.pointee.isUnknown), frame.shape.pointee.unknown == .report {
+            try draft.note(.unknown, Int(member.pointee.value))
+          }
           try draft.output.append(ascii(","))
           frame.written &+= 1
           if member.pointee.watch >= 0 { frame.index &+= 1 }
@@ -118,6 +124,9 @@ extension Shaper {
     let value = tape.resolved(Int(member.value))
     var outcome = last
     if outcome == .failed {
+      if failure.complaint == .additionalProperties, failure.node == value, member.isUnknown {
+        failure.detail = stack.frames.last.shape.pointee.statesUnknown ? 0 : 1
+      }
       let isLossy = stack.frames.last.shape.pointee.isLossy && member.role == .data
       if failure.complaint == .propertyNames, failure.node == member.key,
         member.shape.pointee.onInvalid != .drop

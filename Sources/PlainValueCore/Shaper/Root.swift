@@ -29,7 +29,8 @@ extension Shaper {
 
   /// False, with `failure` set, if a wrapper holds what it may not.
   @inline(__always) mutating func unwrapAll(within node: Int) throws(Fault) -> Bool {
-    guard rules.pointee.wrappers != .keep, let cause = try reshaper.unwrapper.unwrap(within: node, rules, &tape)
+    guard rules.pointee.wrappers != .keep,
+      let cause = try reshaper.unwrapper.unwrap(within: node, rules, &tape)
     else { return true }
     failure = cause
     return false

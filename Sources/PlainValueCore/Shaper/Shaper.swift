@@ -110,7 +110,9 @@ struct Shaper: ~Copyable {
     }
   }
 
-  private mutating func enterSlowly(_ value: Int, _ given: Shape.Reference, _ outer: Setting) throws(Fault) -> Outcome {
+  private mutating func enterSlowly(_ value: Int, _ given: Shape.Reference, _ outer: Setting) throws(Fault)
+    -> Outcome
+  {
     var (node, shape, setting) = (value, given, outer)
     if _slowPath(shape.pointee.reshapes), tape.kind(node) == .object, !setting.contains(.unwrapped),
       let names = shape.pointee.wrapperNames
@@ -160,7 +162,7 @@ struct Shaper: ~Copyable {
       ending = try scalars.resume(&scalar, shape)
     }
     switch ending {
-    case .passed: return try write(scalar, from: node)
+    case .passed: return try write(scalar, from: node, shape)
     case .failed, .wantsContainer: return fail(scalars.complaint, node, shape, detail: Int(scalars.detail))
     case .unwantedNull: return try replaceNull(node, shape)
     case .mapped:
@@ -173,7 +175,9 @@ struct Shaper: ~Copyable {
     }
   }
 
-  @inline(__always) private mutating func write(_ scalar: Scalar, from node: Int) throws(Fault) -> Outcome {
+  @inline(__always) private mutating func write(_ scalar: Scalar, from node: Int, _ shape: Shape.Reference)
+    throws(Fault) -> Outcome
+  {
     let notes = scalars.notes
     if notes != .none {
       if notes.contains(.epoch) { draft.blemishes.conversions &+= 1 }
@@ -181,7 +185,9 @@ struct Shaper: ~Copyable {
       if notes.contains(.respelled) { draft.blemishes.respelledNumbers &+= 1 }
       if notes.contains(.coerced) { try draft.note(blemish: .coerced, node) }
       if notes.contains(.rounded) { try draft.note(.rounded, node) }
-      if notes.contains(.outOfRange) { try draft.note(.outOfRange, node) }
+      if notes.contains(.outOfRange) {
+        try draft.note(.outOfRange, node, cause: Failure(.canonicalRange, node, shape))
+      }
     }
     if !scalar.isOriginal {
       try draft.output.append(changed: scalar)
@@ -203,7 +209,9 @@ struct Shaper: ~Copyable {
 
   // MARK: Containers
 
-  mutating func enterContainer(_ value: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome {
+  mutating func enterContainer(_ value: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
+    -> Outcome
+  {
     var node = value
     if _slowPath(shape.pointee.reshapes), let conversion = shape.pointee.conversion,
       conversion.pointee.source == Types(tape.kind(node))

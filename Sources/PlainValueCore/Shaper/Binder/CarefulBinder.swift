@@ -53,7 +53,8 @@ struct CarefulBinder: ~Copyable {
   }
 
   @inline(never) mutating func bind(
-    _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, onlyProperties: Bool, into members: inout Buffer<Member>,
+    _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, onlyProperties: Bool,
+    into members: inout Buffer<Member>,
     _ tape: inout Tape, _ draft: inout Draft
   ) throws(Fault) -> Binder.Result {
     let object = shape.pointee.object.unsafelyUnwrapped
@@ -133,7 +134,8 @@ struct CarefulBinder: ~Copyable {
   /// Makes a member of each key that is left, settling collisions. Returns how many keys found a property
   /// only by being converted.
   private mutating func appendMembers(
-    _ shape: Shape.Reference, keysAreData: Bool, onlyProperties: Bool, to members: inout Buffer<Member>, _ tape: borrowing Tape,
+    _ shape: Shape.Reference, keysAreData: Bool, onlyProperties: Bool, to members: inout Buffer<Member>,
+    _ tape: borrowing Tape,
     _ draft: inout Draft
   ) throws(Fault) -> Int {
     let start = members.count

@@ -13,7 +13,7 @@ struct Member: BitwiseCopyable {
   var setting: Shaper.Setting = []
   /// Its key collides with that of the member before it, and their values must come out the same.
   var isRival = false
-  /// It is kept, but `unknown` asks to report it.
+  /// The `unknown` rule has its say on it.
   var isUnknown = false
   /// Its value is the list of numbered keys.
   var isCollected = false
@@ -77,7 +77,9 @@ struct MemberFinder: ~Copyable {
   }
 
   /// What becomes of a key that meets no other, unless it is a numbered one.
-  mutating func member(for token: StringToken, _ shape: Shape.Reference, keysAreData: Bool) throws(Fault) -> Member {
+  mutating func member(for token: StringToken, _ shape: Shape.Reference, keysAreData: Bool) throws(Fault)
+    -> Member
+  {
     let key = try cleaner.decode(token)
     let property = try property(for: key, shape.pointee.object.unsafelyUnwrapped)
     return try member(for: key, property: property, shape, keysAreData: keysAreData)
@@ -119,7 +121,7 @@ struct MemberFinder: ~Copyable {
         try written.append(ascii(":"))
         var member = Member(written: written.bytes, shape: object.pointee.others[bits], role: role)
         if isEpoch { member.setting = .underEpochKey }
-        member.isUnknown = isUnknown && shape.pointee.unknown == .report
+        member.isUnknown = isUnknown
         return member
       }
     }

@@ -48,9 +48,11 @@ struct PathBinder: ~Copyable {
       }
       if case .failed(let failure) = lead { return .failed(failure) }
       guard case .value(let value) = lead else { continue }
-      var member = try finder.member(for: property.name, property: sourced.property, shape, keysAreData: false)
+      var member = try finder.member(
+        for: property.name, property: sourced.property, shape, keysAreData: false)
       // `keepKeys` sees the value under the property's name.
-      member.key = UInt32(finder.rules.pointee.keepKeys.isEmpty ? node : try tape.derive(string: property.name, from: value))
+      member.key = UInt32(
+        finder.rules.pointee.keepKeys.isEmpty ? node : try tape.derive(string: property.name, from: value))
       member.value = UInt32(value)
       if value == node { member.setting.insert(.ownObject) }
       tape.work &+= (members.count - first) / 4
@@ -60,10 +62,14 @@ struct PathBinder: ~Copyable {
   }
 
   /// Puts a member where its property's key stood; else, and then it returns true, among the added ones.
-  private func place(_ member: Member, among members: inout Buffer<Member>, from first: Int, _ draft: inout Draft)
+  private func place(
+    _ member: Member, among members: inout Buffer<Member>, from first: Int, _ draft: inout Draft
+  )
     throws(Fault) -> Bool
   {
-    func isSame(_ index: Int) -> Bool { members[index].role == .property && members[index].property == member.property }
+    func isSame(_ index: Int) -> Bool {
+      members[index].role == .property && members[index].property == member.property
+    }
     if let own = (first..<members.count).first(where: isSame) {
       var end = own
       while end < members.count, isSame(end) {
@@ -112,7 +118,9 @@ struct PathBinder: ~Copyable {
       } else if tape.kind(node) == .array, step.isStar {
         if list == nil { list = try tape.derive(.array, from: node) }
         let start = pending.count
-        for element in tape.children(node) { try pending.append(Progress(node: element, step: here.step + 1)) }
+        for element in tape.children(node) {
+          try pending.append(Progress(node: element, step: here.step + 1))
+        }
         var added = pending.slice(from: start)
         added.reverse()
         tape.work &+= added.count

@@ -2,10 +2,10 @@
 /// are recovered from or outranked, and never come here.
 struct Explainer: ~Copyable {
   let rules: UnsafePointer<Rules>
-  private var cleaner = Cleaner()
-  private var checker = ScalarChecker()
-  private var coercer = Coercer()
-  private var alikeName = Buffer<UInt8>()
+  var cleaner = Cleaner()
+  var checker = ScalarChecker()
+  var coercer = Coercer()
+  var alikeName = Buffer<UInt8>()
 
   init(rules: UnsafePointer<Rules>) { self.rules = rules }
 
@@ -71,14 +71,17 @@ struct Explainer: ~Copyable {
         return "expected \(Self.demand(of: check)), found \(least > 0 ? "fewer" as StaticString : "more")"
       }
       return
-        "expected \(Self.demand(of: check)), found \(found)\(try coercionHint(node, shape(of: failure), in: tape))"
+        "expected \(Self.demand(of: check)), found \(found)\(try hint(for: node, shape(of: failure), in: tape))"
     case .required:
       return
-        "expected the member \(quoting: property(of: failure).name), found an object without it\(try absenceHint(failure, in: tape))"
+        "expected the member \(quoting: property(of: failure).name), found an object without it\(try hint(forMissing: Int(failure.detail), in: node, shape(of: failure), tape))"
     case .additionalProperties:
-      if rules.pointee.unknown == .drop { return "the schema allows no such member" }
-      return "the schema allows no such member (set \"unknown\": \"drop\" to leave it out)"
-    case .misshapen: return "expected \(Self.demand(of: shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee, found))"
+      let advice = Advice(#" (set "unknown": "drop" to leave it out)"#, fix: #"{"unknown":"drop"}"#)
+      return failure.detail == 1
+        ? "the schema allows no such member\(advice)" : "the schema allows no such member"
+    case .misshapen:
+      return
+        "expected \(Self.demand(of: shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee, found))"
     case .numberedRows:
       return
         "expected array, found an object whose keys are numbers, but not 0, 1, 2 and so on (give the schema \"x-plainvalue-rows\" to take its values as the rows)"
@@ -94,22 +97,32 @@ struct Explainer: ~Copyable {
       return "expected just one branch of \"oneOf\" to fit, found \(found), which fits several"
     case .longInteger: return "expected an integer of at most 1000 digits, found \(found)"
     case .longExponent: return "expected numbers with exponents of at most 17 digits, found \(found)"
-    case .canonicalRange where rules.pointee.values.quotesBigIntegers:
-      return
-        "canonical output would change the number \(found) (\"bigIntegers\" quotes only an integer whose schema states no type; or use another \"output\")"
     case .canonicalRange:
-      return
-        "canonical output would change the number \(found) (set \"bigIntegers\": \"string\" for an id, or use another \"output\")"
+      let quote = Advice(
+        #" (set "bigIntegers": "string" for an id, or use another "output")"#,
+        fix: #"{"bigIntegers":"string"}"#)
+      let other = Advice(
+        #" ("bigIntegers" quotes only an integer whose schema states no type; use another "output")"#,
+        fix: #"{"output":"compact"}"#)
+      let isQuotable =
+        shape(of: failure).pointee.values.readsEpochs && tape.kind(node) == .number
+        && isBigInteger(tape.text(node))
+      return "canonical output would change the number \(found)\(isQuotable ? quote : other)"
     case .duplicate:
-      return "the key \(found) occurs twice (set \"duplicates\" to \"first\" or \"last\" to keep one)"
+      let advice = Advice(
+        #" (set "duplicates" to "first" or "last" to keep one)"#, fix: #"{"duplicates":"last"}"#)
+      return "the key \(found) occurs twice\(advice)"
     case .repeatedRoot: return Self.repeatedRootMessage(found)
     case .collision:
       let other = tape.description(of: Int(failure.subject))
-      return
-        "the keys \(other) and \(found) become one, with different values (set \"collisions\" to \"first\" or \"last\", or use \"keepKeys\")"
+      let advice = Advice(
+        #" (set "collisions" to "first" or "last", or use "keepKeys")"#, fix: #"{"collisions":"last"}"#)
+      return "the keys \(other) and \(found) become one, with different values\(advice)"
     case .root:
-      return
-        "expected \(quoting: rules.pointee.root[Int(failure.detail)]) here for \"root\", found \(found) without it"
+      let step = rules.pointee.root[Int(failure.detail)]
+      let isNameInArray = tape.kind(node) == .array && Pointer.index(step) == nil
+      let advice: StaticString = isNameInArray ? " (a step * takes each of its elements)" : ""
+      return "expected \(quoting: step) here for \"root\", found \(found) without it\(advice)"
     }
   }
 
@@ -167,7 +180,7 @@ struct Explainer: ~Copyable {
     -> Message
   {
     let (shape, node) = (shape(of: failure), Int(failure.node))
-    var (types, hint) = (shape.pointee.types, try coercionHint(node, shape, in: tape))
+    var (types, hint) = (shape.pointee.types, try self.hint(for: node, shape, in: tape))
     if let union = shape.pointee.union {
       types = union.pointee.branches.reduce([]) { $0.union($1.pointee.wanted) }
       if types.overlaps(Types(tape.kind(node))) {
@@ -178,52 +191,11 @@ struct Explainer: ~Copyable {
         return
           "expected a value that fits a branch of \(quoting: reason(of: failure)), found \(found), which fits none"
       }
-      for branch in union.pointee.branches.prefix(8) where hint.fix == nil {
-        hint = try coercionHint(node, branch, in: tape)
+      for branch in union.pointee.branches.prefix(8) where hint.isEmpty {
+        hint = try self.hint(for: node, branch, in: tape)
       }
     }
     return "expected \(types.description), found \(found)\(hint)"
-  }
-
-  private mutating func coercionHint(_ node: Int, _ shape: Shape.Reference, in tape: borrowing Tape)
-    throws(Fault) -> Advice
-  {
-    let kind = tape.kind(node)
-    guard !shape.pointee.coerces, !rules.pointee.coerces, shape.pointee.union == nil, kind != .null,
-      kind != .nonFinite
-    else {
-      return ""
-    }
-    let wanted = shape.pointee.wanted
-    var helps = kind == .array && tape.next(node) == node + 1 && wanted == .object
-    if Types.scalars.overlaps(Types(kind)) {
-      var scalar = kind == .number ? Scalar(number: tape.text(node)) : Scalar(kind)
-      if kind == .string {
-        guard let text = shape.pointee.values.tidied(try cleaner.decode(tape.string(node))) else { return "" }
-        scalar.text =
-          try shape.pointee.extraction?.pointee.regex.extract(from: text, scratch: &checker.regexScratch)
-          ?? text
-      }
-      if try !checker.allows(scalar, shape) { helps = try coercer.coerce(scalar, to: shape, &checker) != nil }
-    }
-    return helps ? Advice(" (set \"coerce\": true to accept it)", fix: #"{"coerce":true}"#) : ""
-  }
-
-  private mutating func absenceHint(_ failure: Failure, in tape: borrowing Tape) throws(Fault) -> Advice {
-    let (name, shape) = (property(of: failure).name, property(of: failure).shape)
-    if shape.pointee.onInvalid == .drop || shape.pointee.onNull == .drop {
-      return ", or with a value for it that was dropped"
-    }
-    guard rules.pointee.keys == .keep else { return "" }
-    alikeName.removeAll()
-    try appendAlikeForm(of: name, to: &alikeName)
-    for key in tape.children(Int(failure.node)) {
-      let text = try cleaner.decode(tape.string(key))
-      if text != name, try cleaner.alikeForm(of: text) == alikeName.bytes {
-        return Advice(" (set \"keys\" to accept its other spelling)", fix: #"{"keys":"camel"}"#)
-      }
-    }
-    return ""
   }
 
   @inline(never) private static func demand(of conversion: Conversion, _ found: Message) -> Message {
@@ -255,22 +227,29 @@ struct Explainer: ~Copyable {
     }
   }
 
-  private mutating func dateRefusal(_ failure: Failure, in tape: borrowing Tape) throws(Fault) -> DateRefusal {
+  private mutating func dateRefusal(_ failure: Failure, in tape: borrowing Tape) throws(Fault) -> DateRefusal
+  {
     let shape = shape(of: failure)
     let scalar = try scalar(at: Int(failure.node), shape, in: tape)
     return DateRefusal(
       outcome: DateOutcome(rawValue: UInt8(failure.detail)).unsafelyUnwrapped,
-      kind: shape.pointee.dateKind.unsafelyUnwrapped, rules: shape.pointee.values.dates, text: scalar?.text ?? "",
+      kind: shape.pointee.dateKind.unsafelyUnwrapped, rules: shape.pointee.values.dates,
+      text: scalar?.text ?? "",
       isNumber: scalar?.kind == .number)
   }
 
   /// A scalar as it is when dates and coercion come to it.
-  private mutating func scalar(at node: Int, _ shape: Shape.Reference, in tape: borrowing Tape) throws(Fault) -> Scalar? {
+  mutating func scalar(at node: Int, _ shape: Shape.Reference, in tape: borrowing Tape) throws(Fault)
+    -> Scalar?
+  {
     let kind = tape.kind(node)
     if tape.isContainer(node) { return nil }
     if kind != .string { return kind == .number ? Scalar(number: tape.text(node)) : Scalar(kind) }
-    guard let text = shape.pointee.values.tidied(try cleaner.decode(tape.string(node))) else { return Scalar(.null) }
-    let match = try shape.pointee.extraction?.pointee.regex.extract(from: text, scratch: &checker.regexScratch)
+    guard let text = shape.pointee.values.tidied(try cleaner.decode(tape.string(node))) else {
+      return Scalar(.null)
+    }
+    let match = try shape.pointee.extraction?.pointee.regex.extract(
+      from: text, scratch: &checker.regexScratch)
     return Scalar(.string, match ?? text)
   }
 }

@@ -17,7 +17,8 @@ extension Shaper {
     guard wanted.contains(.array), !setting.contains(.wrapped) else { return nil }
     guard scalar.isOriginal else {
       let changed =
-        scalar.kind == .string ? try tape.derive(string: text, from: node) : try tape.derive(scalar.kind, text, from: node)
+        scalar.kind == .string
+        ? try tape.derive(string: text, from: node) : try tape.derive(scalar.kind, text, from: node)
       return try enterWrapper(around: changed, shape, setting)
     }
     // The element will be read again, and say again what it has to.

@@ -51,7 +51,9 @@ extension Shaper {
     return shape.pointee.isLossy
   }
 
-  private mutating func object(ofPairsIn list: Int, _ keyName: KeyName, _ valueName: KeyName, _ shape: Shape.Reference)
+  private mutating func object(
+    ofPairsIn list: Int, _ keyName: KeyName, _ valueName: KeyName, _ shape: Shape.Reference
+  )
     throws(Fault) -> Int?
   {
     let object = try tape.derive(.object, from: list)
@@ -68,7 +70,8 @@ extension Shaper {
       case (.failed(let cause), _), (_, .failed(let cause)):
         failure = cause
         return nil
-      case (.key(let key), .key(let value)) where key != value && tape.kind(tape.resolved(key + 1)) == .string:
+      case (.key(let key), .key(let value))
+      where key != value && tape.kind(tape.resolved(key + 1)) == .string:
         try omitMembers(of: pair, but: key, value, losersFrom: start.events)
         try derive(copyOf: tape.resolved(key + 1))
         try tape.derive(aliasOf: value + 1)
@@ -100,7 +103,8 @@ extension Shaper {
     return object
   }
 
-  private mutating func list(ofRowsIn object: Int, keyedAs name: Bytes?, _ shape: Shape.Reference) throws(Fault)
+  private mutating func list(ofRowsIn object: Int, keyedAs name: Bytes?, _ shape: Shape.Reference)
+    throws(Fault)
     -> Int?
   {
     binder.work &+= tape.children(object).count

@@ -56,7 +56,8 @@ struct MemberLookup: ~Copyable {
       return true
     }
     let isRepeat = complaint == .duplicate || tape.text(key) == tape.text(earlier)
-    let cause = Failure(complaint: isRepeat ? .duplicate : .collision, node: UInt32(key), subject: UInt32(earlier))
+    let cause = Failure(
+      complaint: isRepeat ? .duplicate : .collision, node: UInt32(key), subject: UInt32(earlier))
     let conflict = isRepeat ? rules.pointee.duplicates : rules.pointee.collisions
     if conflict == .error, isRepeat || !tape.isSpelledAlike(key + 1, earlier + 1) {
       found = .failed(cause)

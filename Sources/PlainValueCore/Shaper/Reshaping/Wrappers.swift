@@ -53,7 +53,9 @@ struct Unwrapper: ~Copyable {
     return isNonFinite && !isInteger ? Scalar(.nonFinite, scalar.text) : nil
   }
 
-  private mutating func value(ofMongoDB name: Bytes, at wrapper: Int, _ tape: inout Tape) throws(Fault) -> Int? {
+  private mutating func value(ofMongoDB name: Bytes, at wrapper: Int, _ tape: inout Tape) throws(Fault)
+    -> Int?
+  {
     guard name.first == ascii("$") else { return nil }
     var held = wrapper + 2
     var kind = tape.kind(held)
@@ -67,10 +69,13 @@ struct Unwrapper: ~Copyable {
     guard let plain = try value(ofMongoDB: name, holding: Scalar(original: kind, content)) else { return nil }
     if plain.isOriginal { return held }
     return plain.kind == .string
-      ? try tape.derive(string: plain.text, from: wrapper) : try tape.derive(plain.kind, plain.text, from: wrapper)
+      ? try tape.derive(string: plain.text, from: wrapper)
+      : try tape.derive(plain.kind, plain.text, from: wrapper)
   }
 
-  private mutating func value(ofDynamoDB name: Bytes, at wrapper: Int, _ tape: inout Tape) throws(Fault) -> Int? {
+  private mutating func value(ofDynamoDB name: Bytes, at wrapper: Int, _ tape: inout Tape) throws(Fault)
+    -> Int?
+  {
     let held = wrapper + 2
     switch (name, tape.kind(held)) {
     case ("S", .string), ("B", .string), ("BOOL", .true), ("BOOL", .false), ("L", .array), ("M", .object):
@@ -91,7 +96,9 @@ struct Unwrapper: ~Copyable {
     }
   }
 
-  private mutating func deriveNumber(in string: Int, from origin: Int, _ tape: inout Tape) throws(Fault) -> Int? {
+  private mutating func deriveNumber(in string: Int, from origin: Int, _ tape: inout Tape) throws(Fault)
+    -> Int?
+  {
     guard tape.kind(string) == .string else { return nil }
     let content = try cleaner.decode(tape.string(string))
     return ExactDecimal.isValid(content) ? try tape.derive(.number, content, from: origin) : nil

@@ -16,7 +16,9 @@ struct Coercer: ~Copyable {
     {
       return number
     }
-    if wanted.contains(.boolean), let boolean = Self.boolean(of: scalar, by: .primary), try checker.allows(boolean, shape) {
+    if wanted.contains(.boolean), let boolean = Self.boolean(of: scalar, by: .primary),
+      try checker.allows(boolean, shape)
+    {
       return boolean
     }
     guard wanted.contains(.string), scalar.kind != .null else { return nil }
@@ -26,18 +28,25 @@ struct Coercer: ~Copyable {
   }
 
   /// The same by a secondary reading of a string.
-  @inline(never) mutating func readFurther(_ string: Bytes, as shape: Shape.Reference, _ checker: inout ScalarChecker)
+  @inline(never) mutating func readFurther(
+    _ string: Bytes, as shape: Shape.Reference, _ checker: inout ScalarChecker
+  )
     throws(Fault) -> Scalar?
   {
     text.removeAll()
     if shape.pointee.wanted.overlaps(.number) {
-      let format = shape.pointee.numberFormat
       let reading =
-        try format?.pointee.appendAnyNumber(in: string, to: &text)
-        ?? (format == nil ? Coercion.appendNumber(in: string, to: &text) : nil)
-      if reading == .secondary, try checker.allows(Scalar(number: text.bytes), shape) { return Scalar(number: text.bytes) }
+        if let format = shape.pointee.numberFormat {
+          try format.pointee.appendAnyNumber(in: string, to: &text)
+        } else {
+          try Coercion.appendNumber(in: string, to: &text)
+        }
+      if reading == .secondary, try checker.allows(Scalar(number: text.bytes), shape) {
+        return Scalar(number: text.bytes)
+      }
     }
-    guard shape.pointee.coerces, let boolean = Self.boolean(of: Scalar(.string, string), by: .secondary) else {
+    guard shape.pointee.coerces, let boolean = Self.boolean(of: Scalar(.string, string), by: .secondary)
+    else {
       return nil
     }
     return try checker.allows(boolean, shape) ? boolean : nil
@@ -57,7 +66,8 @@ struct Coercer: ~Copyable {
   }
 
   private static func boolean(of scalar: Scalar, by reading: Reading) -> Scalar? {
-    guard scalar.kind == .string || scalar.kind == .number, let found = Coercion.boolean(spelledBy: scalar.text),
+    guard scalar.kind == .string || scalar.kind == .number,
+      let found = Coercion.boolean(spelledBy: scalar.text),
       found.reading == reading
     else { return nil }
     return Scalar(found.value ? .true : .false)

@@ -117,7 +117,9 @@ extension Tape {
   }
 
   /// As `children`, for a loop that derives nodes as it goes.
-  func walk(_ node: Int) -> Walk { Walk(node: node + 1, end: next(node), valueOffset: kind(node) == .object ? 1 : 0) }
+  func walk(_ node: Int) -> Walk {
+    Walk(node: node + 1, end: next(node), valueOffset: kind(node) == .object ? 1 : 0)
+  }
 
   struct Walk {
     fileprivate var node: Int

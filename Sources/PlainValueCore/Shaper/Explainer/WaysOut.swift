@@ -1,0 +1,122 @@
+// The ways out that a message suggests. A rule is suggested only where it would mend this very fault.
+extension Explainer {
+  /// For a value whose type is not allowed, or that is not in its `enum`.
+  @inline(never) mutating func hint(for node: Int, _ shape: Shape.Reference, in tape: borrowing Tape)
+    throws(Fault)
+    -> Message
+  {
+    guard shape.pointee.union == nil else { return "" }
+    let mayCoerce = !shape.pointee.coerces && !shape.pointee.statesCoerce
+    guard let scalar = try scalar(at: node, shape, in: tape) else {
+      let isEmptyList = tape.kind(node) == .array && tape.next(node) == node + 1
+      if mayCoerce, isEmptyList, shape.pointee.wanted == .object { return "\(Self.coerce)" }
+      return "\(hint(forContainer: node, shape, in: tape))"
+    }
+    guard Types(scalar.kind) != .null, try !checker.allows(scalar, shape) else { return "" }
+    if mayCoerce, !shape.pointee.hasMap, try isCoercible(scalar, shape) { return "\(Self.coerce)" }
+    if scalar.kind == .string, shape.pointee.types.overlaps(.number), !shape.pointee.types.contains(.string) {
+      return try (shape.pointee.numberFormat?.pointee ?? NumberFormat()).hint(for: scalar.text)
+    }
+    let isCode =
+      scalar.text.count <= 3 && (!shape.pointee.valueSets.isEmpty || shape.pointee.wanted.contains(.boolean))
+    return isCode && !shape.pointee.isTag ? " (if it is a code, translate it with \"x-plainvalue-map\")" : ""
+  }
+
+  private static var coerce: Advice {
+    Advice(#" (set "coerce": true to accept it)"#, fix: #"{"coerce":true}"#)
+  }
+
+  /// Whether `coerce` would make a scalar of it that is allowed.
+  private mutating func isCoercible(_ scalar: Scalar, _ shape: Shape.Reference) throws(Fault) -> Bool {
+    if try coercer.coerce(scalar, to: shape, &checker) != nil { return true }
+    guard scalar.kind == .string, !shape.pointee.wanted.overlaps(.containers) else { return false }
+    var coercing = shape.pointee
+    coercing.coerces = true
+    return try coercer.readFurther(scalar.text, as: &coercing, &checker) != nil
+  }
+
+  private func hint(forContainer node: Int, _ shape: Shape.Reference, in tape: borrowing Tape) -> Advice {
+    let wanted = shape.pointee.wanted
+    guard tape.next(node) > node + 1, !wanted.contains(Types(tape.kind(node))), !shape.pointee.reshapes else {
+      return ""
+    }
+    if tape.kind(node) == .array {
+      guard wanted.contains(.object) else { return "" }
+      return tape.kind(node + 1) == .object
+        ? #" (if it lists keys and values, say so with "x-plainvalue-pairs")"#
+        : #" (if it is a row, name its columns with "x-plainvalue-columns")"#
+    }
+    if let advice = hint(forWrapper: node, wanted, in: tape) { return advice }
+    if wanted.contains(.array) { return #" (if its values are the rows, say so with "x-plainvalue-rows")"# }
+    guard wanted.overlaps(Types.scalars.subtracting(.null)) else { return "" }
+    return #" (if the value is inside it, say where with "x-plainvalue-unwrap" or "x-plainvalue-path")"#
+  }
+
+  /// If the object is a database's wrapper around a value of a wanted type.
+  private func hint(forWrapper node: Int, _ wanted: Types, in tape: borrowing Tape) -> Advice? {
+    guard rules.pointee.wrappers == .keep, tape.next(node + 2) == tape.next(node) else { return nil }
+    let name = tape.string(node + 1).content
+    func isNamed(_ names: Vocabulary, for types: Types) -> Bool {
+      wanted.overlaps(types) && names.index(of: name) != nil
+    }
+    if isNamed("$oid $uuid $date", for: .string)
+      || isNamed("$numberInt $numberLong $numberDouble $numberDecimal", for: .number)
+    {
+      return Advice(#" (set "wrappers": "mongodb" to read the value in it)"#, fix: #"{"wrappers":"mongodb"}"#)
+    }
+    guard
+      isNamed("S B", for: .string) || isNamed("N", for: .number) || isNamed("BOOL", for: .boolean)
+        || isNamed("NULL", for: .null) || isNamed("L SS NS BS", for: .array)
+    else { return nil }
+    return Advice(#" (set "wrappers": "dynamodb" to read the value in it)"#, fix: #"{"wrappers":"dynamodb"}"#)
+  }
+
+  /// For a required property that an object lacks.
+  @inline(never) mutating func hint(
+    forMissing index: Int, in node: Int, _ shape: Shape.Reference, _ tape: borrowing Tape
+  )
+    throws(Fault) -> Advice
+  {
+    let object = shape.pointee.object.unsafelyUnwrapped
+    let property = object.pointee.properties[index]
+    alikeName.removeAll()
+    try appendAlikeForm(of: property.name, to: &alikeName)
+    var hasOtherSpelling = false
+    var mayHaveBeenDropped = rules.pointee.keys != .keep || !object.pointee.aliases.lists.isEmpty
+    for key in tape.children(node) {
+      let text = try cleaner.decode(tape.string(key))
+      if text == property.name { mayHaveBeenDropped = true }
+      guard object.pointee.names.find(text) == nil else { continue }
+      if try cleaner.alikeForm(of: text) == alikeName.bytes { hasOtherSpelling = true }
+    }
+    if mayHaveBeenDropped, property.shape.pointee.onInvalid == .drop || property.shape.pointee.onNull == .drop
+    {
+      return ", or with a value for it that was dropped"
+    }
+    if hasOtherSpelling, rules.pointee.keys == .keep, !rules.pointee.schemaIsForInput {
+      return Advice(#" (set "keys" to accept its other spelling)"#, fix: Self.keysFix(for: property.name))
+    }
+    for (number, alias) in object.pointee.aliases.names.texts.enumerated()
+    where object.pointee.aliases.lists[number].pointee.property == index
+      && Self.looksLikePointer(alias, in: node, tape)
+    {
+      return
+        #" ("x-from" names a key; for a value further in, give "x-plainvalue-path" a pointer like "/a/b")"#
+    }
+    return ""
+  }
+
+  /// The style that the name itself is in.
+  private static func keysFix(for name: Bytes) -> StaticString {
+    if name.count > 1, !name.contains(where: { $0.isLowercase }) { return #"{"keys":"constant"}"# }
+    if name.contains(ascii("_")) { return #"{"keys":"snake"}"# }
+    if name.contains(ascii("-")) { return #"{"keys":"kebab"}"# }
+    return name[orZero: 0].isUppercase ? #"{"keys":"pascal"}"# : #"{"keys":"camel"}"#
+  }
+
+  /// `/a/b`; or `a.b` or `a/b`, where the object has `a`.
+  private static func looksLikePointer(_ alias: Bytes, in object: Int, _ tape: borrowing Tape) -> Bool {
+    guard let end = alias.index(of: ascii("/")) ?? alias.index(of: ascii(".")) else { return false }
+    return end == 0 || tape.children(object).contains { tape.string($0).content == alias.upTo(end) }
+  }
+}
