@@ -1,8 +1,8 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
-// The shared library is not a product here: `make lib` compiles PlainValueCore and PlainValueABI
-// once more, as Embedded Swift, so that it needs no Swift runtime.
+// The product `plainvalue` is the C library, on the usual Swift runtime. `make lib` compiles the same
+// sources as Embedded Swift, which needs none.
 let package = Package(
   name: "plainvalue",
   platforms: [.macOS(.v13), .iOS(.v16), .tvOS(.v16)],
@@ -11,9 +11,10 @@ let package = Package(
     .library(name: "plainvalue", type: .dynamic, targets: ["PlainValueABI"]),
   ],
   targets: [
+    .systemLibrary(name: "CLanes"),
     .systemLibrary(name: "CLibc"),
     .systemLibrary(name: "CPlainValue"),
-    .target(name: "PlainValueCore", dependencies: ["CLibc"]),
+    .target(name: "PlainValueCore", dependencies: ["CLanes", "CLibc"]),
     .target(
       name: "PlainValueABI", dependencies: ["PlainValueCore", "CPlainValue", "CLibc"],
       exclude: ["exports.map"]),

@@ -9,6 +9,12 @@ package struct Arena: ~Copyable {
     var size: Int
   }
 
+  /// The room that a `Chunk` takes before the allocations, which keeps them aligned whatever its own size.
+  @inline(__always) private static var headerSize: Int { 16 }
+
+  /// No allocation is larger, so no sum of sizes here overflows, even where `Int` has 32 bits.
+  @inline(__always) private static var largestAllocation: Int { .max / 2 }
+
   /// A point to go back to.
   struct Mark: BitwiseCopyable {
     fileprivate var chunk: UnsafeMutableRawPointer?
@@ -40,13 +46,14 @@ package struct Arena: ~Copyable {
       free(chunk)
       current = previous
     }
-    used = max(mark.used, MemoryLayout<Chunk>.stride)
+    used = max(mark.used, Self.headerSize)
   }
 
   mutating func removeAll() { release(to: Mark(chunk: nil, used: 0)) }
 
   /// Uninitialized memory, aligned to 16 bytes.
   @inline(__always) mutating func allocate(bytes: Int) throws(Fault) -> UnsafeMutableRawPointer {
+    if _slowPath(UInt(bitPattern: bytes) > Self.largestAllocation) { throw .outOfMemory }
     let rounded = (bytes &+ 15) & ~15
     guard let chunk = current, chunk.pointee.size &- used >= rounded else {
       return try addChunk(for: rounded)
@@ -56,7 +63,7 @@ package struct Arena: ~Copyable {
   }
 
   @inline(never) private mutating func addChunk(for bytes: Int) throws(Fault) -> UnsafeMutableRawPointer {
-    let header = (MemoryLayout<Chunk>.stride + 15) & ~15
+    let header = Self.headerSize
     let chunkSize = max(header + bytes, min(max(size, 4000), 1 << 16))
     guard let memory = malloc(chunkSize) else { throw .outOfMemory }
     current = memory.initializeMemory(
@@ -75,6 +82,7 @@ package struct Arena: ~Copyable {
     Value
   > {
     if count == 0 { return .empty }
+    guard count <= Self.largestAllocation / MemoryLayout<Value>.stride else { throw .outOfMemory }
     let memory = try allocate(bytes: count * MemoryLayout<Value>.stride)
     return Table(start: memory.initializeMemory(as: Value.self, repeating: value, count: count), count: count)
   }

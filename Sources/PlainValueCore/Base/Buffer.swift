@@ -48,7 +48,7 @@ package struct Buffer<Element: BitwiseCopyable>: ~Copyable {
   /// cheap and keep the peak near what is used.
   @inline(never) private mutating func grow(extra: Int) throws(Fault) {
     let stride = MemoryLayout<Element>.stride
-    guard extra < Int.max / 4 / stride - count else { throw .outOfMemory }
+    guard extra < Int.max / 2 / stride - count else { throw .outOfMemory }
     let step = capacity * stride < 1 << 20 ? capacity : capacity / 4
     let wanted = max(count + extra, capacity + step, 128 / stride)
     guard let moved = realloc(capacity > 0 ? base : nil, wanted * stride) else { throw .outOfMemory }
@@ -119,7 +119,7 @@ extension Buffer<UInt8> {
     count &+= text.count
   }
 
-  mutating func append(integer: Int) throws(Fault) {
+  mutating func append(integer: some FixedWidthInteger) throws(Fault) {
     try reserve(extra: 20)
     if integer < 0 { appendUnchecked(ascii("-")) }
     let start = count

@@ -1,5 +1,7 @@
 #if arch(x86_64) && !PLAINVALUE_PORTABLE
   internal import _Builtin_intrinsics.intel
+#elseif arch(arm64) || (arch(wasm32) && hasFeature(Embedded))
+  internal import CLanes
 #endif
 
 /// Thirty-two bytes, looked at together.
@@ -91,7 +93,14 @@ struct Lanes {
   }
 
   /// Bit n is set if byte n is chosen.
-  @_transparent var bits: UInt64 { Self.bits(of: low) | Self.bits(of: high) &<< 16 }
+  @_transparent var bits: UInt64 {
+    #if arch(arm64) || (arch(wasm32) && hasFeature(Embedded))
+      UInt64(
+        pv_lane_bits(unsafeBitCast(low, to: SIMD16<Int8>.self), unsafeBitCast(high, to: SIMD16<Int8>.self)))
+    #else
+      Self.bits(of: low) | Self.bits(of: high) &<< 16
+    #endif
+  }
 
   /// The first chosen byte, or 32.
   @_transparent var first: Int { (bits | 1 &<< 32).trailingZeroBitCount }

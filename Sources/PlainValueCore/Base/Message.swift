@@ -45,8 +45,10 @@ package struct Message: BitwiseCopyable, ExpressibleByStringInterpolation, Strin
     if let rules = advice.fix { fix = Bytes(rules) }
   }
 
-  @inline(never) package mutating func appendInterpolation(_ number: Int) {
-    var unit = 1
+  package mutating func appendInterpolation(_ number: Int) { appendInterpolation(Int64(number)) }
+
+  @inline(never) package mutating func appendInterpolation(_ number: Int64) {
+    var unit: Int64 = 1
     while number / unit >= 10 { unit *= 10 }
     while unit > 0 {
       append(ascii("0") + UInt8(number.magnitude / unit.magnitude % 10))
