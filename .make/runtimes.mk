@@ -1,17 +1,10 @@
-# Runs each command in the table of docs/runtimes.md, and expects the output that the page shows.
+# The examples of docs/runtimes.md.
 
 .PHONY: test-runtimes
-test-runtimes: $(LIB)
+test-all: test-runtimes
+test-runtimes: $(LIB) .build/lib/libplainvalue.a
 	@sh .make/packages.sh luajit:luajit ruby:ruby php:php-cli javac:default-jdk-headless \
-	  /usr/share/java/jna.jar:libjna-java
-	@mkdir -p .build/runtimes
-	@sed -n '/^```text/,/^```$$/{/^```/!p}' docs/runtimes.md > .build/runtimes/expected
-	@passed=0 failed=0; \
-	for runtime in luajit ruby php java; do \
-	  command=$$(sed -n "s#.*| \`\($$runtime .*\)\` |\$$#\1#p" docs/runtimes.md); \
-	  LC_ALL=C LD_LIBRARY_PATH=$(abspath $(dir $(LIB))) $${command:-false} > .build/runtimes/$$runtime; \
-	  status=$$?; \
-	  if diff -u .build/runtimes/expected .build/runtimes/$$runtime && [ $$status = 0 ]; \
-	  then passed=$$((passed + 1)); else failed=$$((failed + 1)); echo "$$runtime failed"; fi; \
-	done; \
-	echo "runtimes: $$passed passed, $$failed failed"; [ $$failed = 0 ]
+	  /usr/share/java/jna.jar:libjna-java go:golang-go pkg-config:pkg-config cc:gcc sqlite3:sqlite3 \
+	  /usr/include/sqlite3ext.h:libsqlite3-dev
+	@clang -std=c99 $(C_WARNINGS) -Iinclude -fsyntax-only bindings/sqlite/extension.c
+	@sh Tests/C/run.sh runtimes 'sh Tests/Ports/runtimes.sh'
