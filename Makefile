@@ -18,6 +18,11 @@ SONAME := libplainvalue.so.1
 LIB := .build/lib/libplainvalue.so
 API := $(sort $(shell sed -n 's/^[a-z].*[ *]\(plainvalue_[a-z_]*\)[^a-z_;].*/\1/p' include/plainvalue.h))
 
+VENV := .build/venv
+VENV_READY := $(VENV)/.ready
+# The slow checks' tools have an environment of their own, so installing them disturbs no running test.
+VENV_ALL := .build/venv-all
+
 # `make lib`, `make install` and `make wheel` build for this machine, or for a TARGET of .make/ports.mk.
 # It is read from the command line alone, since other tools set it in the environment.
 TARGET :=

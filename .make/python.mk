@@ -1,7 +1,3 @@
-VENV := .build/venv
-VENV_READY := $(VENV)/.ready
-# The slow checks' tools have an environment of their own, so installing them disturbs no running test.
-VENV_ALL := .build/venv-all
 PYTHON_SOURCES = $(shell find bindings $(wildcard Benchmarks) -name '*.py' -not -path '*/.build/*') \
   Tests/Layers/layers.py
 # A `make` that a test runs is no part of this one.
@@ -37,9 +33,14 @@ format-python: $(VENV_READY)
 	@$(VENV)/bin/ruff format --quiet .
 
 # auditwheel refuses a library that needs more than glibc 2.28, and tags the wheel with what it does need.
-wheel: $(LIB) $(VENV_ALL)/.ready
+# The wheel for a TARGET has its tag from hatch_build.py, and Tests/Ports holds it to that.
+wheel: $(BUILT)/libplainvalue.so $(VENV_ALL)/.ready
+ifdef TARGET
+	PLAINVALUE_TARGET=$(TARGET) $(VENV_ALL)/bin/python -m build --no-isolation --wheel --outdir "$(DIST)"
+else
 	rm -rf .build/wheel
 	$(VENV_ALL)/bin/python -m build --no-isolation --sdist --wheel --outdir .build/wheel
 	PATH="$(abspath $(VENV_ALL))/bin:$$PATH" auditwheel repair --strip --plat manylinux_2_28_$(shell uname -m) \
 	  --wheel-dir "$(DIST)" .build/wheel/*.whl
 	cp .build/wheel/*.tar.gz "$(DIST)"
+endif

@@ -1,23 +1,11 @@
 #!/bin/sh
 # The built library as a file, and its header. Run from the project's root.
 . Tests/C/Support/check.sh
+. Tests/C/Support/elf.sh
 library=.build/lib/libplainvalue.so
-
-imports() { nm -D --undefined-only "$library" | awk '{print $2}'; }
-exports() { nm -D --defined-only "$library" | awk '{print $3}' | sort; }
-dynamic() { readelf -d "$library" | sed -n "s/.*($1).*\[\(.*\)\]/\1/p"; }
 
 it_needs_only_libc_and_libm() {
   dynamic NEEDED | grep -q '^libc\.so' && dynamic NEEDED | grep -v '^lib[cm]\.so\.6$' | none
-}
-
-it_needs_nothing_newer_than_glibc_2_28() {
-  newest=$( (imports | sed -n 's/.*@GLIBC_//p'; echo 2.28) | sort -V | tail -n 1)
-  [ "$newest" = 2.28 ] || { imports | grep "$newest"; false; }
-}
-
-it_exports_what_the_header_declares_and_no_more() {
-  exports | is_the_api
 }
 
 it_exports_every_symbol_of_version_1() {
@@ -28,12 +16,6 @@ it_exports_every_symbol_of_version_1() {
 it_has_a_soname_and_no_search_path() {
   [ "$(dynamic SONAME)" = libplainvalue.so.1 ] && [ -e .build/lib/libplainvalue.so.1 ] && dynamic 'R.*PATH' | none
 }
-
-it_is_under_1_mb_stripped() {
-  strip -o "$work/stripped" "$library" && [ "$(wc -c < "$work/stripped")" -lt 1000000 ]
-}
-
-its_stack_is_not_executable() { readelf -lW "$library" | grep GNU_STACK | grep -q 'RW '; }
 
 # The linker keeps only what an exported function can reach, so what is absent has no path to it.
 it_has_no_path_to_swifts_aborting_allocator() {

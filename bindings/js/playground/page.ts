@@ -1,0 +1,161 @@
+/** The playground. What a visitor types reaches the page only as text nodes, and is never sent anywhere. */
+
+import {
+  type Entry,
+  type Fault,
+  Normalizer,
+  normalize,
+  PlainValueError,
+  type Report,
+  type Rules,
+  version,
+} from "plainvalue";
+import { Editor, type Span } from "./editor.js";
+
+/** A line of the report, and the place that it is about. */
+interface Finding {
+  label: string;
+  text: string;
+  isError: boolean;
+  editor: Editor;
+  span: Span | undefined;
+}
+
+/** These say how to read the input, so Infer keeps them. The other rules describe the previous input. */
+const READING_RULES = ["syntax", "truncated", "badText", "nonFinite", "records"] as const;
+
+function element<Kind extends HTMLElement>(id: string): Kind {
+  return document.getElementById(id) as Kind;
+}
+
+let pendingRun = 0;
+
+function runSoon(): void {
+  clearTimeout(pendingRun);
+  pendingRun = setTimeout(run, 150);
+}
+
+const input = new Editor(element("input"), runSoon);
+const rules = new Editor(element("rules"), runSoon);
+const indents = element<HTMLInputElement>("indent");
+
+function rulesText(): string {
+  return rules.text.trim() ? rules.text : "{}";
+}
+
+/** Rules may have comments, which `JSON.parse` cannot read. */
+function statedRules(): Rules {
+  try {
+    return JSON.parse(normalize(rulesText(), { syntax: "relaxed" }, { onReport() {} })) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** Shows what `work` found, after its error if it fails. */
+function attempt(
+  rulesToUse: Rules | string,
+  work: (normalizer: Normalizer, reports: Report[]) => void,
+): void {
+  const reports: Report[] = [];
+  let normalizer: Normalizer | undefined;
+  let faults: readonly Fault[] = [];
+  element("output").replaceChildren();
+  try {
+    normalizer = new Normalizer(rulesToUse);
+    work(normalizer, reports);
+  } catch (error) {
+    if (!(error instanceof PlainValueError)) throw error;
+    faults = error.errors ?? [error];
+  } finally {
+    normalizer?.free();
+  }
+  showCounts(reports, faults.length > 0);
+  showFindings([...faults.map(faultFinding), ...reports.flatMap((each) => each.entries).map(entryFinding)]);
+}
+
+function run(): void {
+  const { records, limits } = statedRules();
+  attempt(rulesText(), (normalizer, reports) => {
+    const options = { onReport: (report: Report) => reports.push(report) };
+    if (records) {
+      for (const lines of normalizer.stream(input.text, options)) element("output").append(lines);
+    } else {
+      const json = normalizer.normalize(input.text, options);
+      element("output").append(indents.checked ? normalize(json, { output: "pretty", limits }) : json);
+    }
+  });
+}
+
+function inferRules(): void {
+  clearTimeout(pendingRun);
+  const stated = statedRules();
+  attempt(Object.fromEntries(READING_RULES.map((name) => [name, stated[name]])), (normalizer) => {
+    rules.text = normalizer.inferText(input.text);
+    queueMicrotask(run);
+  });
+}
+
+/** An error says only where its value starts. Read from there, the value ends where the library objects. */
+function valueLength(bytes: Uint8Array): number {
+  try {
+    normalize(bytes, { syntax: "json5", nonFinite: "null" }, { onReport() {} });
+    return bytes.length;
+  } catch (error) {
+    return (error as Fault).offset ?? 0;
+  }
+}
+
+function faultFinding({ status, message, offset, path }: Fault): Finding {
+  const editor = status === "rules" ? rules : input;
+  const isAboutValue = path !== undefined && ["key", "value", "rules"].includes(status);
+  const length = isAboutValue ? valueLength(editor.bytes.subarray(offset)) : 0;
+  const span = offset === undefined ? undefined : { offset, length };
+  return { label: `${status} error`, text: message, isError: true, editor, span };
+}
+
+function entryFinding(entry: Entry): Finding {
+  const text = [entry.at ?? entry.path, entry.message ?? entry.reason].filter(Boolean).join(": ");
+  return { label: entry.action, text, isError: false, editor: input, span: entry };
+}
+
+function showCounts(reports: Report[], failed: boolean): void {
+  const totals = new Map<string, number>();
+  for (const [action, count] of reports.flatMap((report) => Object.entries(report.counts))) {
+    totals.set(action, (totals.get(action) ?? 0) + count);
+  }
+  const counts = [...totals].map(([action, count]) => `${count} ${action}`).join(", ");
+  element("counts").textContent = counts || (failed ? "" : "nothing was discarded or invented");
+}
+
+function showFindings(findings: Finding[]): void {
+  const items = findings.map((finding) => {
+    const label = document.createElement("b");
+    label.textContent = finding.label;
+    const button = document.createElement("button");
+    button.classList.toggle("error", finding.isError);
+    button.append(label, " ", finding.text);
+    button.addEventListener("click", () => select(finding, button)?.scrollIntoView({ block: "nearest" }));
+    const item = document.createElement("li");
+    item.append(button);
+    return item;
+  });
+  element("findings").replaceChildren(...items);
+  const mark = select(findings[0], items[0]?.firstElementChild);
+  // Scrolling the text that is being typed would take the caret out of sight.
+  if (!mark?.closest(":focus-within.editor")) mark?.scrollIntoView({ block: "nearest" });
+}
+
+/** Gives the mark, if the finding has a place. */
+function select(finding: Finding | undefined, button: Element | null | undefined): HTMLElement | undefined {
+  document.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  button?.setAttribute("aria-current", "true");
+  input.unmark();
+  rules.unmark();
+  return finding?.span && finding.editor.mark(finding.span);
+}
+
+element("infer").addEventListener("click", inferRules);
+indents.addEventListener("change", run);
+element("version").textContent = version;
+run();
