@@ -18,6 +18,7 @@ struct Engine: ~Copyable {
   private var direct: DirectState
   var shaper: Shaper
   private var lister: EventLister
+  var mender: Mender
   private var writer = TapeWriter()
   private var compact = Buffer<UInt8>()
   /// The largest input since the scratch space was last cut back.
@@ -28,6 +29,7 @@ struct Engine: ~Copyable {
     direct = DirectState(rules: rules, hashKey: hashKey)
     lister = EventLister(rules: rules)
     shaper = Shaper(rules: rules, hashKey: hashKey)
+    mender = Mender(rules: rules)
   }
 
   var output: Buffer<UInt8> {
@@ -47,6 +49,7 @@ struct Engine: ~Copyable {
     lister.removeAll(keepingAtMost: 1 << 18)
     shaper.removeAll(keepingAtMost: 1 << 18)
     compact.removeAll(keepingAtMost: 1 << 18)
+    mender.removeAll(keepingAtMost: 1 << 18)
     largestInput = 0
   }
 
@@ -88,7 +91,7 @@ struct Engine: ~Copyable {
         try DirectWriter.write(input, isWhole: isWhole, depth: 0, state)
       }
     } catch {
-      if error.kind == .memory { throw error }
+      if error.kind == .memory || mender.takes(error) { throw error }
       return nil
     }
   }
@@ -110,7 +113,7 @@ struct Engine: ~Copyable {
     } catch {
       report.truncate(to: mark)
       locator = place
-      if error.kind == .memory { throw error }
+      if error.kind == .memory || mender.takes(error) { throw error }
       return nil
     }
   }
@@ -169,22 +172,17 @@ struct Engine: ~Copyable {
 
   /// Puts a fault that `clean` threw into words.
   @inline(never) mutating func explain(
-    _ fault: Fault, in input: Bytes, encoding: Encoding, isLine: Bool, by locator: Locator,
-    _ diagnosis: inout Diagnosis
+    _ fault: Fault, in input: Bytes, _ source: TextSource, by locator: Locator, _ diagnosis: inout Diagnosis
   ) throws(Fault) {
-    switch fault.kind {
-    case .inputBytes, .outputBytes:
-      ReadingFault(
-        kind: fault.kind, rest: "", isFirst: false, encoding: encoding, grammar: rules.pointee.grammar,
-        byteLimit: rules.pointee.limits.bytes
-      )
-      .explain(in: &diagnosis)
-      diagnosis.locate(input.base, by: locator)
-    case .explained:
-      try lister.explainer.diagnose(shaper.failure, in: shaper.tape, by: locator, &diagnosis)
-    default:
-      try diagnosis.explain(
-        fault, scanning: shaper.tape, rules.pointee, encoding: encoding, isLine: isLine, by: locator)
+    guard fault.kind == .explained else {
+      return try diagnosis.explain(fault, in: input, scannedOnto: shaper.tape, source, by: locator)
     }
+    try lister.explainer.diagnose(shaper.failure, in: shaper.tape, by: locator, &diagnosis)
+  }
+
+  /// Whether the fault that `clean` threw is that the input has nothing but white space and comments.
+  func foundNothing(_ fault: Fault, in input: Bytes) -> Bool {
+    guard fault.kind == .value, fault.offset == input.count else { return false }
+    return mender.stage == .refused ? mender.rewrite.refusal == .empty : shaper.tape.nodes.isEmpty
   }
 }

@@ -7,6 +7,8 @@ package struct Handle: ~Copyable {
   var stream = Stream()
   package internal(set) var report = Report()
   package internal(set) var diagnosis = Diagnosis()
+  /// Where the records of the last `feed` came from, once `isKept` is set.
+  package var origins = RecordOrigins()
   let hashKey: HashKey
   private var transcoded = Buffer<UInt8>()
   /// Text that was handed out, made when it is first asked for.
@@ -55,18 +57,20 @@ package struct Handle: ~Copyable {
     return call(input) { (handle) throws(Fault) in
       try handle.read(input) { (handle, text, encoding, locator) throws(Fault) in
         do throws(Fault) {
-          _ = try handle.engine.clean(text, .document, allowsPretty: true, &handle.report, by: &locator)
+          try handle.engine.clean(document: text, allowsPretty: true, &handle.report, by: &locator)
         } catch {
-          try handle.engine.explain(
-            error, in: text, encoding: encoding, isLine: false, by: locator, &handle.diagnosis)
+          let source = TextSource(.document, in: encoding, under: handle.rules)
+          try handle.engine.explain(error, inDocument: text, source, by: locator, &handle.diagnosis)
         }
       }
     }
   }
 
   package mutating func feed(_ chunk: Bytes, isLast: Bool) -> Status {
+    origins.removeAll()
     let status = call(chunk, keepsOutput: true) { (handle) throws(Fault) in
-      try handle.stream.feed(chunk, isLast: isLast, &handle.engine, &handle.report, &handle.diagnosis)
+      try handle.stream.feed(
+        chunk, isLast: isLast, &handle.engine, &handle.report, &handle.origins, &handle.diagnosis)
     }
     if isLast { stream.abandon() } else if status == .memory { stream.noteOutOfMemory() }
     return status
@@ -140,10 +144,7 @@ package struct Handle: ~Copyable {
       locator = Locator(Place(offset: encoding.width == 1 ? encoding.markLength : 0), at: text.base)
     }
     guard text.count <= limit else {
-      ReadingFault(
-        kind: .inputBytes, rest: "", isFirst: false, encoding: encoding, grammar: Grammar(), byteLimit: limit
-      )
-      .explain(in: &diagnosis)
+      ReadingFault(.inputBytes, TextSource(.document, in: encoding, under: rules)).explain(in: &diagnosis)
       return diagnosis.locate(text.base, by: locator)
     }
     try body(&self, text, encoding, &locator)
@@ -170,7 +171,12 @@ package struct Handle: ~Copyable {
         } else {
           var rules = Rules()
           rules.grammar = RulesSource.grammar
-          try handle.diagnosis.explain(error, scanning: source.tape, rules, encoding: encoding, by: locator)
+          try withUnsafePointer(to: rules) { (rules) throws(Fault) in
+            try handle.diagnosis.explain(
+              error, in: source.tape.source, scannedOnto: source.tape,
+              TextSource(.rules, in: encoding, under: rules),
+              by: locator)
+          }
           handle.diagnosis.blameRules()
         }
       }

@@ -2,8 +2,11 @@
 extension RulesSource {
   mutating func readReadingRules(into rules: inout Rules) throws(Fault) {
     if let node = try member("syntax", of: 0) {
-      rules.syntax = try choice(node, of: "strict relaxed")
+      rules.syntax = try choice(node, of: Syntax.names)
       rules.grammar.isRelaxed = rules.syntax == .relaxed
+    }
+    if let node = try member("truncated", of: 0) {
+      rules.truncation = try choice(node, of: "error drop keep")
     }
     if let node = try member("badText", of: 0) {
       rules.grammar.replacesBadText = try choice(node, "error replace") == 1
@@ -12,10 +15,17 @@ extension RulesSource {
       rules.grammar.acceptsNonFinite = try choice(node, "error null") == 1
     }
     if let node = try member("records", of: 0) {
-      rules.records = try choice(node, of: "lines array") as Rules.Records
+      rules.records = try choice(node, of: "lines array values sse") as Rules.Records
     }
     if let node = try member("badRecords", of: 0) {
       rules.dropsBadRecords = try choice(node, "error drop") == 1
     }
+    guard rules.mendsText, rules.framesByGrammar else { return }
+    // These records end where the grammar says, so there has to be one grammar, and the text has to be whole.
+    if rules.syntax >= .json5, let node = try member("syntax", of: 0) {
+      throw expected("\"strict\" or \"relaxed\" where \"records\" is \"array\" or \"values\"", at: node)
+    }
+    throw expected(
+      "\"error\" where \"records\" is \"array\" or \"values\"", at: try member("truncated", of: 0) ?? 0)
   }
 }

@@ -6,9 +6,6 @@ package struct Rules: BitwiseCopyable {
   package enum Conflict: UInt8, BitwiseCopyable { case error, first, last }
   package enum Output: UInt8, BitwiseCopyable { case compact, pretty, canonical }
   package enum Records: UInt8, BitwiseCopyable { case lines, array, values, sse }
-  package enum Syntax: UInt8, BitwiseCopyable { case strict, relaxed, json5, repair }
-  /// What becomes of text that ends inside a container.
-  package enum Truncation: UInt8, BitwiseCopyable { case error, drop, keep }
   /// What becomes of the members that a schema does not name.
   enum Unknown: UInt8, BitwiseCopyable { case keep, drop, report }
 
@@ -59,6 +56,10 @@ package struct Rules: BitwiseCopyable {
   var source: Bytes = "{}"
 
   package var dates: DateRules { values.dates }
+  /// Whether text that the scanner refuses goes to the repair pass.
+  @inline(__always) var mendsText: Bool { syntax >= .json5 || truncation != .error }
+  /// Whether a stream's records are told apart by their own quotes and brackets.
+  @inline(__always) var framesByGrammar: Bool { records == .array || records == .values }
 }
 
 /// Rules with their memory, shared by the handles that were copied from one another.

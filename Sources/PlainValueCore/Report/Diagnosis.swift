@@ -4,11 +4,13 @@ package struct Diagnosis: ~Copyable {
   package var reason: Bytes = ""
   /// What went wrong, without the place.
   package var cause: Message = ""
+  /// The rules that would read the text, if that is what failed. They take the place of the cause's `fix`.
+  var remedy = Remedy()
   package var path = Buffer<UInt8>()
   /// Further members of the error as JSON, each after a comma.
   package var details = Buffer<UInt8>()
   package private(set) var place: Place?
-  package private(set) var record: Int?
+  package private(set) var record: Int64?
 
   package init() {}
 
@@ -18,6 +20,7 @@ package struct Diagnosis: ~Copyable {
   @inline(never) mutating func set(_ status: Status, _ reason: Bytes? = nil, _ cause: Message) {
     (self.status, self.reason, self.cause) = (status, reason ?? Bytes(status.name), cause)
     (place, record) = (nil, nil)
+    remedy = Remedy()
     path.removeAll(keepingAtMost: 1 << 16)
     details.removeAll(keepingAtMost: 1 << 16)
   }
@@ -25,6 +28,7 @@ package struct Diagnosis: ~Copyable {
   mutating func copy(_ other: borrowing Diagnosis) throws(Fault) {
     set(other.status, other.reason, other.cause)
     (place, record) = (other.place, other.record)
+    remedy = other.remedy
     try path.append(other.path.bytes)
     try details.append(other.details.bytes)
   }
@@ -34,7 +38,12 @@ package struct Diagnosis: ~Copyable {
   mutating func locate(_ position: UnsafePointer<UInt8>, by given: Locator) {
     var locator = given
     locator.advance(to: position)
-    (place, record) = (locator.place, locator.record)
+    locate(locator.place, by: locator)
+  }
+
+  mutating func locate(_ place: Place, by locator: Locator) {
+    self.place = place
+    record = locator.record
   }
 
   mutating func locate(node: Int, of tape: borrowing Tape, by locator: Locator) throws(Fault) {
@@ -71,9 +80,9 @@ package struct Diagnosis: ~Copyable {
     }
     if let record { try output.append(member: "record", record) }
     try output.append(member: "message", message)
-    if !cause.fix.isEmpty {
+    if !remedy.isEmpty || !cause.fix.isEmpty {
       try output.append(",\"fix\":")
-      try output.append(cause.fix)
+      if remedy.isEmpty { try output.append(cause.fix) } else { try remedy.append(jsonTo: &output) }
     }
     try output.append(details.bytes)
     try output.append(ascii("}"))
@@ -93,9 +102,9 @@ extension Buffer<UInt8> {
     try append(quoting: text)
   }
 
-  mutating func append(member name: Bytes, _ number: Int) throws(Fault) {
+  mutating func append(member name: Bytes, _ number: some SignedInteger) throws(Fault) {
     try append(name: name)
-    try append(integer: number)
+    try append(digitsOf: UInt64(truncatingIfNeeded: number))
   }
 
   mutating func append(member name: Bytes, _ message: borrowing Message) throws(Fault) {

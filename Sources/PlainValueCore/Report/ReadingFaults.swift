@@ -1,25 +1,54 @@
-/// A fault of the scanner's, with what it takes to name its cause in the user's terms.
-package struct ReadingFault {
+/// What a text is to its reader, and how it was read. The words of a reading fault depend on it.
+struct TextSource {
+  enum Unit {
+    case document, line, event
+    /// A token or a record of a stream that is cut by the grammar, of which no more than this is at hand.
+    case part
+    /// No rule changes how these are read, so their faults have no hints.
+    case rules
+  }
+
+  let unit: Unit
+  let encoding: Encoding
+  let rules: UnsafePointer<Rules>
+
+  init(_ unit: Unit, in encoding: Encoding, under rules: UnsafePointer<Rules>) {
+    self.unit = unit
+    self.encoding = encoding
+    self.rules = rules
+  }
+}
+
+/// A fault of the scanner or the repair pass, with what it takes to name its cause in the user's terms.
+struct ReadingFault {
   /// No more than this many bytes from the fault on are looked at.
   static var lookahead: Int { 16 }
 
-  var kind: Fault.Kind
+  private let kind: Fault.Kind
+  private let source: TextSource
   /// The input from the fault on.
-  var rest: Bytes
+  var rest: Bytes = ""
   /// Whether nothing but blanks came before.
-  var isFirst: Bool
-  var followsCarriageReturn = false
-  var isLine = false
-  var encoding: Encoding
-  var grammar: Grammar
-  var byteLimit: Int
+  var isFirst = false
+  var followsDigit = false
+  var refusal: Refusal?
+  /// Rules that were tried on the whole text and read it.
+  var provenRemedy = Remedy()
+
+  init(_ kind: Fault.Kind, _ source: TextSource) {
+    self.kind = kind
+    self.source = source
+  }
+
+  private var rules: UnsafePointer<Rules> { source.rules }
 
   private var isInString: Bool {
     kind == .closingQuote || kind == .escape || kind == .utf8 || kind == .surrogate
   }
 
   private var isTruncated: Bool {
-    guard rest.count < Self.lookahead else { return false }
+    if refusal == .cutOff || refusal == .nothingLeft { return true }
+    guard rest.count < Self.lookahead, refusal == nil else { return false }
     func isCutEscape(_ text: Bytes) -> Bool {
       text.count < 6 && Bytes("\\u").hasPrefix(text.upTo(2))
         && text.from(min(2, text.count)).allSatisfy { $0.hexValue != nil }
@@ -30,78 +59,91 @@ package struct ReadingFault {
       return Bytes("true").hasPrefix(rest) || Bytes("false").hasPrefix(rest) || Bytes("null").hasPrefix(rest)
     case .escape: return isCutEscape(rest)
     case .surrogate: return rest[3] | 0x20 < ascii("c") && isCutEscape(rest.from(6))
-    case .utf8: return (0xC2...0xF4).contains(rest[0]) && rest.sequence(at: 0).length == rest.count
+    case .utf8: return rest.isCutCharacter
     default: return false
     }
   }
 
-  package func explain(in diagnosis: inout Diagnosis) {
+  @inline(never) func explain(in diagnosis: inout Diagnosis) {
+    var remedy = provenRemedy
     switch kind {
-    case .memory, .explained: diagnosis.setOutOfMemory()
-    case .depth, .inputBytes, .outputBytes, .work: explainLimit(in: &diagnosis)
-    case _ where rest.isEmpty && isFirst && kind == .value:
-      diagnosis.set(.syntax, "empty", "expected a value, but the input is empty")
-    case _ where isTruncated:
-      let cause: StaticString =
-        isLine
-        ? "the line ends (JSON Lines has one whole value on each line)"
-        : "the input ends; it may have been cut off"
-      diagnosis.set(
-        .syntax, "truncated", "expected \(isInString ? "the rest of a string" : wanted), but \(cause)")
+    case .memory, .explained: return diagnosis.setOutOfMemory()
+    case .depth, .inputBytes, .outputBytes, .work: return explainLimit(in: &diagnosis)
+    case .value where rest.isEmpty && isFirst:
+      return diagnosis.set(.syntax, "empty", "expected a value, but the input is empty")
+    case _ where isTruncated: explainCut(in: &diagnosis)
     case .surrogate:
-      diagnosis.set(
-        .encoding, "surrogate",
-        "\(showing: rest.upTo(6)) is half of a surrogate pair (set \"badText\": \"replace\" to read it as U+FFFD)"
-      )
-    case _ where rest[0] >= 0x80 && !rest.sequence(at: 0).isValid: explainEncoding(in: &diagnosis)
+      diagnosis.set(.encoding, "surrogate", "\(showing: rest.upTo(6)) is half of a surrogate pair")
+      if remedy.isEmpty { remedy = .badText }
+    case _ where rest[0] >= 0x80 && !rest.sequence(at: 0).isValid:
+      explainEncoding(in: &diagnosis)
+      if remedy.isEmpty, isInString { remedy = .badText }
     default:
-      let (reason, advice) = cause
-      diagnosis.set(.syntax, reason, "expected \(wanted), found \(found)\(advice)")
+      let cause = cause
+      diagnosis.set(.syntax, cause.reason, "expected \(wanted), found \(found)\(cause.remark)")
+      if remedy.isEmpty { remedy = cause.remedy }
     }
+    if !remedy.isEmpty, source.unit != .rules { diagnosis.suggest(remedy) }
+  }
+
+  @inline(never) private func explainCut(in diagnosis: inout Diagnosis) {
+    let cause: StaticString =
+      switch source.unit {
+      case _ where rest.hasPrefix("```"): "the code fence ends"
+      case .line: "the line ends (JSON Lines has one whole value on each line)"
+      case .event: "the event ends"
+      default: "the input ends; it may have been cut off"
+      }
+    let remark: StaticString = refusal == .nothingLeft ? ", and nothing in it is complete" : ""
+    diagnosis.set(
+      .syntax, "truncated", "expected \(isInString ? "the rest of a string" : wanted), but \(cause)\(remark)")
   }
 
   @inline(never) private func explainLimit(in diagnosis: inout Diagnosis) {
     switch kind {
     case .depth:
+      let limit = rules.pointee.grammar.depthLimit
+      diagnosis.set(.limit, "depth", "more than \(limit) arrays and objects are open")
+      guard limit < Rules.Limits.mostDepth, source.unit != .rules else { return }
+      diagnosis.cause.appendLiteral(" (raise \"depth\" in \"limits\")")
+      diagnosis.remedy = .depth
+    case .work where refusal == .longHexadecimal:
       diagnosis.set(
-        .limit, "depth",
-        "more than \(grammar.depthLimit) arrays and objects are open (raise \"depth\" in \"limits\")")
+        .limit, "digits", "a hexadecimal number has over \(BareTokens.mostHexadecimalDigits) digits")
     case .work:
       diagnosis.set(
         .limit, "work",
         "the schema takes too much work on this input; if it has unions, give their branches a \"const\" tag")
     default:
+      let limit = rules.pointee.limits.bytes
       let side: StaticString = kind == .inputBytes ? "input" : "output"
+      let raising: StaticString = limit < Rules.Limits.mostBytes ? "raise \"bytes\" in \"limits\", or " : ""
       diagnosis.set(
         .limit, "bytes",
-        "the \(side) is over \(byteLimit) bytes (raise \"bytes\" in \"limits\", or read it as a stream of smaller records)"
-      )
+        "the \(side) is over \(limit) bytes (\(raising)read it as a stream of smaller records)")
+      if limit < Rules.Limits.mostBytes { diagnosis.remedy = .bytes }
     }
   }
 
   @inline(never) private func explainEncoding(in diagnosis: inout Diagnosis) {
-    let advice: StaticString = isInString ? ", or set \"badText\": \"replace\" to read it as U+FFFD" : ""
-    switch encoding.width {
-    case 1:
-      diagnosis.set(
-        .encoding, "utf-8", "the byte 0x\(hex: rest[0]) is not valid UTF-8 (save the input as UTF-8\(advice))"
-      )
-    case 2:
-      diagnosis.set(
-        .encoding, "utf-16", "the text is not valid UTF-16 here (save the input as UTF-8\(advice))")
-    default:
-      diagnosis.set(
-        .encoding, "utf-32", "the text is not valid UTF-32 here (save the input as UTF-8\(advice))")
+    let advice: StaticString = "; save the input as UTF-8"
+    switch source.encoding.width {
+    case 1: diagnosis.set(.encoding, "utf-8", "the byte 0x\(hex: rest[0]) is not valid UTF-8\(advice)")
+    case 2: diagnosis.set(.encoding, "utf-16", "the text is not valid UTF-16 here\(advice)")
+    default: diagnosis.set(.encoding, "utf-32", "the text is not valid UTF-32 here\(advice)")
     }
   }
 
   private var wanted: StaticString {
     switch kind {
-    case .key: "a key in double quotes"
+    case .key: rules.pointee.syntax >= .json5 ? "a key" : "a key in double quotes"
     case .colon: "\":\""
-    case .commaOrBracket: "\",\" or \"]\""
+    case .commaOrBracket: refusal == .parentheses ? "\",\"" : "\",\" or \"]\""
     case .commaOrBrace: "\",\" or \"}\""
-    case .end: isLine ? "the end of the line" : "the end of the input"
+    case .end where source.unit == .line: "the end of the line"
+    case .end where source.unit == .event: "the end of the event"
+    case .end where source.unit == .part && rules.pointee.records == .values: "white space"
+    case .end: "the end of the input"
     case .digit: rest[orZero: 0].isDigit ? "a number with no leading zero" : "a digit"
     case .closingQuote: "a closing quote"
     case .escape: "an escape like \\n, \\\\ or \\u00e9"
@@ -113,82 +155,146 @@ package struct ReadingFault {
 
   /// The word or the character at the fault.
   private var found: Message {
-    let isWord = rest[0].isLetter || rest.nonFiniteLength > 0
-    var length = kind == .escape ? 2 : rest[0] < 0x80 ? 1 : rest.sequence(at: 0).length
+    if kind == .escape {
+      return "\(showing: rest.upTo(rest[1] == ascii("u") ? 6 : 1 + rest.character(at: 1).length))"
+    }
+    let isWord = rest[0].isLetter || isNonFinite
+    var length = rest.character(at: 0).length
     while isWord, length < Self.lookahead, rest[orZero: length].isLetter { length += 1 }
-    return kind == .escape
-      ? "\(showing: rest.upTo(rest[1] == ascii("u") ? 6 : 2))" : "\(quoting: rest.upTo(length))"
+    return "\(quoting: rest.upTo(length))"
   }
 
-  private var cause: (reason: Bytes, advice: StaticString) {
+  private var isNonFinite: Bool { refusal == .nonFinite || (kind == .value && rest.nonFiniteLength > 0) }
+
+  /// What the text at the fault looks like, and the rules that would take at least that.
+  private struct Cause {
+    var reason: Bytes = "unexpected"
+    var remark: StaticString = ""
+    var remedy = Remedy()
+  }
+
+  private var cause: Cause {
     let byte = rest[0]
+    let syntax = rules.pointee.syntax
+    if let remark = refusalRemark { return Cause(remark: remark) }
     if kind == .closingQuote {
-      return ("unexpected", "; in a string, line breaks and control characters must be escaped")
+      return Cause(remark: "; in a string, line breaks and control characters must be escaped")
     }
-    if kind == .escape || kind == .digit { return ("unexpected", "") }
+    if kind == .escape || kind == .digit { return Cause() }
     if kind == .trailingComma {
-      return ("trailing-comma", ", a trailing comma (set \"syntax\": \"relaxed\" to accept it)")
+      return Cause(reason: "trailing-comma", remark: ", a trailing comma", remedy: .relaxed)
     }
     if isFirst, rest.hasPrefix(Bytes("\u{1F}")), rest[orZero: 1] == 0x8B {
-      return ("gzip", "; the input is compressed with gzip, so decompress it first")
+      return Cause(reason: "gzip", remark: "; the input is compressed with gzip, so decompress it first")
     }
-    if isFirst, byte == ascii("<") { return ("html", "; this looks like HTML or XML, perhaps an error page") }
-    if rest.hasPrefix("```") { return ("code-fence", "; take away the Markdown code fence around the JSON") }
-    if rest.hasPrefix("//") || rest.hasPrefix("/*") {
-      return ("comment", ", a comment (set \"syntax\": \"relaxed\" to accept it)")
+    if refusal == .html || (isFirst && byte == ascii("<")) {
+      let remark: StaticString =
+        provenRemedy.isEmpty ? "; this looks like HTML or XML, perhaps an error page" : ""
+      return Cause(reason: "html", remark: remark)
     }
-    if byte == ascii("'") { return ("single-quote", "; JSON strings take double quotes, not single ones") }
-    if kind == .key,
-      byte.isLetter || byte.isDigit || byte == ascii("_") || byte == ascii("$") || isForeignLetter
-    {
-      return ("unquoted-key", "")
+    if rest.hasPrefix("```") { return Cause(reason: "code-fence", remark: ", a Markdown code fence") }
+    if syntax == .strict, rest.hasPrefix("//") || rest.hasPrefix("/*") {
+      return Cause(reason: "comment", remark: ", a comment", remedy: .relaxed)
     }
-    if kind == .value, rest.nonFiniteLength > 0 {
-      return ("non-finite", ", which JSON lacks (set \"nonFinite\": \"null\" to read it as null)")
+    if syntax < .json5, byte == ascii("'") {
+      return Cause(reason: "single-quote", remark: "; JSON strings take double quotes, not single ones")
     }
-    if kind == .end, startsValue {
-      if followsCarriageReturn {
-        return (
-          "multiple-values", "; this looks like JSON Lines with bare CR line ends, so save it with LF or CRLF"
-        )
-      }
-      if isLine { return ("multiple-values", "; JSON Lines has one value on each line") }
-      return (
-        "multiple-values", "; this looks like JSON Lines, so read it as a stream with \"records\": \"lines\""
-      )
+    if syntax < .repair, kind == .key, byte.isInIdentifier || isForeignLetter {
+      return Cause(reason: "unquoted-key")
     }
-    if rest.hasPrefix("\u{FEFF}") { return ("unexpected", ", a byte order mark that is not at the start") }
-    if rest.hasPrefix("“") || rest.hasPrefix("”") {
-      return ("unexpected", "; JSON takes straight quotes, not curly ones")
+    if isNonFinite {
+      let remedy: Remedy = rules.pointee.grammar.acceptsNonFinite ? [] : .nonFinite
+      return Cause(reason: "non-finite", remark: ", which JSON lacks", remedy: remedy)
     }
-    if rest.hasPrefix("True") || rest.hasPrefix("False") || rest.hasPrefix("None") {
-      return ("unexpected", "; JSON spells these true, false and null")
+    if kind == .end { return causeAfterValue }
+    return Cause(remark: spellingRemark)
+  }
+
+  private var causeAfterValue: Cause {
+    if followsDigit, rest[0] == ascii("-") || rest[0] == ascii(":") {
+      return Cause(remark: "; this looks like a log, so take away the text before each line's JSON")
     }
-    return ("unexpected", "")
+    let startsValue =
+      rest[0].isDigit || Bytes("{[\"-").contains(rest[0]) || rest.hasPrefix("true") || rest.hasPrefix("false")
+      || rest.hasPrefix("null")
+    guard startsValue else { return Cause(remark: spellingRemark) }
+    let isAfterArray = source.unit == .part && rules.pointee.records == .array && rest[0] | 0x20 == ascii("{")
+    return Cause(
+      reason: "multiple-values",
+      remark: source.unit == .line
+        ? "; JSON Lines has one value on each line" : ", the start of another value",
+      remedy: isAfterArray ? .values : [])
+  }
+
+  private var refusalRemark: StaticString? {
+    switch refusal {
+    case .prose: "; the text around the value holds what may be another, so it cannot be dropped"
+    case .loneUndefined: ", which is no value at all"
+    case .mixedBackslashes: "; the string has real escapes too, so its backslashes have two readings"
+    case .mixedQuotes: "; the string's quotes do not match"
+    case .joinedStrings: "; Python would join these two strings, so they have two readings"
+    case .parentheses: "; a tuple of one value has a comma after it"
+    default: nil
+    }
+  }
+
+  private var spellingRemark: StaticString {
+    if rules.pointee.syntax == .repair { return "" }
+    if rest.hasPrefix("\u{FEFF}") { return ", a byte order mark that is not at the start" }
+    if rest.hasPrefix("“") || rest.hasPrefix("”") { return "; JSON takes straight quotes, not curly ones" }
+    let isPython = rest.hasPrefix("True") || rest.hasPrefix("False") || rest.hasPrefix("None")
+    return isPython ? "; JSON spells these true, false and null" : ""
   }
 
   private var isForeignLetter: Bool { rest[0] >= 0xC3 && rest[0] != 0xE2 && !rest.hasPrefix("\u{FEFF}") }
-
-  private var startsValue: Bool {
-    rest[0].isDigit || Bytes("{[\"-").contains(rest[0]) || rest.hasPrefix("true") || rest.hasPrefix("false")
-      || rest.hasPrefix("null")
-  }
 }
 
 extension Diagnosis {
-  /// Explains a fault that scanning `tape.source` met, or a limit that was passed there.
-  package mutating func explain(
-    _ fault: Fault, scanning tape: borrowing Tape, _ rules: Rules, encoding: Encoding, isLine: Bool = false,
+  /// Ends the message with a hint that names the remedy, which becomes the `fix`.
+  @inline(never) mutating func suggest(_ remedy: Remedy) {
+    self.remedy = remedy
+    let purpose: StaticString =
+      switch remedy {
+      case .nonFinite: "to read it as null"
+      case .badText: "to read it as U+FFFD"
+      case _ where remedy.contains(.lines): "to read it as a stream of JSON Lines"
+      case _ where remedy.contains(.values): "to read it as a stream of values"
+      case _ where remedy.contains(.truncated): "to keep what is complete"
+      case _ where remedy.contains(.repair): "to mend it"
+      default: "to accept it"
+      }
+    cause = "\(cause) (set \(remedy.listed) \(purpose))"
+  }
+
+  /// Explains a fault that scanning `text` onto the tape met, or a limit that was passed on the way.
+  mutating func explain(
+    _ fault: Fault, in text: Bytes, scannedOnto tape: borrowing Tape, _ source: TextSource,
+    by locator: Locator
+  ) throws(Fault) {
+    guard fault.kind != .inputBytes, fault.kind != .outputBytes else {
+      ReadingFault(fault.kind, source).explain(in: &self)
+      return locate(text.base, by: locator)
+    }
+    try explain(fault, in: text, isFirst: tape.nodes.isEmpty, refusal: nil, source, by: locator)
+    try tape.appendPathOfFault(fault, to: &path)
+  }
+
+  /// Explains a fault in `text`, but for its path.
+  @inline(never) mutating func explain(
+    _ fault: Fault, in text: Bytes, isFirst: Bool, refusal: Refusal?, _ source: TextSource,
     by locator: Locator
   ) throws(Fault) {
     if fault.kind == .memory { throw fault }
-    let text = tape.source
-    let reading = ReadingFault(
-      kind: fault.kind, rest: text.from(fault.offset), isFirst: tape.nodes.isEmpty,
-      followsCarriageReturn: text[orZero: fault.offset - 1] == 0x0D, isLine: isLine, encoding: encoding,
-      grammar: rules.grammar, byteLimit: rules.limits.bytes)
+    var reading = ReadingFault(fault.kind, source)
+    reading.rest = text.from(fault.offset)
+    reading.isFirst = isFirst
+    reading.followsDigit = text[orZero: fault.offset - 1].isDigit
+    reading.refusal = refusal
+    if fault.isMendable {
+      var trial = RemedyTrial(source)
+      reading.provenRemedy = try trial.remedy(for: text)
+    }
     reading.explain(in: &self)
-    locate(text.base + fault.offset, by: locator)
-    try tape.appendPathOfFault(fault, to: &path)
+    locate(reading.rest.base, by: locator)
   }
 }

@@ -5,16 +5,16 @@ package struct Report: ~Copyable {
   struct Entry {
     var action: Action
     var path: Bytes
-    var span: (offset: Int, length: Int)
+    var span: Locator.Span
     /// In a stream.
-    var record: (number: Int, line: Int)?
+    var record: (number: Int64, line: Int64)?
     var reason: Bytes?
     /// The pointer to the failure that the action recovered from.
     var at: Bytes?
     /// Further members as JSON, each after a comma.
     var details: Bytes = ""
 
-    init(_ action: Action, path: Bytes, span: (offset: Int, length: Int)) {
+    init(_ action: Action, path: Bytes, span: Locator.Span) {
       self.action = action
       self.path = path
       self.span = span
@@ -82,25 +82,6 @@ package struct Report: ~Copyable {
     try entries.append("},")
     mark.length = entries.count
     mark.entryCount += 1
-  }
-
-  /// Adds a stream's record that was dropped. `locator` is at its start.
-  mutating func add(droppedRecord length: Int, by locator: Locator, because diagnosis: borrowing Diagnosis)
-    throws(Fault)
-  {
-    var entry = Entry(.dropped, path: "", span: (locator.place.offset, length))
-    entry.record = (locator.record ?? 0, locator.place.line)
-    entry.reason = diagnosis.reason
-    entry.at = diagnosis.path.bytes
-    entry.details = diagnosis.details.bytes
-    try list(entry, diagnosis.cause)
-    count(.dropped)
-  }
-
-  /// Counts a dropped record if it cannot be listed, and says whether it did.
-  mutating func countDroppedRecord(ifPast limit: Int) -> Bool {
-    if mark.entryCount >= limit { count(.dropped) }
-    return mark.entryCount >= limit
   }
 
   /// The JSON up to the first entry. It needs no allocation.

@@ -16,7 +16,7 @@ extension Shaper {
       case .missing(let step, let node):
         failure = Failure(complaint: .root, detail: UInt16(clamping: step), node: UInt32(node))
         return nil
-      case .repeated(let key):
+      case .repeated(_, let key):
         failure = Failure(complaint: .repeatedRoot, node: UInt32(key))
         return nil
       }

@@ -16,7 +16,7 @@ struct Framer {
       index &+= 1
       switch mode {
       case .word:
-        if byte.isBlank || Bytes(",:[]{}\"/").contains(byte) { return index - 1 }
+        if byte.endsWord { return index - 1 }
       case .escape: mode = .string
       case .string:
         // A control character is a fault, which the scanner will find.
@@ -33,6 +33,7 @@ struct Framer {
         case .quote: mode = .string
         case ascii("["), ascii("{"): (mode, depth) = (.between, depth + 1)
         case ascii("]"), ascii("}"): (mode, depth) = (.between, depth - 1)
+        case .recordSeparator: return index
         case ascii("/") where allowsComments: mode = .slash
         default: if mode == .start { mode = .word }
         }

@@ -1,23 +1,22 @@
-// text: [ done | the record in progress ……… ]
-//              ↑ start, which `locator` is at or before
-// `text` is a slice of the caller's chunk where it can be. What is left over at its end, and all that
-// has to be transcoded, goes through `pending`. So a record is always whole in one piece of UTF-8, and
-// no result can depend on where a chunk was cut.
+// chunks ─▶ Stream ─▶ UTF-8 ─▶ LineCutter, EventCutter,   ─▶ records ─▶ RecordSink ─▶ Engine
+//                              ElementCutter, ValueCutter
+//
+// A cutter is given a slice of the caller's chunk where that can be, and says how much of it is done with. What
+// is left over, and all that has to be transcoded, goes through `pending`. So a record is always whole in one
+// piece of UTF-8, and no result can depend on where a chunk was cut.
 
-/// Cuts a stream into records for the engine.
+/// Turns chunks of any size and encoding into text for the cutter that the rules name.
 struct Stream: ~Copyable {
   private var isOpen = false
   /// Bytes that wait for the encoding to be known, or for the rest of their character.
   private var raw = Buffer<UInt8>()
-  private(set) var encoding: Encoding?
+  private var encoding: Encoding?
   private var pending = Buffer<UInt8>()
-  private(set) var text: Bytes = ""
-  var start = 0
-  var locator = Locator(Place(), at: Bytes("").base, record: 0)
-  var lines = LineCutter()
-  var envelope = Envelope()
-  /// Why the stream has failed, if it has.
-  var failure = Diagnosis()
+  private var sink = RecordSink()
+  private var lines = LineCutter()
+  private var events = EventCutter()
+  private var elements = ElementCutter()
+  private var values = ValueCutter()
 
   @inline(__always) mutating func abandon() {
     if _slowPath(isOpen) { self = Stream() }
@@ -25,20 +24,21 @@ struct Stream: ~Copyable {
 
   mutating func noteOutOfMemory() {
     isOpen = true
-    failure.setOutOfMemory()
+    sink.failure.setOutOfMemory()
   }
 
-  @inline(__always) var rest: Bytes { text.from(start) }
-
   mutating func feed(
-    _ chunk: Bytes, isLast: Bool, _ engine: inout Engine, _ report: inout Report, _ diagnosis: inout Diagnosis
+    _ chunk: Bytes, isLast: Bool, _ engine: UnsafeMutablePointer<Engine>,
+    _ report: UnsafeMutablePointer<Report>,
+    _ origins: UnsafeMutablePointer<RecordOrigins>, _ diagnosis: inout Diagnosis
   ) throws(Fault) {
     isOpen = true
-    if chunk.count > 1 << 47 {
-      failure.set(.argument, nil, "the chunk is longer than any that memory can hold")
+    sink.connect(engine, report, origins)
+    if Int64(chunk.count) > 1 << 47 {
+      sink.failure.set(.argument, nil, "the chunk is longer than any that memory can hold")
     }
     var unread = chunk
-    while failure.status == .ok {
+    while sink.isSound {
       let isUTF8 = encoding?.width == 1
       let isInPlace = isUTF8 && pending.isEmpty
       // A small slice is usually enough to finish the record that was left over.
@@ -46,20 +46,16 @@ struct Stream: ~Copyable {
       unread = unread.from(slice.count)
       let isEnd = isLast && unread.isEmpty
       if !isInPlace { try take(slice, isEnd: isEnd) }
-      (text, start) = (isInPlace ? slice : pending.bytes, 0)
-      locator.position = text.base
-      if engine.rules.pointee.records == .array {
-        try cutElements(isEnd: isEnd, &engine, &report)
-      } else {
-        try cutLines(isEnd: isEnd, &engine, &report)
-      }
-      if isUTF8, start > 0, rest.count < slice.count, !unread.isEmpty {
+      let text = isInPlace ? slice : pending.bytes
+      let done = try cut(text, isEnd: isEnd)
+      let rest = text.from(done)
+      if isUTF8, done > 0, rest.count < slice.count, !unread.isEmpty {
         unread = Bytes(unread.base - rest.count, count: rest.count + unread.count)
         pending.removeAll()
       } else if isInPlace {
         try pending.append(rest)
       } else {
-        pending.remove(from: 0, to: start)
+        pending.remove(from: 0, to: done)
       }
       if unread.isEmpty { break }
     }
@@ -68,7 +64,18 @@ struct Stream: ~Copyable {
       try smaller.append(pending.bytes)
       pending = smaller
     }
-    if failure.status != .ok { try diagnosis.copy(failure) }
+    if !sink.isSound { try diagnosis.copy(sink.failure) }
+  }
+
+  /// Returns how much of `text` is done with. The sink's locator is left with the place of the rest.
+  private mutating func cut(_ text: Bytes, isEnd: Bool) throws(Fault) -> Int {
+    sink.locator.position = text.base
+    switch sink.rules.pointee.records {
+    case nil, .lines: return try lines.cut(text, isEnd: isEnd, &sink)
+    case .sse: return try events.cut(text, isEnd: isEnd, &sink)
+    case .array: return try elements.cut(text, isEnd: isEnd, &sink)
+    case .values: return try values.cut(text, isEnd: isEnd, &sink)
+    }
   }
 
   private mutating func take(_ slice: Bytes, isEnd: Bool) throws(Fault) {
@@ -80,43 +87,15 @@ struct Stream: ~Copyable {
       let isPlain = raw.count >= 2 && (1..<0xEF).contains(raw[0]) && raw[1] != 0
       guard isPlain || raw.count >= 4 || isEnd else { return }
       let found = Encoding(of: raw.bytes)
-      (encoding, used) = (found, found.markLength)
+      encoding = found
+      sink.encoding = found
+      used = found.markLength
       if found.width == 1 {
-        locator.place.offset = used
+        sink.locator.place = Place(offset: used)
         return try pending.append(raw.bytes.from(used))
       }
     }
     used += try encoding.unsafelyUnwrapped.transcode(raw.bytes.from(used), isLast: isEnd, to: &pending)
     raw.remove(from: 0, to: used)
-  }
-
-  /// Ends the record that the engine has just written, leaving room for a NUL.
-  @inline(__always) mutating func endRecord(_ engine: inout Engine) {
-    engine.output.appendUnchecked(.newline)
-    locator.record = locator.record.unsafelyUnwrapped &+ 1
-  }
-
-  /// Drops and reports a record that failed, if `isDroppable` and the rules say so; else fails the stream.
-  mutating func reject(
-    _ record: Bytes, length: Int, _ fault: Fault, isDroppable: Bool, _ engine: inout Engine,
-    _ report: inout Report
-  ) throws(Fault) {
-    if fault.kind == .memory { throw fault }
-    let rules = engine.rules
-    let isDropped = isDroppable && rules.pointee.dropsBadRecords
-    if !isDropped || !report.countDroppedRecord(ifPast: rules.pointee.limits.report) {
-      locator.advance(to: record.base)
-      let isLine = rules.pointee.records != .array
-      try engine.explain(
-        fault, in: record, encoding: encoding ?? Encoding(), isLine: isLine, by: locator, &failure)
-      guard isDropped else { return }
-      let mark = report.mark
-      do { try report.add(droppedRecord: length, by: locator, because: failure) } catch {
-        report.truncate(to: mark)
-        throw error
-      }
-      failure.clear()
-    }
-    locator.record = locator.record.unsafelyUnwrapped + 1
   }
 }

@@ -5,7 +5,7 @@ struct EventLister: ~Copyable {
     /// Where in `paths` lie the pointers to the value and to the failure inside it. An end of -1 is none.
     var path = (start: 0, end: 0)
     var failurePath = (start: 0, end: 0)
-    var line = 0
+    var line: Int64 = 0
   }
 
   /// A node whose path is wanted, for one of the two paths of a listed event.
@@ -56,6 +56,10 @@ struct EventLister: ~Copyable {
         span: locator.span(of: tape.text(tape.origin(Int(event.node)))))
       if let record = locator.record { entry.record = (record, each.line) }
       if let cause = event.cause, event.action != .filled { entry.reason = explainer.reason(of: cause) }
+      // Under `repair`, each entry about the text's spelling has a reason.
+      if rules.pointee.syntax == .repair, event.action == .nulled, event.cause == nil {
+        entry.reason = "non-finite"
+      }
       if event.recoveredFailure != nil {
         entry.at = paths.bytes.slice(each.failurePath.start, each.failurePath.end)
       }

@@ -122,8 +122,12 @@ struct Explainer: ~Copyable {
       let step = rules.pointee.root[Int(failure.detail)]
       let isNameInArray = tape.kind(node) == .array && Pointer.index(step) == nil
       let advice: StaticString = isNameInArray ? " (a step * takes each of its elements)" : ""
-      return "expected \(quoting: step) here for \"root\", found \(found) without it\(advice)"
+      return "\(Self.missingRootMessage(step: step, in: found))\(advice)"
     }
+  }
+
+  static func missingRootMessage(step: Bytes, in found: Message) -> Message {
+    "expected \(quoting: step) here for \"root\", found \(found) without it"
   }
 
   static func repeatedRootMessage(_ key: Message) -> Message {

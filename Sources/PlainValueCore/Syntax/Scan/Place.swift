@@ -1,11 +1,12 @@
 /// A place in the UTF-8 form of the input. Hot loops carry only offsets; lines and columns are
 /// counted when someone asks.
 package struct Place: BitwiseCopyable {
-  package var offset = 0
-  package var line = 1
-  package var column = 1
+  // A stream can be longer than the address space.
+  package var offset: Int64 = 0
+  package var line: Int64 = 1
+  package var column: Int64 = 1
 
-  package init(offset: Int = 0) { self.offset = offset }
+  package init(offset: Int = 0) { self.offset = Int64(offset) }
 
   package mutating func advance(over text: Bytes) {
     var index = 0
@@ -13,7 +14,7 @@ package struct Place: BitwiseCopyable {
       let block = ByteBlock(loading: text.base + index)
       index &+= ByteBlock.size
       guard (block.matching(.newline) | block.signed(below: 0)).bits != 0 else {
-        column &+= ByteBlock.size
+        column &+= Int64(ByteBlock.size)
         continue
       }
       var newlines = block.matching(.newline).bits
@@ -24,11 +25,11 @@ package struct Place: BitwiseCopyable {
         (column, width, following) = (1, width &- lineStart, following &>> lineStart)
         while newlines != 0 { (line, newlines) = (line &+ 1, newlines & (newlines &- 1)) }
       }
-      column &+= following == 0 ? width : width &- following.nonzeroBitCount
+      column &+= Int64(following == 0 ? width : width &- following.nonzeroBitCount)
     }
     for byte in text.from(index) where !byte.isContinuation {
       (line, column) = byte == .newline ? (line + 1, 1) : (line, column + 1)
     }
-    offset += text.count
+    offset += Int64(text.count)
   }
 }

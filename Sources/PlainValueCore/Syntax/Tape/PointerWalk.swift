@@ -5,8 +5,8 @@ struct PointerWalk: ~Copyable {
     case found(Int)
     /// The value at `node` lacks the step with this number.
     case missing(step: Int, node: Int)
-    /// The key at this node is a step, and its object has it twice.
-    case repeated(key: Int)
+    /// The key at this node is the step with this number, and its object has it twice.
+    case repeated(step: Int, key: Int)
   }
 
   /// The elements of an array that are still to be visited.
@@ -18,8 +18,9 @@ struct PointerWalk: ~Copyable {
 
   /// Whether a `*` has met an array.
   private(set) var hasSpread = false
-  /// The element that the last stop lies in, of the innermost array that was spread.
+  /// The element that the last stop lies in, of the innermost array that was spread, and the step after it.
   private(set) var element = 0
+  private(set) var stepAfterElement = 0
   private var forks = Buffer<Fork>()
   private var scratch = Buffer<UInt8>()
 
@@ -39,22 +40,23 @@ struct PointerWalk: ~Copyable {
         continue
       }
       element = fork.next
+      stepAfterElement = fork.step
       forks.last.next = tape.next(element)
-      if let stop = try follow(steps, from: fork.step, in: tape) { return stop }
+      if let stop = try follow(steps, in: tape) { return stop }
     }
     return nil
   }
 
   /// Nil if the way forks before it ends.
-  private mutating func follow(_ steps: Table<Bytes>, from first: Int, in tape: borrowing Tape) throws(Fault)
+  private mutating func follow(_ steps: Table<Bytes>, in tape: borrowing Tape) throws(Fault)
     -> Stop?
   {
     var node = element
-    for step in first..<steps.count {
+    for step in stepAfterElement..<steps.count {
       var found: Int?
       if tape.kind(node) == .object {
         for key in tape.children(node) where try tape.string(key).decoded(in: &scratch) == steps[step] {
-          guard found == nil else { return .repeated(key: key) }
+          guard found == nil else { return .repeated(step: step, key: key) }
           found = key + 1
         }
       } else if tape.kind(node) == .array, steps[step] == "*" {

@@ -1,0 +1,107 @@
+// text ─▶ Engine.clean ─ a syntax fault ─▶ Repairer ─▶ strict JSON ─▶ Engine.clean, with a map back to the text
+//
+// So valid JSON pays nothing for the rules that read more.
+
+/// Runs the repair pass under a handle's rules, and remembers how far the last document got.
+struct Mender: ~Copyable {
+  enum Stage {
+    /// The document was read as it stands.
+    case unused
+    case refused, mended
+  }
+
+  private let rules: UnsafePointer<Rules>
+  private(set) var rewrite = Rewrite()
+  fileprivate(set) var stage = Stage.unused
+
+  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+
+  mutating func removeAll(keepingAtMost limit: Int) { rewrite.removeAll(keepingAtMost: limit) }
+
+  /// Whether a document with this fault is to be mended.
+  @inline(__always) func takes(_ fault: Fault) -> Bool {
+    rules.pointee.mendsText && (rules.pointee.grammar.replacesBadText ? fault.isSyntax : fault.isMendable)
+  }
+
+  /// Returns the map, whose `written` is the JSON. Its anchors are left out unless `mapsOffsets`.
+  mutating func mend(_ text: Bytes, mapsOffsets: Bool, for report: borrowing Report) throws(Fault)
+    -> OffsetMap
+  {
+    let leniency = Leniency(
+      syntax: rules.pointee.syntax, truncation: rules.pointee.truncation, grammar: rules.pointee.grammar,
+      listLimit: report.room(under: rules.pointee.limits), listsRespellings: rules.pointee.listsEverything,
+      mapsOffsets: mapsOffsets)
+    stage = .refused
+    try Repairer.mend(text, leniency, into: &rewrite)
+    stage = .mended
+    return rewrite.map
+  }
+
+  fileprivate mutating func explain(
+    _ fault: Fault, _ source: TextSource, by locator: Locator, _ diagnosis: inout Diagnosis
+  ) throws(Fault) {
+    let isFirst = rewrite.refusal == .empty || rewrite.text.upTo(fault.offset).allSatisfy { $0.isBlank }
+    try diagnosis.explain(
+      fault, in: rewrite.text, isFirst: isFirst, refusal: rewrite.refusal, source, by: locator)
+    try diagnosis.path.append(rewrite.currentPath())
+  }
+}
+
+extension Engine {
+  /// Cleans a whole document in the rules' syntax. After a fault, `explain(_:inDocument:…)` can tell why.
+  @inline(__always) mutating func clean(
+    document text: Bytes, allowsPretty: Bool, _ report: inout Report, by locator: inout Locator
+  ) throws(Fault) {
+    mender.stage = .unused
+    do throws(Fault) {
+      _ = try clean(text, .document, allowsPretty: allowsPretty, &report, by: &locator)
+    } catch {
+      guard mender.takes(error) else { throw error }
+      try clean(mending: text, allowsPretty: allowsPretty, &report, by: locator)
+    }
+  }
+
+  /// With no schema, a place is seldom asked for and a map would double the memory. So the first try has none,
+  /// and if it ends in an error or an entry, the work is done again.
+  @inline(never) private mutating func clean(
+    mending text: Bytes, allowsPretty: Bool, _ report: inout Report, by locator: Locator
+  ) throws(Fault) {
+    let mark = report.mark
+    let start = output.count
+    var mapsOffsets = !rules.pointee.isDirect
+    while true {
+      let map = try mender.mend(text, mapsOffsets: mapsOffsets, for: report)
+      do throws(Fault) {
+        try report.add(repairsOf: mender.rewrite, by: locator)
+        let room = report.room(under: rules.pointee.limits)
+        try locator.following(map) { (locator) throws(Fault) in
+          _ = try clean(map.written, .document, allowsPretty: allowsPretty, &report, by: &locator)
+        }
+        if mapsOffsets || report.room(under: rules.pointee.limits) == room { return }
+      } catch {
+        if mapsOffsets || error.kind == .memory {
+          report.truncate(to: mark)
+          throw error
+        }
+      }
+      report.truncate(to: mark)
+      output.count = start
+      mapsOffsets = true
+    }
+  }
+
+  @inline(never) mutating func explain(
+    _ fault: Fault, inDocument text: Bytes, _ source: TextSource, by locator: Locator,
+    _ diagnosis: inout Diagnosis
+  ) throws(Fault) {
+    switch mender.stage {
+    case .unused: try explain(fault, in: text, source, by: locator, &diagnosis)
+    case .refused: try mender.explain(fault, source, by: locator, &diagnosis)
+    case .mended:
+      let map = mender.rewrite.map
+      try locator.following(map) { (locator) throws(Fault) in
+        try explain(fault, in: map.written, source, by: locator, &diagnosis)
+      }
+    }
+  }
+}

@@ -1,0 +1,127 @@
+/// Reads one token, comment or record at a time from a stream that only the grammar cuts. Each function is given
+/// the text from that part on, and returns nil if the part is not all there yet or has a fault.
+struct PartReader: ~Copyable {
+  /// What has to come after a part.
+  struct Follower {
+    /// The fault if something else does.
+    var kind: Fault.Kind
+    /// Whether the stream may end instead. If not, a number at its end may have lost digits.
+    var mayBeEnd: Bool
+  }
+
+  /// A fault, counted from the part's start, that waits for the bytes after it, which help to name its cause.
+  var fault: Fault?
+  /// The last token that was read.
+  private(set) var tape = Tape()
+  private var framer = Framer()
+  private var faultPath = Buffer<UInt8>()
+
+  /// The part's text, and whether it showed its own end; nil if more may come.
+  private mutating func frame(_ rest: Bytes, isEnd: Bool, _ rules: UnsafePointer<Rules>) -> (
+    Bytes, isWhole: Bool
+  )? {
+    let limit = rules.pointee.limits.bytes
+    let text = rest.count > limit ? rest.upTo(limit + 1) : rest
+    let length = framer.length(in: text, allowsComments: rules.pointee.grammar.isRelaxed)
+    guard length != nil || isEnd || text.count > limit else { return nil }
+    framer = Framer()
+    guard let length, length <= limit else { return (text, false) }
+    return (text.upTo(length), true)
+  }
+
+  /// `unexpected` is the fault if the slash starts no comment.
+  mutating func commentLength(
+    _ rest: Bytes, isEnd: Bool, else unexpected: Fault, _ rules: UnsafePointer<Rules>
+  ) -> Int? {
+    guard let (text, isWhole) = frame(rest, isEnd: isEnd, rules) else { return nil }
+    if !text.hasPrefix("//"), !text.hasPrefix("/*") {
+      fault = unexpected
+    } else if text.count > rules.pointee.limits.bytes {
+      fault = Fault(.inputBytes)
+    } else if !isWhole, text.hasPrefix("/*") {
+      fault = Fault(.commentEnd, at: text.count)
+    }
+    return fault == nil ? text.count : nil
+  }
+
+  /// Reads a key or a scalar onto the tape.
+  mutating func tokenLength(
+    _ rest: Bytes, isEnd: Bool, before follower: Follower, _ rules: UnsafePointer<Rules>
+  )
+    throws(Fault) -> Int?
+  {
+    guard let (text, isWhole) = frame(rest, isEnd: isEnd, rules) else { return nil }
+    return try scan(text, isWhole: isWhole, before: follower, rules) ? text.count : nil
+  }
+
+  /// Whether the framed text is one sound value. If not, the fault is noted.
+  private mutating func scan(
+    _ text: Bytes, isWhole: Bool, before follower: Follower, _ rules: UnsafePointer<Rules>
+  )
+    throws(Fault) -> Bool
+  {
+    let limit = rules.pointee.limits.bytes
+    var found = Fault(follower.kind, at: text.count)
+    do throws(Fault) {
+      try tape.scan(text.upTo(limit), rules.pointee.grammar)
+      if isWhole || (follower.mayBeEnd && text.count <= limit) { return true }
+    } catch {
+      if error.kind == .memory { throw error }
+      if error.kind == .end { found.offset = error.offset } else { found = error }
+      try tape.appendPathOfFault(found, to: &faultPath)
+    }
+    // Near the cut, a fault may be the cut's own doing.
+    if text.count > limit, found.offset > limit - ReadingFault.lookahead {
+      found = Fault(.inputBytes)
+      faultPath.removeAll()
+    }
+    fault = found
+    return false
+  }
+
+  /// Hands a record to the sink. `root` applies to it if it `isDocument`.
+  @_transparent mutating func recordLength(
+    _ rest: Bytes, isEnd: Bool, isDocument: Bool, before follower: Follower, _ sink: inout RecordSink
+  ) throws(Fault) -> Int? {
+    // Most records are whole and sound, and a container shows its own end, so it needs no framing.
+    if framer.isFresh, rest[0] | 0x20 == ascii("{"), !isDocument {
+      do throws(Fault) {
+        return try sink.write(rest.upTo(sink.rules.pointee.limits.bytes), .leadingElement)
+      } catch {
+        if error.kind == .memory { throw error }
+      }
+    }
+    guard let (text, isWhole) = frame(rest, isEnd: isEnd, sink.rules) else { return nil }
+    if !isWhole, try !scan(text, isWhole: false, before: follower, sink.rules) { return nil }
+    return try take(record: text, isDocument: isDocument, before: follower, &sink)
+  }
+
+  @inline(never) mutating func take(
+    record text: Bytes, isDocument: Bool, before follower: Follower, _ sink: inout RecordSink
+  )
+    throws(Fault) -> Int?
+  {
+    framer = Framer()
+    do throws(Fault) {
+      if isDocument { try sink.write(document: text) } else { try sink.write(text, .element) }
+    } catch {
+      if error.isMendable, try !scan(text, isWhole: true, before: follower, sink.rules) { return nil }
+      try sink.reject(text, error, isDocument: isDocument)
+    }
+    return text.count
+  }
+
+  /// Fails the stream with the fault that waits, if there is one and enough has come after it.
+  @inline(never) func explainFault(_ rest: Bytes, isEnd: Bool, isFirst: Bool, _ sink: inout RecordSink)
+    throws(Fault)
+  {
+    guard let fault, isEnd || rest.count - fault.offset >= ReadingFault.lookahead else { return }
+    var reading = ReadingFault(fault.kind, sink.source)
+    reading.rest = rest.from(fault.offset).upTo(ReadingFault.lookahead)
+    reading.isFirst = isFirst
+    reading.followsDigit = rest[orZero: fault.offset - 1].isDigit
+    reading.explain(in: &sink.failure)
+    sink.failure.locate(reading.rest.base, by: sink.locator)
+    try sink.failure.path.append(faultPath.bytes)
+  }
+}

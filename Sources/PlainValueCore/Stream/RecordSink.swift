@@ -1,0 +1,214 @@
+/// Takes the records that a cutter finds: has each cleaned and numbered, and drops or fails on a bad one.
+struct RecordSink: ~Copyable {
+  /// It is never past the start of the next record.
+  var locator = Locator(Place(), at: Bytes("").base, record: 0)
+  var encoding = Encoding()
+  /// Why the stream has failed, if it has.
+  var failure = Diagnosis()
+  private var call: Call?
+  /// A document in which `root` may find several records.
+  private var tape = Tape()
+  private var walk = PointerWalk()
+
+  /// What lasts for one call only, since a handle may move between two.
+  private struct Call {
+    let engine: UnsafeMutablePointer<Engine>
+    let report: UnsafeMutablePointer<Report>
+    let origins: UnsafeMutablePointer<RecordOrigins>
+    let mayFindSeveral: Bool
+  }
+
+  mutating func connect(
+    _ engine: UnsafeMutablePointer<Engine>, _ report: UnsafeMutablePointer<Report>,
+    _ origins: UnsafeMutablePointer<RecordOrigins>
+  ) {
+    call = Call(
+      engine: engine, report: report, origins: origins,
+      mayFindSeveral: engine.pointee.rules.pointee.root.contains("*"))
+  }
+
+  @inline(__always) private var engine: UnsafeMutablePointer<Engine> { call.unsafelyUnwrapped.engine }
+  @inline(__always) private var report: UnsafeMutablePointer<Report> { call.unsafelyUnwrapped.report }
+  @inline(__always) var rules: UnsafePointer<Rules> { engine.pointee.rules }
+  @inline(__always) var isSound: Bool { failure.status == .ok }
+
+  var source: TextSource {
+    let unit: TextSource.Unit =
+      rules.pointee.framesByGrammar ? .part : rules.pointee.records == .sse ? .event : .line
+    return TextSource(unit, in: encoding, under: rules)
+  }
+
+  // MARK: Good records
+
+  /// Takes a line or an event. One that is blank is no record.
+  @inline(__always) mutating func take(document text: Bytes) throws(Fault) {
+    do throws(Fault) { try write(document: text) } catch {
+      if !engine.pointee.foundNothing(error, in: text) { try reject(text, error, isDocument: true) }
+    }
+  }
+
+  /// Writes what `root` finds in `text`. After a fault nothing has changed, and `reject` can tell why.
+  @inline(__always) mutating func write(document text: Bytes) throws(Fault) {
+    if _slowPath(call.unsafelyUnwrapped.mayFindSeveral), try spread(text) { return }
+    let start = beginRecord(text)
+    let call = call.unsafelyUnwrapped
+    try call.engine.pointee.clean(document: text, allowsPretty: false, &call.report.pointee, by: &locator)
+    try endRecord(text, from: start)
+  }
+
+  /// The same for a value to which `root` does not apply. Returns its length.
+  @inline(__always) @discardableResult mutating func write(_ text: Bytes, _ extent: Engine.Extent)
+    throws(Fault) -> Int
+  {
+    let start = beginRecord(text)
+    let call = call.unsafelyUnwrapped
+    let length = try call.engine.pointee.clean(
+      text, extent, allowsPretty: false, &call.report.pointee, by: &locator)
+    try endRecord(text.upTo(length), from: start)
+    return length
+  }
+
+  /// The record's place, if origins are kept.
+  @inline(__always) private mutating func beginRecord(_ text: Bytes) -> Locator? {
+    guard _slowPath(call.unsafelyUnwrapped.origins.pointee.isKept) else { return nil }
+    locator.advance(to: text.base)
+    return locator
+  }
+
+  /// The engine has left room for the newline, and for a NUL.
+  @inline(__always) private mutating func endRecord(_ text: Bytes, from start: Locator?) throws(Fault) {
+    engine.pointee.output.appendUnchecked(.newline)
+    locator.record = locator.record.unsafelyUnwrapped &+ 1
+    if let start { try call.unsafelyUnwrapped.origins.pointee.add(text, by: start) }
+  }
+
+  // MARK: Several records in one document
+
+  /// Takes each value that `root` finds through a `*`. False, with nothing done, if the text is not sound or no
+  /// `*` meets an array: it is then one record like any other.
+  @inline(never) private mutating func spread(_ text: Bytes) throws(Fault) -> Bool {
+    var map: OffsetMap?
+    do throws(Fault) {
+      do { try tape.scan(text, rules.pointee.grammar) } catch {
+        guard engine.pointee.mender.takes(error) else { throw error }
+        map = try engine.pointee.mender.mend(text, mapsOffsets: true, for: report.pointee)
+        try tape.scan(map.unsafelyUnwrapped.written, rules.pointee.grammar)
+      }
+    } catch {
+      if error.kind == .memory { throw error }
+      return false
+    }
+    try walk.begin()
+    let first = try walk.next(rules.pointee.root, in: tape)
+    guard walk.hasSpread else { return false }
+    guard let map else {
+      try takeStops(from: first)
+      return true
+    }
+    try report.pointee.add(repairsOf: engine.pointee.mender.rewrite, by: locator)
+    try locator.following(map) { (mapped) throws(Fault) in
+      locator = mapped
+      defer { locator.map = nil }
+      try takeStops(from: first)
+    }
+    return true
+  }
+
+  private mutating func takeStops(from first: PointerWalk.Stop?) throws(Fault) {
+    var next = first
+    while let stop = next, isSound {
+      switch stop {
+      case .found(let node):
+        do throws(Fault) { try write(tape.text(node), .element) } catch {
+          try reject(tape.text(node), error, isDocument: false)
+        }
+      case .missing(let step, let node): try rejectElement(at: node, step: step, isRepeated: false)
+      case .repeated(let step, let key): try rejectElement(at: key, step: step, isRepeated: true)
+      }
+      next = try walk.next(rules.pointee.root, in: tape)
+    }
+  }
+
+  /// An element in which the rest of `root` leads nowhere stands for the record that it should have held.
+  @inline(never) private mutating func rejectElement(at node: Int, step: Int, isRepeated: Bool) throws(Fault)
+  {
+    let element = tape.text(walk.element)
+    let root = rules.pointee.root
+    try reject(element, isDroppable: true) { (sink) throws(Fault) in
+      let found = sink.tape.description(of: node)
+      if isRepeated {
+        sink.failure.set(.key, "duplicate", Explainer.repeatedRootMessage(found))
+      } else {
+        sink.failure.set(.value, "root", Explainer.missingRootMessage(step: root[step], in: found))
+      }
+      sink.failure.locate(sink.tape.text(node).base, by: sink.locator)
+      for name in root[sink.walk.stepAfterElement..<(isRepeated ? step + 1 : step)] {
+        try sink.failure.path.append(step: name)
+      }
+    }
+  }
+
+  // MARK: Bad records
+
+  /// Drops a record that `write` refused, or fails the stream. Where the grammar tells the records apart, only
+  /// a fault in a value can be dropped.
+  @inline(never) mutating func reject(_ text: Bytes, _ fault: Fault, isDocument: Bool) throws(Fault) {
+    if fault.kind == .memory { throw fault }
+    let engine = engine
+    try reject(text, isDroppable: fault.kind == .explained || !rules.pointee.framesByGrammar) {
+      (sink) throws(Fault) in
+      if isDocument {
+        try engine.pointee.explain(fault, inDocument: text, sink.source, by: sink.locator, &sink.failure)
+      } else {
+        try engine.pointee.explain(fault, in: text, sink.source, by: sink.locator, &sink.failure)
+      }
+    }
+  }
+
+  /// The same for a record that is past the limit, and whose text may be gone. It starts at the locator.
+  @inline(never) mutating func rejectLongRecord(length: Int64) throws(Fault) {
+    try reject(Bytes(locator.position, count: 0), length: length, isDroppable: true) { sink in
+      ReadingFault(.inputBytes, sink.source).explain(in: &sink.failure)
+      sink.failure.locate(sink.locator.position, by: sink.locator)
+    }
+  }
+
+  /// `explain` sets the failure. It is not called for a record that is only counted.
+  @inline(__always) private mutating func reject(
+    _ text: Bytes, length: Int64? = nil, isDroppable: Bool, explain: (inout RecordSink) throws(Fault) -> Void
+  ) throws(Fault) {
+    let isDropped = isDroppable && rules.pointee.dropsBadRecords
+    if !isDropped || report.pointee.room(under: rules.pointee.limits) > 0 {
+      locator.advance(to: text.base)
+      try explain(&self)
+      guard isDropped else { return }
+      try listDropped(length: length ?? locator.span(of: text).length)
+    }
+    report.pointee.count(.dropped)
+    locator.record = locator.record.unsafelyUnwrapped + 1
+  }
+
+  /// Turns the failure into an entry.
+  @inline(never) private mutating func listDropped(length: Int64) throws(Fault) {
+    var errors = Buffer<UInt8>()
+    if rules.pointee.listsAllErrors, failure.details.isEmpty {
+      try errors.append(",\"errors\":[")
+      try failure.append(jsonTo: &errors)
+      try errors.append("]")
+    }
+    var entry = Report.Entry(.dropped, path: "", span: (locator.place.offset, length))
+    entry.record = (locator.record ?? 0, locator.place.line)
+    entry.reason = failure.reason
+    entry.at = failure.path.bytes
+    entry.details = errors.isEmpty ? failure.details.bytes : errors.bytes
+    try report.pointee.list(entry, failure.cause)
+    withExtendedLifetime(errors) {}
+    failure.clear()
+  }
+
+  /// Fails the stream, for a cause that lies outside any record.
+  mutating func fail(_ status: Status, _ reason: Bytes, _ cause: Message, at position: UnsafePointer<UInt8>) {
+    failure.set(status, reason, cause)
+    failure.locate(position, by: locator)
+  }
+}

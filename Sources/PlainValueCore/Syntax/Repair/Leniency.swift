@@ -1,0 +1,37 @@
+/// The languages that can be read. Each takes all that the one before it takes.
+package enum Syntax: UInt8, BitwiseCopyable, Comparable {
+  case strict, relaxed, json5, repair
+
+  static var names: Vocabulary { "strict relaxed json5 repair" }
+
+  @_transparent package static func < (left: Syntax, right: Syntax) -> Bool { left.rawValue < right.rawValue }
+}
+
+/// What becomes of text that ends inside a container.
+package enum Truncation: UInt8, BitwiseCopyable { case error, drop, keep }
+
+/// What the repair pass is asked to take, and how much it is to remember.
+struct Leniency: BitwiseCopyable {
+  var syntax = Syntax.strict
+  var truncation = Truncation.error
+  var grammar = Grammar()
+  /// How many repairs may be listed. All are counted.
+  var listLimit = 0
+  var listsRespellings = false
+  /// Whether places in the JSON will have to be traced back to the text.
+  var mapsOffsets = false
+}
+
+/// Why the repair pass refused a text, where the fault's kind and place would not tell.
+enum Refusal: UInt8, BitwiseCopyable {
+  /// The text around the value holds what could be another value, or a part of this one.
+  case prose
+  case empty, html, nonFinite, longHexadecimal, loneUndefined
+  /// A string has a backslash that is no escape, beside one that is.
+  case mixedBackslashes
+  case mixedQuotes, joinedStrings, parentheses
+  /// The text, or its fence, ends inside a container.
+  case cutOff
+  /// The same, before any value in it was complete.
+  case nothingLeft
+}

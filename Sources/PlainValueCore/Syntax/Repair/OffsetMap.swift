@@ -1,0 +1,36 @@
+// given     {id: 7, /* kg */ w: .5}
+// written   {"id": 7,   "w": 0.5}
+// anchors        ↑     ↑   ↑    ↑      one after each edit that changes a length
+
+/// Leads from the start or the end of a token in rewritten text to the same place in the text as it was given.
+package struct OffsetMap: BitwiseCopyable {
+  /// From here to the next anchor, the two texts run side by side.
+  struct Anchor: BitwiseCopyable {
+    var written: UInt32
+    var given: UInt32
+  }
+
+  let given: Bytes
+  let written: Bytes
+  /// In the order of the text.
+  let anchors: Table<Anchor>
+
+  func origin(of position: UnsafePointer<UInt8>) -> UnsafePointer<UInt8> {
+    let offset = position - written.base
+    guard let anchor = anchors.last(before: { Int($0.written) > offset }) else { return given.base + offset }
+    return given.base + min(Int(anchor.given) + (offset - Int(anchor.written)), given.count)
+  }
+}
+
+extension Table where Element: BitwiseCopyable {
+  /// The last element for which `isPast` is false, by bisection. Once it is true, it must stay so.
+  func last(before isPast: (Element) -> Bool) -> Element? {
+    var low = 0
+    var high = count
+    while low < high {
+      let middle = low + (high - low) / 2
+      if isPast(self[middle]) { high = middle } else { low = middle + 1 }
+    }
+    return low > 0 ? self[low - 1] : nil
+  }
+}

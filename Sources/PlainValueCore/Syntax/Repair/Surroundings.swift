@@ -1,0 +1,223 @@
+// )]}'   <think>…</think>   prose   ```json   VALUE   prose   ```   prose
+//                                  callback(  VALUE  );
+
+/// Finds the value in text that holds more, and drops the rest. It never chooses between two values:
+/// text that could be one, or a part of one, is refused.
+struct Surroundings {
+  private var isJSONP = false
+  /// The first byte of the value.
+  private var lead: UInt8 = 0
+
+  // MARK: Before the value
+
+  /// Returns where the value starts.
+  mutating func findValue(_ rewrite: inout Rewrite) throws(Fault) -> Int {
+    var start = try Spaces.end(from: 0, &rewrite)
+    if start == rewrite.text.count { throw rewrite.refuse(.empty, .value, at: start) }
+    if rewrite.syntax == .repair {
+      start = try Self.skipPrefix(at: start, &rewrite)
+      start = try Self.skipThought(at: start, &rewrite)
+      start = try skipIntroduction(at: start, &rewrite)
+    }
+    lead = rewrite.text[orZero: start]
+    return start
+  }
+
+  /// Takes the span out, and returns where the next token starts.
+  private static func skip(_ start: Int, _ end: Int, _ reason: Repair.Reason?, _ rewrite: inout Rewrite)
+    throws(Fault)
+    -> Int
+  {
+    if let reason { try rewrite.note(reason, start, end) }
+    try rewrite.blank(start, end)
+    return try Spaces.end(from: end, &rewrite)
+  }
+
+  private static func skipPrefix(at start: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
+    let rest = rewrite.text.from(start)
+    let prefixes: Vocabulary = ")]}', )]}' while(1); for(;;);"
+    guard
+      let prefix = rest.hasPrefix("for (;;);") ? "for (;;);" : prefixes.first(where: { rest.hasPrefix($0) })
+    else {
+      return start
+    }
+    return try skip(start, start + prefix.count, .prefix, &rewrite)
+  }
+
+  private static func skipThought(at start: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
+    let text = rewrite.text
+    guard text.from(start).hasPrefix("<think>") else { return start }
+    let closer: Bytes = "</think>"
+    guard
+      let end = (start..<text.count).first(where: {
+        text[$0] == ascii("<") && text.from($0).hasPrefix(closer)
+      })
+    else { throw Fault(.value, at: text.count) }
+    try dropProse(start, end + closer.count, &rewrite)
+    return try Spaces.end(from: end + closer.count, &rewrite)
+  }
+
+  private mutating func skipIntroduction(at start: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
+    let text = rewrite.text
+    let rest = text.from(start)
+    if rest.first == ascii("<") { throw rewrite.refuse(.html, .value, at: start) }
+    // A control character starts no prose, but a file that is not text.
+    if rest[orZero: 0] < 0x20 || Bytes("{[(").contains(rest[0]) || Self.startsWithQuote(rest) { return start }
+    if let length = Self.callLength(rest) {
+      isJSONP = true
+      return try Self.skip(start, start + length, .jsonp, &rewrite)
+    }
+    let prose = Prose(in: text, from: start)
+    if prose.endsAtFence, !Self.isScalarWithComment(rest) {
+      try Self.dropProse(start, prose.end, &rewrite)
+      rewrite.isFenced = true
+      return try Self.skip(prose.end, Self.endOfLabel(in: text, fence: prose.end), .codeFence, &rewrite)
+    }
+    let bracket = prose.firstBracket
+    if bracket == text.count || Self.startsLikeData(rest) { return start }
+    guard text[bracket] == ascii("{") || Self.introducesArray(text.upTo(bracket + 1)) else {
+      throw rewrite.refuse(.prose, .value, at: bracket)
+    }
+    try Self.dropProse(start, bracket, &rewrite)
+    return bracket
+  }
+
+  /// The length of the dotted name and the parenthesis that `text` starts with, if a container follows them.
+  private static func callLength(_ text: Bytes) -> Int? {
+    var length = 0
+    repeat {
+      let name = text.from(length).leadingWord
+      guard !name.isEmpty, !name[0].isDigit, length + name.count < text.count else { return nil }
+      length += name.count + 1
+    } while text[length - 1] == ascii(".")
+    let next = text.from(length).first { !$0.isBlank } ?? 0
+    return text[length - 1] == ascii("(") && next | 0x20 == ascii("{") ? length : nil
+  }
+
+  private static func isScalarWithComment(_ text: Bytes) -> Bool {
+    guard startsLikeData(text), let slash = text.index(of: ascii("/")) else { return false }
+    let isOneWord = !text.upTo(slash).drop { !$0.isBlank }.contains { !$0.isBlank }
+    return isOneWord && Bytes("/*").contains(text[orZero: slash + 1])
+  }
+
+  private static func endOfLabel(in text: Bytes, fence: Int) -> Int {
+    let fenceEnd = endOfFence(in: text, from: fence)
+    var start = fenceEnd
+    while text[orZero: start] == 0x20 { start += 1 }
+    guard text[orZero: start].isLetter, start == fenceEnd || !startsLikeData(text.from(start)) else {
+      return fenceEnd
+    }
+    var end = start
+    while text[orZero: end].isInIdentifier || Bytes("+-.").contains(text[orZero: end]) { end += 1 }
+    return end
+  }
+
+  private static func endOfFence(in text: Bytes, from start: Int) -> Int {
+    (start..<text.count).first { text[$0] != ascii("`") } ?? text.count
+  }
+
+  /// Whether `text` ends in a `[` that stands where data would, and a citation or a link would not.
+  private static func introducesArray(_ text: Bytes) -> Bool {
+    var before = text.count - 2
+    while text[orZero: before] == 0x20 || text[orZero: before] == 9 { before -= 1 }
+    return text.last == ascii("[") && Bytes("\r\n:=").contains(text[orZero: before])
+  }
+
+  // MARK: After the value
+
+  /// Takes all that follows the value, from `offset` on.
+  func finish(from offset: Int, _ rewrite: inout Rewrite) throws(Fault) {
+    let text = rewrite.text
+    var start = try Spaces.end(from: offset, &rewrite)
+    if isJSONP, start < text.count || rewrite.leniency.truncation == .error {
+      guard text[orZero: start] == ascii(")") else { throw Fault(.end, at: start) }
+      start = try Self.skip(start, start + 1, nil, &rewrite)
+      if text[orZero: start] == ascii(";") { start = try Self.skip(start, start + 1, nil, &rewrite) }
+    }
+    if start == text.count { return }
+    let isAtFence = rewrite.isFenced && text.from(start).hasPrefix("```")
+    guard isAtFence || mayPrecede(text.from(start), rewrite.syntax) else { throw Fault(.end, at: start) }
+    var prose = Prose(in: text, from: start)
+    var end = min(prose.firstBracket, prose.end)
+    if rewrite.isFenced, prose.endsAtFence, end == prose.end {
+      try Self.dropProse(start, end, &rewrite)
+      start = Self.endOfFence(in: text, from: end)
+      try rewrite.blank(end, start)
+      prose = Prose(in: text, from: start)
+      end = prose.end
+    }
+    guard end == text.count else { throw rewrite.refuse(.prose, .end, at: end) }
+    try Self.dropProse(start, end, &rewrite)
+  }
+
+  /// Whether the value may be followed by prose that starts as `text` does.
+  private func mayPrecede(_ text: Bytes, _ syntax: Syntax) -> Bool {
+    guard syntax == .repair, Bytes("{[(").contains(lead) else { return false }
+    if lead == ascii("("), Bytes("()").contains(text[0]) { return false }
+    return !Bytes("{}[]").contains(text[0]) && !Self.startsWithQuote(text) && !Self.startsLikeData(text)
+  }
+
+  // MARK: Prose
+
+  private static func startsWithQuote(_ text: Bytes) -> Bool {
+    StringReader.Opening(text, .repair) != nil || text.hasPrefix("”") || text.hasPrefix("’")
+  }
+
+  /// Whether `text` starts as a number or a literal does, or with what would join two values.
+  private static func startsLikeData(_ text: Bytes) -> Bool {
+    let unsigned = text.first == ascii("+") ? text.from(1) : text
+    let number = unsigned.first == ascii(".") ? unsigned.from(1) : unsigned
+    return number[orZero: 0].isDigit || Bytes(",:-").contains(text[0]) || text.hasPrefix("−")
+      || BareTokens.Literal(unsigned.leadingWord, .repair) != nil
+  }
+
+  private static func dropProse(_ start: Int, _ end: Int, _ rewrite: inout Rewrite) throws(Fault) {
+    let text = rewrite.text
+    var first = start
+    var last = end
+    while first < last, text[first].isBlank { first += 1 }
+    while first < last, text[last - 1].isBlank { last -= 1 }
+    guard first < last else { return }
+    // Text in another encoding is refused wherever it shows, since the value's own may only look like UTF-8.
+    var index = first
+    while index < last {
+      let (length, isValid) = text[index] < 0x80 ? (1, true) : text.sequence(at: index)
+      if !isValid, !rewrite.ends(at: index) { try rewrite.admitBadText(.utf8, at: index) }
+      index &+= length
+    }
+    try rewrite.note(.prose, first, last, as: .dropped)
+    try rewrite.blank(first, last)
+  }
+}
+
+/// A stretch of text that holds no brace, no fence and no square bracket without its partner.
+private struct Prose {
+  let end: Int
+  /// The first bracket or brace of any kind, up to `end`; else the end of the whole text.
+  let firstBracket: Int
+  let endsAtFence: Bool
+
+  init(in text: Bytes, from start: Int) {
+    var first: Int?
+    var outermost = 0
+    var depth = 0
+    var index = start
+    scan: while index < text.count {
+      let byte = text[index]
+      if byte | 0x20 == ascii("{") || byte | 0x20 == ascii("}") { first = first ?? index }
+      switch byte {
+      case ascii("["):
+        if depth == 0 { outermost = index }
+        depth += 1
+      case ascii("]") where depth > 0: depth -= 1
+      case ascii("]"), ascii("{"), ascii("}"): break scan
+      case ascii("`") where text.from(index).hasPrefix("```"): break scan
+      default: break
+      }
+      index += 1
+    }
+    end = depth > 0 ? outermost : index
+    firstBracket = first ?? text.count
+    endsAtFence = text[orZero: end] == ascii("`")
+  }
+}
