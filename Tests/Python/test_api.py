@@ -1,4 +1,5 @@
 import array
+import functools
 import gzip
 import io
 import json
@@ -46,6 +47,19 @@ def test_a_read_only_map_and_a_strided_view_are_read(here):
 def test_other_objects_are_not_taken_for_json_text(data):
     with pytest.raises(TypeError, match="expected JSON text"):
         plainvalue.normalize(data)
+
+
+def test_a_dict_or_a_list_is_cleaned_as_its_json_would_be():
+    data = {"User_ID": 10**30, "Price": Decimal("1.10"), "Tags": ("é", None), 5: float("nan")}
+    clean = f'{{"userId":{10**30},"price":1.10,"tags":["é",null],"5":null}}'
+    assert Normalizer(keys="camel", non_finite="null").run(data).json == clean.encode()
+    assert failure(plainvalue.normalize, data).reason == "non-finite"
+    assert plainvalue.loads([{"A": "1"}], plainvalue.infer([{"A": "2"}], keys="snake")) == [{"a": 1}]
+    with pytest.raises(TypeError, match="not set"):
+        plainvalue.normalize([{1}])
+    assert (
+        failure(plainvalue.normalize, functools.reduce(lambda x, _: [x], range(10**5), [])).reason == "depth"
+    )
 
 
 def test_a_lone_surrogate_in_a_str_is_an_encoding_error():
@@ -102,9 +116,47 @@ def test_numbers_in_rules_stay_exact_beside_keywords():
     assert plainvalue.normalize("0.10000000000000000001", schema=schema) == b"0.10000000000000000001"
 
 
-def test_deep_rules_merge_with_keywords():
-    text = '{"schema":' + '{"items":' * 400 + '{"minimum":1.5}' + "}" * 401
-    assert failure(plainvalue.normalize, "[" * 400 + "1" + "]" * 400, text, trim=True).reason == "minimum"
+@pytest.mark.parametrize("depth", [400, 600, 3000])
+def test_deep_rules_merge_with_keywords(depth):
+    schema = '{"properties":{"a":' * depth + '{"minimum":1.5}' + "}}" * depth
+    data = '{"a":' * depth + "1" + "}" * depth
+    for rules in ({"rules": f'{{"schema":{schema}}}'}, {"schema": schema}):
+        assert failure(plainvalue.normalize, data, **rules, limits={"depth": depth}).reason == "minimum"
+
+
+def test_an_error_gives_its_advice_as_rules_that_work():
+    error = failure(plainvalue.normalize, '"12"', schema={"type": "integer"})
+    assert pickle.loads(pickle.dumps(error)).fix == {"coerce": True}
+    assert plainvalue.loads('"12"', error.fix, schema={"type": "integer"}) == 12
+
+
+def test_the_error_of_a_union_has_its_cause():
+    schema = {"anyOf": [{"properties": {"a": {"type": "null"}}}, {"required": ["b"]}]}
+    cause = failure(plainvalue.normalize, '{"a":1}', schema=schema).cause
+    assert (type(cause), cause.status, cause.path) == (Error, "value", "/a")
+
+
+def test_check_lists_every_fault():
+    normalizer = Normalizer(schema={"items": {"type": "integer"}}, coerce=True)
+    assert normalizer.check('[1, "2"]') == []
+    errors = normalizer.check("[\n" + '"x",1,\n' * 1500 + "2]")
+    assert [(each.path, each.line) for each in errors] == [(f"/{2 * n}", n + 2) for n in range(1500)]
+    assert {(each.status, each.reason) for each in errors} == {("value", "type")}
+    assert [each.status for each in normalizer.check('["x", ')] == ["syntax"]
+    assert failure(normalizer.normalize, '["x", "y"]').errors == []
+    assert len(Normalizer(schema={"items": False}, limits={"report": 2}).check([1, 2, 3])) == 2
+
+
+def test_a_zone_comes_from_tzdata_when_the_system_has_none(here, monkeypatch):
+    monkeypatch.setenv("TZDIR", str(here))
+    schema = {"prefixItems": [{"format": "date-time"}, {"format": "date-time", "x-zone": "Asia/Tokyo"}]}
+    times = Normalizer('{"zone": "Europe/Berlin"} // relaxed', schema=schema, dates="utc")
+    assert times.loads(["2024-07-01 12:00:00"] * 2) == ["2024-07-01T10:00:00Z", "2024-07-01T03:00:00Z"]
+    for zone in ("Europe/Nowhere", "../zones", 5):
+        assert failure(Normalizer, zone=zone).path == "/zone"
+    assert failure(Normalizer, zone="Asia/Tokyo", zone_data={"Asia/Tokyo": "AAAA"}).status == "rules"
+    monkeypatch.setitem(sys.modules, "tzdata", None)
+    assert failure(Normalizer, zone="Europe/Berlin").path == "/zone"
 
 
 def test_a_repeated_rule_is_refused_with_no_advice_about_rules():

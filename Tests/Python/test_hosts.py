@@ -106,3 +106,32 @@ work(range(100_000, 1_100_000))
 """
     warm, later = map(int, run_script(script).split())
     assert later - warm < 1_000_000
+
+
+def test_idle_handles_hold_little_memory_in_all():
+    script = """
+import ctypes, os, plainvalue
+def resident():
+    ctypes.CDLL(None).malloc_trim(0)
+    with open("/proc/self/statm") as status:
+        return int(status.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+documents = [b"[" + b"1," * count + b"1]" for count in (2_000_000, 300_000, 8000)]
+normalizers = [plainvalue.Normalizer(output="canonical", nulls=[str(n)]) for n in range(400)]
+before = resident()
+for data, count in zip(documents, (3, 12, 400)):
+    for normalizer in normalizers[:count]:
+        normalizer.normalize(data)
+    print(resident() - before)
+"""
+    assert max(map(int, run_script(script).split())) < 64_000_000
+
+
+def test_cleaning_by_the_commands_modules_imports_nothing_slow():
+    script = """
+import sys
+before = set(sys.modules)
+from plainvalue._rules import Rules
+Rules("{}", {"keys": "camel"}).compile().fresh().whole("normalize", b"1")
+print(*sys.modules.keys() - before)
+"""
+    assert not {"dataclasses", "decimal", "pathlib", "inspect"} & set(run_script(script).split())

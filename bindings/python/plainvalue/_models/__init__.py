@@ -1,21 +1,15 @@
 """JSON Schemas for pydantic and msgspec types. Neither library is imported until it is needed."""
 
-import math
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from importlib.util import find_spec
-from typing import Any, Protocol, TypeVar, get_args, get_origin
+from typing import Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
 
+from .._errors import rules_error
 from .._values import to_json
-
-# Text that both libraries read as a finite Decimal.
-DECIMAL_PATTERN = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
-
-_HOLD_A_SCHEMA = ("items", "additionalProperties", "propertyNames", "contentSchema")
-_HOLD_A_LIST = ("anyOf", "oneOf", "allOf", "prefixItems")
-_HOLD_A_MAP = ("properties", "patternProperties", "$defs")
-
+from .mending import strip_non_finite
 
 _Built = TypeVar("_Built", covariant=True)
 
@@ -32,7 +26,7 @@ class Model:
     def __init__(self, kind: object) -> None:
         self._kind = kind
         schema, self.build = _describe(kind)
-        _strip_non_finite(schema)
+        strip_non_finite(schema)
         self.schema = to_json(schema)
 
     def pickled(self) -> bytes:
@@ -85,52 +79,52 @@ def _spelling(kind: object) -> object:
 
 
 def _describe(kind: object) -> tuple[dict[str, Any], Callable[[bytes], Any]]:
-    if not _is_from_msgspec(kind) and find_spec("pydantic"):
-        from .pydantic import describe
-    elif find_spec("msgspec"):
-        from .msgspec import describe
-    else:
+    if not _is_made_of(kind, _is_msgspecs) and find_spec("pydantic"):
+        from pydantic import PydanticUserError
+
+        from . import pydantic
+
+        try:
+            return pydantic.describe(kind)
+        except PydanticUserError as error:
+            if error.code != "typed-dict-version":
+                raise
+        if not find_spec("msgspec") or _is_made_of(kind, _is_pydantics, with_fields=True):
+            message = (
+                "before Python 3.12, pydantic reads typing_extensions.TypedDict but not typing.TypedDict"
+            )
+            raise rules_error(message, path="/schema")
+    if not find_spec("msgspec"):
         raise TypeError(f"schema={kind!r} needs pydantic or msgspec; or pass a JSON Schema")
-    return describe(kind)
+    from . import msgspec
+
+    return msgspec.describe(kind)
 
 
-def _is_from_msgspec(model: object) -> bool:
-    """Whether it is a Struct or a Meta, or is made of one, as `list[Row] | None` is."""
-    seen: dict[int, object] = {}  # a type alias can be recursive
-    pending = [model]
+def _is_msgspecs(part: object) -> bool:
+    """Whether it is a Struct or a Meta."""
+    return hasattr(part, "__struct_fields__") or type(part).__module__.partition(".")[0] == "msgspec"
+
+
+def _is_pydantics(part: object) -> bool:
+    """Whether it is a model, a constraint or a validator, which msgspec would refuse or pass over."""
+    home = type(part).__module__.partition(".")[0]
+    return hasattr(part, "__pydantic_config__") or home in ("pydantic", "annotated_types")
+
+
+def _is_made_of(kind: object, is_wanted: Callable[[object], bool], with_fields: bool = False) -> bool:
+    """Whether the type or a part of it is wanted, as `Row` is a part of `list[Row] | None`."""
+    seen: dict[int, object] = {}  # a type can be recursive
+    pending = [kind]
     while pending:
         part = pending.pop()
-        if hasattr(part, "__struct_fields__") or type(part).__module__.partition(".")[0] == "msgspec":
+        if is_wanted(part):
             return True
         if id(part) not in seen:
             seen[id(part)] = part
             pending += [*get_args(part), get_origin(part)]
             pending += [getattr(part, name, None) for name in ("__supertype__", "__value__")]
+            if with_fields and isinstance(part, type):
+                with suppress(NameError):
+                    pending += get_type_hints(part, include_extras=True).values()
     return False
-
-
-def _strip_non_finite(schema: object) -> None:
-    """Removes keywords that JSON cannot state, such as `"default": inf`."""
-    if not isinstance(schema, dict):
-        return
-    for inner in _subschemas(schema):
-        _strip_non_finite(inner)
-    for keyword in schema.keys() - {*_HOLD_A_SCHEMA, *_HOLD_A_LIST, *_HOLD_A_MAP}:
-        if not _is_finite(schema[keyword]):
-            del schema[keyword]
-
-
-def _subschemas(schema: dict[str, Any]) -> Iterator[object]:
-    yield from map(schema.get, _HOLD_A_SCHEMA)
-    for keyword in _HOLD_A_LIST:
-        yield from schema.get(keyword, ())
-    for keyword in _HOLD_A_MAP:
-        yield from schema.get(keyword, {}).values()
-
-
-def _is_finite(value: object) -> bool:
-    if isinstance(value, dict):
-        return all(map(_is_finite, value.values()))
-    if isinstance(value, list | tuple):
-        return all(map(_is_finite, value))
-    return not isinstance(value, float) or math.isfinite(value)

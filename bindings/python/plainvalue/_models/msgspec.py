@@ -1,54 +1,87 @@
-"""msgspec's schema, with what it leaves out: times, decimals, and which objects are maps."""
+"""msgspec's schema, mended where it differs from what msgspec reads."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, get_origin, get_type_hints
 
 import msgspec
 from msgspec import inspect
 
-from . import DECIMAL_PATTERN
+from .mending import DECIMAL_PATTERN, leave_default, loosen_enum, loosen_set
+from .patterns import PYTHON, translated
 
 _Record = inspect.StructType | inspect.DataclassType | inspect.TypedDictType | inspect.NamedTupleType
+_Named = _Record | inspect.EnumType
 
 
 def describe(model: Any) -> tuple[dict[str, Any], Callable[[bytes], Any]]:
     root = inspect.type_info(model)
-    records: dict[Any, _Record] = {}
-    _find_records(root, records)
-    # Asking for each record as well tells us which definition is whose.
-    (schema, *references), definitions = msgspec.json.schema_components([model, *records])
+    named: dict[Any, _Named] = {}
+    alone: set[Any] = set()
+    _survey(root, named, alone)
+    # Asking for each named type as well tells us which definition is whose.
+    (schema, *references), definitions = msgspec.json.schema_components([model, *named])
     _complete(root, schema)
-    for record, reference in zip(records.values(), references, strict=True):
-        _complete_fields(record, definitions[reference["$ref"].removeprefix("#/$defs/")])
+    for info, reference in zip(named.values(), references, strict=True):
+        name = reference["$ref"].removeprefix("#/$defs/")
+        if isinstance(info, inspect.EnumType):
+            definitions[name] = loosen_enum(definitions[name], info.cls)
+        else:
+            _complete_fields(info, definitions[name], info.cls in alone)
     return {**schema, "$defs": definitions} if definitions else schema, msgspec.json.Decoder(model).decode
 
 
-def _find_records(info: inspect.Type, found: dict[Any, _Record]) -> None:
-    if isinstance(info, _Record):
-        if info.cls in found:
+def _survey(info: inspect.Type, named: dict[Any, _Named], alone: set[Any], has_rival: bool = False) -> None:
+    """Finds the named types, and the Structs that somewhere need no tag to be told from another."""
+    if isinstance(info, inspect.StructType) and not has_rival:
+        alone.add(info.cls)
+    if isinstance(info, _Named):
+        if info.cls in named:
             return
-        found[info.cls] = info
+        named[info.cls] = info
+    if not isinstance(info, inspect.Metadata):
+        has_rival = sum(map(_is_object_struct, getattr(info, "types", ()))) > 1
     for part in _parts(info):
-        _find_records(part, found)
+        _survey(part, named, alone, has_rival)
+
+
+def _is_object_struct(info: inspect.Type) -> bool:
+    if isinstance(info, inspect.Metadata):
+        return _is_object_struct(info.type)
+    return isinstance(info, inspect.StructType) and not info.array_like
 
 
 def _parts(info: inspect.Type) -> Iterator[inspect.Type]:
     if isinstance(info, _Record):
         yield from (field.type for field in info.fields)
-    for name in ("type", "item_type", "value_type"):
+    for name in ("type", "item_type", "key_type", "value_type"):
         if part := getattr(info, name, None):
             yield part
     yield from getattr(info, "types", ())
     yield from getattr(info, "item_types", ())
 
 
-def _complete_fields(record: _Record, schema: dict[str, Any]) -> None:
-    if "properties" in schema:
-        for field in record.fields:
-            _complete(field.type, schema["properties"][field.encode_name])
-    else:  # written as an array, perhaps after a tag
+def _complete_fields(record: _Record, schema: dict[str, Any], is_alone: bool) -> None:
+    if "properties" not in schema:  # written as an array, perhaps after a tag
         for field, item in zip(record.fields[::-1], schema.get("prefixItems", [])[::-1], strict=False):
             _complete(field.type, item)
+        return
+    for field in record.fields:
+        own = schema["properties"][field.encode_name]
+        _complete(field.type, own)
+        if "default" in own and not _reads_back(record, field):
+            leave_default(own)
+    if is_alone and (tag := getattr(record, "tag_field", None)):
+        schema["required"].remove(tag)  # in a union, `discriminator` still requires it
+
+
+def _reads_back(record: _Record, field: inspect.Field) -> bool:
+    """Whether its default, written as JSON, decodes to itself. A tuple for a list does not."""
+    default = field.default_factory() if field.default is msgspec.NODEFAULT else field.default
+    try:
+        kind = get_type_hints(get_origin(record.cls) or record.cls, include_extras=True)[field.name]
+        return bool(msgspec.json.decode(msgspec.json.encode(default), type=kind) == default)
+    except Exception:  # whatever the reason, the model can fill it in
+        return False
 
 
 def _complete(info: inspect.Type, schema: dict[str, Any]) -> None:
@@ -60,15 +93,21 @@ def _complete(info: inspect.Type, schema: dict[str, Any]) -> None:
         for member in info.types:
             for branch in schema.get("anyOf", [schema]):
                 _complete(member, branch)
+    elif isinstance(info, inspect.StrType) and info.pattern and schema.pop("pattern", None):
+        if pattern := translated(info.pattern, PYTHON):
+            schema["pattern"] = pattern
     elif isinstance(info, inspect.DateTimeType) and kind == "string":
         schema["format"] = "date-time-local" if info.tz is False else "date-time"
     elif isinstance(info, inspect.DecimalType) and kind == "string":
         schema.update(type=["string", "number"], pattern=DECIMAL_PATTERN)
     elif isinstance(info, inspect.DictType) and kind == "object":
+        _complete(info.key_type, schema.get("propertyNames", {}))
         if isinstance(values := schema.setdefault("additionalProperties", True), dict):
             _complete(info.value_type, values)
-    elif isinstance(info, inspect.CollectionType) and isinstance(schema.get("items"), dict):
-        _complete(info.item_type, schema["items"])
+    elif isinstance(info, inspect.CollectionType) and kind == "array":
+        if isinstance(info, inspect.SetType | inspect.FrozenSetType):
+            loosen_set(schema)
+        _complete(info.item_type, schema.get("items", {}))
     elif isinstance(info, inspect.TupleType):
         for member, item in zip(info.item_types, schema.get("prefixItems", ()), strict=False):
             _complete(member, item)

@@ -1,21 +1,21 @@
 """pydantic's schema, mended where it differs from what pydantic reads."""
 
-import datetime as dt
-from collections.abc import Callable, Mapping
-from decimal import Decimal
-from enum import Enum
-from pathlib import PurePath
+from collections.abc import Callable
 from typing import Any
-from uuid import UUID
 
 from pydantic import TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema, JsonRef, JsonSchemaValue
-from pydantic_core import core_schema
+from pydantic.json_schema import GenerateJsonSchema, JsonRef, JsonSchemaMode, JsonSchemaValue
+from pydantic_core import CoreSchema, core_schema
 
-from .._errors import Error
-from . import DECIMAL_PATTERN
+from .mending import DECIMAL_PATTERN, leave_default, loosen_enum, loosen_set, or_untouched
+from .patterns import PYTHON, RUST, translated
+from .pydantic_aliases import add_aliases
+from .pydantic_graph import Graph, Node, fields_of
 
-_SCALARS = (str, int, float, Decimal, Enum, UUID, PurePath, dt.date, dt.time, dt.timedelta, type(None))
+_CONSTRAINTS = (
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "pattern"),
+    *("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"),
+)
 
 
 def describe(model: Any) -> tuple[dict[str, Any], Callable[[bytes], Any]]:
@@ -24,6 +24,38 @@ def describe(model: Any) -> tuple[dict[str, Any], Callable[[bytes], Any]]:
 
 
 class _Generator(GenerateJsonSchema):
+    def generate(self, schema: CoreSchema, mode: JsonSchemaMode = "validation") -> JsonSchemaValue:
+        self._graph = Graph(schema)
+        self._settings: Node = {}
+        return super().generate(schema, mode)
+
+    def generate_inner(self, schema: Any) -> JsonSchemaValue:
+        """Keeps the settings that hold at each node, and drops constraints on what user code returns."""
+        outer = self._settings
+        self._settings = schema.get("config", outer)
+        try:
+            result = super().generate_inner(schema)
+        finally:
+            self._settings = outer
+        if self._graph.follows_user_code(schema):
+            for keyword in schema.get("metadata", {}).get("pydantic_js_updates", {}).keys() & _CONSTRAINTS:
+                result.pop(keyword, None)
+        return result
+
+    def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
+        result = super().str_schema(schema)
+        if result.pop("pattern", None):
+            engine = schema.get("regex_engine", self._settings.get("regex_engine"))
+            if pattern := translated(schema["pattern"], PYTHON if engine == "python-re" else RUST):
+                result["pattern"] = pattern
+        strips = schema.get("strip_whitespace", self._settings.get("str_strip_whitespace"))
+        if strips and self._graph.is_watched(schema):
+            result.pop("maxLength", None)
+            result.pop("pattern", None)
+        elif strips and result.keys() & {"maxLength", "pattern"}:
+            result["x-trim"] = True
+        return result
+
     def datetime_schema(self, schema: core_schema.DatetimeSchema) -> JsonSchemaValue:
         result = super().datetime_schema(schema)
         if schema.get("tz_constraint") == "naive":
@@ -35,20 +67,53 @@ class _Generator(GenerateJsonSchema):
         result = super().decimal_schema(schema)
         for branch in result.pop("anyOf", ()):
             result.update(branch)
-        # pydantic's own pattern, where it has one, needs lookahead.
+        # pydantic's own pattern, where it has one, refuses exponents that pydantic reads.
         return {**result, "type": ["number", "string"], "pattern": DECIMAL_PATTERN, "x-trim": True}
 
     def timedelta_schema(self, schema: core_schema.TimedeltaSchema) -> JsonSchemaValue:
         return {**super().timedelta_schema(schema), "type": ["number", "string"]}
 
+    def enum_schema(self, schema: core_schema.EnumSchema) -> JsonSchemaValue:
+        return loosen_enum(super().enum_schema(schema), schema["cls"])
+
+    def set_schema(self, schema: core_schema.SetSchema) -> JsonSchemaValue:
+        return loosen_set(super().set_schema(schema))
+
+    def frozenset_schema(self, schema: core_schema.FrozenSetSchema) -> JsonSchemaValue:
+        return loosen_set(super().frozenset_schema(schema))
+
     def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
-        """Keys are strings, also those of an IntEnum."""
+        """Keys are strings, also those of an IntEnum, and are never trimmed."""
         result = super().dict_schema(schema)
         names = result.get("propertyNames", {})
         if "$ref" in names:
             names = self.get_schema_from_definitions(JsonRef(names["$ref"])) or {}
         if names.get("type") == "integer" and "enum" in names:
             result["propertyNames"] = {"enum": list(map(str, names["enum"]))}
+        elif names.get("type") == "integer" or "x-trim" in names:
+            del result["propertyNames"]
+        if patterns := result.get("patternProperties"):  # a key that misses the pattern is still data
+            result.setdefault("additionalProperties", next(iter(patterns.values())))
+        return result
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        result = super().default_schema(schema)
+        return {**result, "x-on-invalid": "drop"} if schema.get("on_error") == "omit" else result
+
+    def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> JsonSchemaValue:
+        return self._for_validator(super().function_before_schema(schema), schema)
+
+    def function_wrap_schema(self, schema: core_schema.WrapValidatorFunctionSchema) -> JsonSchemaValue:
+        return self._for_validator(super().function_wrap_schema(schema), schema)
+
+    def union_schema(self, schema: core_schema.UnionSchema) -> JsonSchemaValue:
+        """pydantic converts to numbers and booleans, but never to plain text or a list: so those lose."""
+        result = super().union_schema(schema)
+        branches = result.get("anyOf", [])
+        for index in range(1, len(branches)):
+            while index and _is_lax(branches[index]) and _is_never_lax(branches[index - 1]):
+                index -= 1
+                branches.insert(index, branches.pop(index + 1))
         return result
 
     def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
@@ -56,64 +121,56 @@ class _Generator(GenerateJsonSchema):
         result = super().tagged_union_schema(schema)
         if callable(schema["discriminator"]) and "oneOf" in result:
             result["anyOf"] = result.pop("oneOf")
+        if isinstance(schema["discriminator"], list) and self._graph.is_watched(schema):
+            result.pop("discriminator", None)  # the tag has two names, and is not moved from one to the other
+        if discriminator := result.get("discriminator"):  # a union within maps its tags to no reference
+            targets = discriminator["mapping"].items()
+            discriminator["mapping"] = {tag: target for tag, target in targets if isinstance(target, str)}
         return result
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        return self._opened(super().model_schema(schema), schema)
+
+    def dataclass_schema(self, schema: core_schema.DataclassSchema) -> JsonSchemaValue:
+        return self._opened(super().dataclass_schema(schema), schema)
 
     def model_fields_schema(self, schema: core_schema.ModelFieldsSchema) -> JsonSchemaValue:
-        return self._with_fields(super().model_fields_schema(schema), schema["fields"])
+        return self._with_fields(super().model_fields_schema(schema), schema)
 
     def typed_dict_schema(self, schema: core_schema.TypedDictSchema) -> JsonSchemaValue:
-        return self._with_fields(super().typed_dict_schema(schema), schema["fields"])
+        return self._with_fields(super().typed_dict_schema(schema), schema)
 
     def dataclass_args_schema(self, schema: core_schema.DataclassArgsSchema) -> JsonSchemaValue:
-        fields = {field["name"]: field for field in schema["fields"]}
-        return self._with_fields(super().dataclass_args_schema(schema), fields)
+        return self._with_fields(super().dataclass_args_schema(schema), schema)
 
-    def _with_fields(self, result: JsonSchemaValue, fields: Mapping[str, Any]) -> JsonSchemaValue:
-        by_name = self._config.populate_by_name or getattr(self._config, "validate_by_name", False)
-        properties = result.get("properties", {})
-        taken: set[str] = set()
-        heads: list[str] = []
+    def _for_validator(self, result: JsonSchemaValue, schema: Node) -> JsonSchemaValue:
+        is_reader = self._graph.reads_input(schema)
+        return or_untouched(result, self._graph.containers(schema)) if is_reader else result
+
+    def _with_fields(self, result: JsonSchemaValue, schema: Node) -> JsonSchemaValue:
+        fields = fields_of(schema)
         for name, field in fields.items():
-            paths = _paths(field.get("validation_alias", name))
-            names = [path[0] for path in paths if len(path) == 1] + ([name] if by_name else [])
-            if not names:
-                message = f"the field {name!r} has only an AliasPath, which a schema cannot follow"
-                raise Error(message, status="rules", reason="rules", path="/schema")
-            taken.update(map(_letters, names))
-            own = next((each for each in names if each in properties), None)
-            if own is None:
-                continue
-            if others := [each for each in dict.fromkeys(names) if each != own]:
-                properties[own] = {"x-from": others, **properties[own]}
-            if own in result.get("required", ()):
-                continue
-            # pydantic follows a path only if the name is still missing, and the path is as it was.
-            nested = [path[0] for path in paths if len(path) > 1]
-            heads += nested
-            is_asked_for = "default" in map(properties[own].get, ("x-on-null", "x-on-invalid"))
-            if not is_asked_for and (nested or not _reads_back(field["schema"].get("default"))):
-                properties[own].pop("default", None)
-        properties.update(
-            {head: {"additionalProperties": True} for head in heads if _letters(head) not in taken}
-        )
+            own = result["properties"].get(self._get_alias_name(field, name), {})  # type: ignore[arg-type]
+            if "default" in own and not self._graph.may_fill(schema, field, self._settings):
+                leave_default(own)
+        settings = dict(self._settings)
+        if extra := schema.get("extra_behavior"):
+            settings["extra_fields_behavior"] = extra
+        add_aliases(result, fields, settings, self._graph.is_watched(schema))
+        return self._opened(result, schema)
+
+    def _opened(self, result: JsonSchemaValue, schema: Node) -> JsonSchemaValue:
+        """A validator that gets the object first may add and remove members."""
+        if self._graph.is_opened(schema):
+            result.pop("required", None)
+            if result.get("additionalProperties") is False:
+                del result["additionalProperties"]
         return result
 
 
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name)).casefold()
+def _is_lax(schema: JsonSchemaValue) -> bool:
+    return schema.get("type") in ("integer", "number", "boolean")
 
 
-def _paths(alias: str | list[Any]) -> list[list[Any]]:
-    """An alias is a name, a path, or a list of paths."""
-    if isinstance(alias, str):
-        return [[alias]]
-    return alias if isinstance(alias[0], list) else [alias]
-
-
-def _reads_back(default: object) -> bool:
-    """Whether its JSON is sure to validate to itself. A secret's is asterisks; a model's lacks aliases."""
-    if isinstance(default, Mapping):
-        return all(map(_reads_back, default.items()))
-    if isinstance(default, list | tuple | set | frozenset):
-        return all(map(_reads_back, default))
-    return isinstance(default, _SCALARS)
+def _is_never_lax(schema: JsonSchemaValue) -> bool:
+    return schema.get("type") == "array" or (schema.get("type") == "string" and "format" not in schema)
