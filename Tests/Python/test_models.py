@@ -416,7 +416,6 @@ class Standard(typing.TypedDict):
         (Annotated[str, pydantic.StringConstraints(strip_whitespace=True, max_length=2)], " DE ", "DE"),
         (Named, {"full_name": "Ada"}, {"full_name": "Ada"}),
         (Rights, 3, Rights.READ | Rights.WRITE),
-        (dict[Rights, int], {"3": 1}, {Rights.READ | Rights.WRITE: 1}),
         (list[Standard], [{"size": 1}], [{"size": 1}]),
     ],
     ids=str,

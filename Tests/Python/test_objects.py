@@ -252,7 +252,8 @@ class TypeAdapter(Generic[T]):
     def validate_json(self, data: str | bytes, /, *, strict: bool | None = None) -> T:
         raise NotImplementedError
 
-def use(chunks: AsyncIterator[bytes], adapter: TypeAdapter[Order | None], bare: plainvalue.Normalizer) -> None:
+def use(chunks: AsyncIterator[bytes], adapter: TypeAdapter[Order | None]) -> None:
+    bare: plainvalue.Normalizer = plainvalue.Normalizer()
     orders = plainvalue.Normalizer(schema=Order, keys="snake")
     assert_type(orders.parse(b"{}"), Order)
     assert_type(orders.records(Path("a")), Iterator[Order])

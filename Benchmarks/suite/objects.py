@@ -1,0 +1,83 @@
+"""From bytes to Python objects: `loads` beside orjson, and `parse` and `records` beside pydantic."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import Literal
+
+import orjson
+from pydantic import BaseModel, Field, TypeAdapter
+
+import plainvalue
+
+from . import orders
+from .checks import require
+from .documents import dump, lines
+from .speed import _race
+from .tables import Rows, at_least, duration, speed, target, times
+from .workloads import PUBLIC, ROW_COUNT, Run
+
+Reader = Callable[[bytes], object]
+
+MOST_COST = 1.2
+
+
+class Item(BaseModel):
+    sku: str
+    unit_count: int = Field(ge=1)
+    unit_price: float
+
+
+class Order(BaseModel):
+    order_id: int
+    customer_name: str
+    created_at: datetime
+    status: Literal["new", "paid", "shipped"]
+    line_items: list[Item]
+    currency: str = "USD"
+    is_gift: bool = False
+    note: str | None = None
+
+
+def loads(run: Run) -> Rows:
+    yield ["input", "loads", "orjson.loads", "over orjson", "target"]
+    ours = plainvalue.Normalizer().loads
+    for work in run.workloads(*PUBLIC, "messy", "non-ascii", "8KB", "200B"):
+        documents = work.documents()
+        require(all(ours(each) == orjson.loads(each) for each in documents), f"orjson agrees on {work.name}")
+        seconds, peer = _race([ours, orjson.loads], documents)
+        goal = None if work.name == "200B" else 0.75
+        yield [work.name, speed(work.size, seconds), speed(work.size, peer), *at_least(peer / seconds, goal)]
+
+
+def _parsing_jobs() -> Iterator[tuple[str, bytes, Reader, Reader]]:
+    """Each has a name, an input, our way and pydantic's. For messy rows, pydantic is told every alias."""
+    rows = [row for number, row in enumerate(orders.rows(ROW_COUNT), 1) if number % orders.BAD_EVERY]
+    messy = dump(rows).encode()
+    with_aliases = TypeAdapter(list[orders.PydanticOrder])
+    clean = with_aliases.dump_json(with_aliases.validate_json(messy), exclude_unset=True)
+    plain = TypeAdapter(list[Order])
+    yield "clean orders", clean, plainvalue.Normalizer(schema=plain).parse, plain.validate_json
+    cleaning = plainvalue.Normalizer(schema=plain, keys="snake", coerce=True)
+    yield "messy orders", messy, cleaning.parse, with_aliases.validate_json
+    each = plainvalue.Normalizer(schema=Order, keys="snake", coerce=True)
+    validate = TypeAdapter(orders.PydanticOrder).validate_json
+    yield (
+        "messy orders, as records",
+        lines(rows).encode(),
+        lambda data: list(each.records(data)),
+        lambda data: list(map(validate, data.splitlines())),
+    )
+
+
+def parse(run: Run) -> Rows:
+    yield ["input", "parse", "validate_json", "cost", "at most"]
+    for name, data, ours, peer in _parsing_jobs():
+        if run.wants(name):
+            built = [TypeAdapter(object).dump_python(read(data)) for read in (ours, peer)]
+            require(built[0] == built[1], f"pydantic agrees on {name}")
+            seconds, alone = _race([ours, peer], [data])
+            goal = target(f"{MOST_COST}×", seconds / alone <= MOST_COST)
+            yield [name, duration(seconds), duration(alone), times(seconds / alone), goal]
+
+
+TABLES: dict[str, Callable[[Run], Rows]] = {"loads": loads, "parse": parse}
