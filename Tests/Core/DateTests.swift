@@ -73,7 +73,8 @@ private let spellings = [
       #expect(try reader.rewrite(text) == clockText(seconds) + ".125Z")
       #expect(try reader.epoch("\(seconds * 1000 + 125)") == clockText(seconds) + ".125Z")
       #expect(
-        text.withBytes { reader.rules.instant($0, isNumber: false) } == .at(seconds: seconds, fraction: 0.125)
+        text.withBytes { reader.rules.instant($0, isNumber: false) }
+          == .at(seconds: .init(seconds), fraction: 0.125)
       )
     }
   }
@@ -88,9 +89,14 @@ private let spellings = [
 
   @Test func damagedDatesGiveValidAndStableOutputOrNone() throws {
     var random = SeededGenerator(state: 2)
-    let formats = ["%Y-%d-%m", "%Y-%m-%dT%H:%M:%SZ", "%a %d.%m.%y", " %Y%m%d%z"]
+    let formats = ["%Y-%d-%m", "%Y-%m-%dT%H:%M:%SZ", "%a %d.%m.%y", " %Y%m%d%z", "common"]
     let readers = try [DateReader(), DateReader(zone: "-09:30", formats: formats, utc: true)]
-    let seeds = spellings.map(\.0) + ["Tue 5.3.24", "March 5, 2024", "-1709634030.25e3", "  20240305+03"]
+    let seeds =
+      spellings.map(\.0) + [
+        "Tue 5.3.24", "March 5, 2024", "-1709634030.25e3", "  20240305+03", "Sunday, 06-Nov-94 08:49:37 GMT",
+        "Tue Mar 05 2024 10:20:30 GMT+0100 (CET)", "2024-03-05 10:20:30.5 -0800 PST m=+1.5", "2024W102T2400",
+        "0001-01-01T00:30+00:53:28[A/B]", "Mar 5, 2024 at 1:05\u{202F}PM", "5 Mar 24 10:20 EST",
+      ]
     var rewritten = 0
     for _ in 0..<8000 {
       var letters = Array(seeds.randomElement(using: &random)!)
@@ -189,7 +195,7 @@ private let spellings = [
     ("Tuesday, March 5, 2024", ["2024-03-05", "needsZone", "2024-03-05T00:00:00"]),
     ("2024-03-05 00:00:00.0", ["2024-03-05", "needsZone", "2024-03-05T00:00:00"]),
     ("5 March 2024 00:00:00.1", ["hasTime", "needsZone", "2024-03-05T00:00:00.1"]),
-    ("2024-03-05T00:00+03", ["hasZone", "2024-03-05T00:00:00+03:00", "hasZone"]),
+    ("2024-03-05T00:00+03", ["2024-03-05", "2024-03-05T00:00:00+03:00", "hasZone"]),
     ("2016-12-31T23:59:60", ["hasTime", "needsZone", "notADate"]),
     ("1709634030", ["notADate", "2024-03-05T10:20:30Z", "notADate"]),
     ("20240305", ["needsDateFormats", "needsEpochUnit", "needsDateFormats"]),
@@ -208,6 +214,16 @@ private let spellings = [
     #expect(try reader.convert("2024-03-05", as: .dateTime) == "2024-03-04T21:00:00Z")
     #expect(try reader.convert("2024-03-05", as: .date) == "2024-03-05")
     #expect(try reader.convert("2024-03-05 10:20", as: .dateTimeLocal) == "2024-03-05T10:20:00")
+  }
+
+  @Test func anEpochGivesItsDoubleAndEveryDigit() throws {
+    let epoch = try #require(DateRules().epoch("1709634030123.5"))
+    #expect(epoch == (1709634030123.5, .ms))
+    #expect(DateRules().epoch("2024-03-05") == nil)
+    let digits = try "-1e-20".appended {
+      try DateRules(epochUnit: .s).appendFractionDigits($0, isNumber: true, to: &$1)
+    }
+    #expect(digits.1 == String(repeating: "9", count: 20))
   }
 
   @Test func anInstantCountsForwardFromAWholeSecond() {

@@ -54,7 +54,7 @@ final class DateReader {
     let (outcome, written) = try text.appended {
       try rules.convert($0, isNumber: isNumber, as: kind, to: &$1)
     }
-    return outcome == .converted || outcome == .convertedEpoch ? written : "\(outcome)\(written)"
+    return outcome.isSuccess ? written : "\(outcome)\(written)"
   }
 }
 

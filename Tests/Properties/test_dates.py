@@ -2,9 +2,11 @@
 
 import json
 import re
+from base64 import encodebytes
 from datetime import datetime, timedelta, timezone
 from email.utils import format_datetime
-from zoneinfo import ZoneInfo, available_timezones
+from pathlib import Path
+from zoneinfo import TZPATH, ZoneInfo, available_timezones
 
 import pytest
 from harness import seeds
@@ -34,7 +36,9 @@ def spellings(moment):
     whole, offset = moment.replace(microsecond=0), moment.strftime("%z")
     yield moment.isoformat(), moment
     yield moment.strftime("%Y-%m-%d %H:%M:%S,%f %z"), moment
-    yield moment.isoformat("t", "minutes"), whole.replace(second=0)
+    # Further west, a time with no seconds is a range of hours.
+    if moment.utcoffset() >= timedelta(hours=-12):
+        yield moment.isoformat("t", "minutes"), whole.replace(second=0)
     yield moment.replace(tzinfo=None).isoformat(" "), moment.replace(tzinfo=None)
     yield format_datetime(whole), whole
     yield whole.strftime("%a %b %d %H:%M:%S %z %Y"), whole
@@ -108,3 +112,53 @@ def test_date_formats_read_what_strptime_reads(pattern):
     length = None if "%M" in pattern else 10
     pairs = [(text, rfc3339(datetime.strptime(text, pattern))[:length]) for text in texts]
     check({"dates": "iso", "dateFormats": [pattern]}, pairs)
+
+
+def test_week_dates_agree_with_datetime():
+    def wanted(year, week, day):
+        try:
+            return datetime.fromisocalendar(year, week, day).isoformat()
+        except ValueError:
+            return f"{year:04}-W{week:02}-{day}T00:00"
+
+    weeks = [
+        (rng.randint(1, 9999), rng.choice([0, 1, 52, 53, 54, rng.randrange(54)]), rng.randrange(9))
+        for rng in seeds(2000)
+    ]
+    pairs = [("{:04}-W{:02}-{}T00:00".format(*week), wanted(*week)) for week in weeks]
+    check({"dates": "iso", "dateFormats": ["common"]}, pairs)
+
+
+@pytest.mark.parametrize("unit", ["apple", "ticks", "excel"])
+def test_other_origins_agree_with_datetime(unit):
+    normalizer = plainvalue.Normalizer({"epochKeys": ["at"], "epochUnit": unit})
+    for rng in seeds(300):
+        time, microsecond = local_time(rng, 1901), timedelta(microseconds=1)
+        wanted = time.replace(tzinfo=timezone.utc)
+        if unit == "apple":
+            number = f"{(time - datetime(2001, 1, 1)) // microsecond}e-6"
+        elif unit == "ticks":
+            number = (time - datetime.min) // microsecond * 10
+        else:
+            wanted = time.replace(microsecond=rng.randrange(1000) * 1000)
+            number = (wanted - datetime(1899, 12, 30)) / timedelta(days=1)
+        assert normalizer.loads(f'{{"at":{number}}}') == {"at": rfc3339(wanted)}
+
+
+def refusal_of_zone(name):
+    with pytest.raises(plainvalue.Error) as refusal:
+        plainvalue.Normalizer({"zone": name})
+    return refusal.value.message
+
+
+def test_a_missing_database_is_told_from_a_missing_zone(tmp_path, monkeypatch):
+    assert "no such zone" in refusal_of_zone("Mars/Olympus")
+    monkeypatch.setenv("TZDIR", str(tmp_path))
+    assert "there is no zone database" in refusal_of_zone("Mars/Olympus")
+
+
+def test_a_real_zone_file_serves_as_zone_data():
+    file = next(path for folder in TZPATH if (path := Path(folder, "Asia/Gaza")).exists())
+    rules = {"dates": "iso", "zone": "Ours", "zoneData": {"Ours": encodebytes(file.read_bytes()).decode()}}
+    times = [local_time(rng, 1850, 2100) for rng in seeds(300)]
+    check(rules, [(time.isoformat(), rfc3339(time.replace(tzinfo=ZoneInfo("Asia/Gaza")))) for time in times])

@@ -30,7 +30,7 @@ struct ValueRules: BitwiseCopyable {
   func rewrite(number text: Bytes, isEpoch: Bool, to output: inout Buffer<UInt8>) throws(Fault) -> Bool {
     if isEpoch, readsEpochs {
       try output.append(.quote)
-      if try dates.rewriteEpoch(text, to: &output) {
+      if try dates.rewriteEpoch(number: text, to: &output) {
         try output.append(.quote)
         return true
       }

@@ -28,9 +28,9 @@ struct Amount {
     takeTrailingUnit(of: format)
     guard allowsLedgerSigns, take(sign: figure.last) else { return }
     figure = figure.upTo(figure.count - 1)
+    takeTrailingUnit(of: format)
     // The dash in "5.-" stands for no cents.
     if figure.hasSuffix(format.decimal) { return nil }
-    takeTrailingUnit(of: format)
   }
 
   private mutating func take(sign: UInt8?) -> Bool {

@@ -73,7 +73,17 @@ struct DateCursor {
     return value
   }
 
-  @inline(__always) mutating func number(digits: Int) -> Int? { number(digits, digits) }
+  @inline(__always) mutating func number(digits: Int) -> Int? {
+    guard remaining >= digits else { return nil }
+    var value = 0
+    for place in 0..<digits {
+      let digit = Int(text[index &+ place]) &- Int(ascii("0"))
+      guard UInt(bitPattern: digit) < 10 else { return nil }
+      value = value &* 10 &+ digit
+    }
+    index &+= digits
+    return value
+  }
 
   @inline(__always) mutating func fraction() -> Fraction? {
     let digits = skip { $0.isDigit }

@@ -99,18 +99,11 @@ package struct DateFormat: BitwiseCopyable {
         guard cursor.skip("M") || cursor.skip("m") else { return nil }
         continue
       }
-      if letter.lowercased == ascii("b") {
-        guard let month = cursor.month(among: monthNames) else { return nil }
-        moment.date.month = month
-        continue
-      }
       if letter == ascii("I") { hasTwelveHourClock = true }
-      // With nothing between two numbers, only their widths tell 2024-1-11 from 2024-11-1.
-      let touchesDigits =
-        text[orZero: cursor.index - 1].isDigit || pattern[orZero: index].isDigit
-        || (pattern[orZero: index] == ascii("%") && Self.isNumeric(directive: pattern[orZero: index + 1]))
-      guard Self.read(directive: letter, leastDigits: touchesDigits ? 2 : 1, from: &cursor, into: &moment)
-      else { return nil }
+      let rest = pattern.from(min(index, pattern.count))
+      guard Self.read(directive: letter, before: rest, monthNames, from: &cursor, into: &moment) else {
+        return nil
+      }
     }
 
     if hasTwelveHourClock {
@@ -121,8 +114,9 @@ package struct DateFormat: BitwiseCopyable {
     return cursor.isAtEnd && moment.isPlausible ? moment : nil
   }
 
-  @inline(__always) private static func read(
-    directive letter: UInt8, leastDigits: Int, from cursor: inout DateCursor, into moment: inout Moment
+  @_transparent private static func read(
+    directive letter: UInt8, before rest: Bytes, _ monthNames: Table<MonthName>,
+    from cursor: inout DateCursor, into moment: inout Moment
   ) -> Bool {
     @inline(__always) func store<Value>(_ value: Value?, in field: inout Value) -> Bool {
       if let value { field = value }
@@ -132,21 +126,22 @@ package struct DateFormat: BitwiseCopyable {
     case "Y": return store(cursor.number(digits: 4), in: &moment.date.year)
     case "y":
       return store(cursor.number(digits: 2).map { $0 + ($0 < 69 ? 2000 : 1900) }, in: &moment.date.year)
-    case "m": return store(cursor.number(leastDigits, 2), in: &moment.date.month)
-    case "d": return store(cursor.number(leastDigits, 2), in: &moment.date.day)
+    case "m": return store(cursor.oneOrTwoDigits(before: rest), in: &moment.date.month)
+    case "b", "B": return store(cursor.month(among: monthNames), in: &moment.date.month)
+    case "d": return store(cursor.oneOrTwoDigits(before: rest), in: &moment.date.day)
     case "a", "A": return cursor.skipWeekday(allowsFullName: true)
     case "H", "I":
       if moment.extent == .date { moment.extent = .localTime }
-      return store(cursor.number(leastDigits, 2), in: &moment.hour)
-    case "M": return store(cursor.number(leastDigits, 2), in: &moment.minute)
-    case "S": return store(cursor.number(leastDigits, 2), in: &moment.second)
+      return store(cursor.oneOrTwoDigits(before: rest), in: &moment.hour)
+    case "M": return store(cursor.oneOrTwoDigits(before: rest), in: &moment.minute)
+    case "S": return store(cursor.oneOrTwoDigits(before: rest), in: &moment.second)
     case "f": return store(cursor.fraction(), in: &moment.fraction)
     case "z": return cursor.zone(into: &moment)
     default: return cursor.skip("%")
     }
   }
 
-  @inline(__always) private static func isNumeric(directive letter: UInt8) -> Bool {
+  @inline(__always) fileprivate static func isNumeric(directive letter: UInt8) -> Bool {
     switch Unicode.Scalar(letter) {
     case "Y", "y", "m", "d", "H", "I", "M", "S", "f": true
     default: false
@@ -155,6 +150,18 @@ package struct DateFormat: BitwiseCopyable {
 }
 
 extension DateCursor {
+  /// With nothing between two numbers, only their widths tell 2024-1-11 from 2024-11-1. So one digit
+  /// will do only if none is before it, and the `rest` of the pattern wants none after it.
+  @_transparent fileprivate mutating func oneOrTwoDigits(before rest: Bytes) -> Int? {
+    if let number = number(digits: 2) { return number }
+    return text[orZero: index &- 1].isDigit || Self.wantsDigit(rest) ? nil : number(digits: 1)
+  }
+
+  @inline(never) private static func wantsDigit(_ pattern: Bytes) -> Bool {
+    pattern[orZero: 0].isDigit
+      || (pattern.first == ascii("%") && DateFormat.isNumeric(directive: pattern[orZero: 1]))
+  }
+
   /// Passes over one space or more, but leaves those that the `rest` of a pattern starts with.
   @inline(__always) fileprivate mutating func skipPatternSpace(before rest: Bytes) -> Bool {
     guard skipSpace() else { return false }

@@ -34,20 +34,29 @@ package struct DateRules: BitwiseCopyable {
       return try append(moment, to: &out)
     }
     if let moment = Moment(iso: text) {
-      return moment.isRangeOfHours(in: text) ? false : try appendInline(moment, to: &out)
-    }
-    if let moment = Moment(timestamp: text) {
-      return moment.isRangeOfHours(in: text) ? false : try appendInline(moment, to: &out)
-    }
-    guard takesCommonSpellings, let moment = Moment(common: text), moment.extent != .date else {
+      if !moment.mightBeRangeOfHours { return try appendInline(moment, to: &out) }
+    } else if let moment = Moment(timestamp: text) {
+      if !moment.mightBeRangeOfHours { return try appendInline(moment, to: &out) }
+    } else if !takesCommonSpellings {
       return false
     }
+    return try rewriteRareTime(text, to: &out)
+  }
+
+  @inline(never) private func rewriteRareTime(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault)
+    -> Bool
+  {
+    guard let moment = readBuiltIn(text), moment.extent != .date else { return false }
     return try append(moment, to: &out)
   }
 
   /// The `epochKeys` rule.
-  func rewriteEpoch(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
-    guard ExactDecimal.isValid(text) else { return false }
+  @inline(__always) func rewriteEpoch(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
+    ExactDecimal.isValid(text) ? try rewriteEpoch(number: text, to: &out) : false
+  }
+
+  /// The same for text that is known to be a JSON number.
+  func rewriteEpoch(number text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
     if !formats.isEmpty, let moment = readFormats(text, mayContradictRFC3339: false) {
       return try append(moment, to: &out)
     }
@@ -75,7 +84,10 @@ package struct DateRules: BitwiseCopyable {
 
   /// What a pattern or a primary spelling makes of `text`, unless that is a range of hours.
   @inline(never) func moment(spelledBy text: Bytes) -> Moment? {
-    if let moment = readFormats(text, mayContradictRFC3339: true) { return moment }
+    readFormats(text, mayContradictRFC3339: true) ?? readBuiltIn(text)
+  }
+
+  @inline(never) private func readBuiltIn(_ text: Bytes) -> Moment? {
     guard let moment = Moment(iso: text) ?? Self.readRareSpelling(text) else {
       return takesCommonSpellings ? Moment(common: text) : nil
     }
@@ -120,7 +132,9 @@ extension DateRules {
   {
     var moment = Moment()
     _ = outcome(text, isNumber: isNumber, as: .dateTime, into: &moment)
-    for index in 0..<moment.fraction.count { try out.append(ascii("0") + moment.fraction[index]) }
+    try out.reserve(extra: moment.fraction.count)
+    moment.fraction.write(to: out.end)
+    out.count += moment.fraction.count
   }
 
   /// If `instant` reads `text` as an epoch, the nearest double and its unit, which is never `auto`.

@@ -11,22 +11,30 @@ struct Fraction: BitwiseCopyable {
 
   @inline(__always) var count: Int { leadingCount &+ digits.count }
 
-  /// The value of a digit, or 0 past the end.
-  @inline(__always) subscript(index: Int) -> UInt8 {
-    let digit =
-      index < leadingCount
-      ? Self.digit(leadingCount &- index, fromEndOf: leadingValue) : digits[index &- leadingCount]
-    guard isComplement, index < count else { return digit }
-    return (index == count &- 1 ? 10 : 9) &- digit
-  }
-
-  @inline(never) private static func digit(_ place: Int, fromEndOf value: UInt32) -> UInt8 {
-    UInt8((1..<place).reduce(value) { rest, _ in rest / 10 } % 10)
+  /// Writes the `count` digits as text.
+  @inline(__always) func write(to text: UnsafeMutablePointer<UInt8>) {
+    var rest = leadingValue
+    var index = leadingCount
+    while index > 0 {
+      index &-= 1
+      text[index] = ascii("0") &+ UInt8(truncatingIfNeeded: rest % 10)
+      rest /= 10
+    }
+    while index < digits.count {
+      text[leadingCount &+ index] = digits[character: index]
+      index &+= 1
+    }
+    guard isComplement, count > 0 else { return }
+    for index in 0..<count { text[index] = ascii("0") &+ ascii("9") &- text[index] }
+    text[count &- 1] &+= 1
   }
 
   /// The value of the first 15 digits, which is below 1.
   var approximation: Double {
-    Double((0..<15).reduce(0 as UInt64) { $0 * 10 + UInt64(self[$1]) }) / 1e15
+    var value = UInt64(leadingValue)
+    for index in 0..<max(15 - leadingCount, 0) { value = value * 10 + UInt64(digits[index]) }
+    if isComplement, count > 0 { value = 1_000_000_000_000_000 - value - (count > 15 ? 1 : 0) }
+    return Double(value) / 1e15
   }
 }
 

@@ -86,7 +86,7 @@ package struct Moment: BitwiseCopyable {
     var length = 19
     if fraction.count > 0 {
       text[19] = ascii(".")
-      for index in 0..<fraction.count { text[20 &+ index] = ascii("0") &+ fraction[index] }
+      fraction.write(to: text + 20)
       length = 20 &+ fraction.count
     }
     if offset != 0 {

@@ -29,7 +29,11 @@ struct MonthName: BitwiseCopyable {
 
 extension DateCursor {
   /// The month with the longest name that comes next. Of two as long, one of `names` beats English.
-  mutating func month(among names: Table<MonthName>) -> Int? {
+  @_transparent mutating func month(among names: Table<MonthName>) -> Int? {
+    names.isEmpty ? month(allowsFullName: true) : longestMonth(among: names)
+  }
+
+  @inline(never) private mutating func longestMonth(among names: Table<MonthName>) -> Int? {
     let start = self
     var found = month(allowsFullName: true)
     for name in names {

@@ -119,10 +119,12 @@ extension Moment {
     return moment
   }
 
-  /// Whether what was read from `text` as an offset is more likely a closing time: `09:00-17:00`.
   /// No zone is past -12:00, and few people live in those past -10:00.
+  @inline(__always) var mightBeRangeOfHours: Bool { offset < -10 * 3600 }
+
+  /// Whether what was read from `text` as an offset is more likely a closing time: `09:00-17:00`.
   @inline(__always) func isRangeOfHours(in text: Bytes) -> Bool {
-    offset < -10 * 3600 && Self.isRangeOfHours(text, from: hour &* 3600 &+ minute &* 60, to: 0 &- offset)
+    mightBeRangeOfHours && Self.isRangeOfHours(text, from: hour &* 3600 &+ minute &* 60, to: 0 &- offset)
   }
 
   @inline(never) private static func isRangeOfHours(_ text: Bytes, from start: Int, to end: Int) -> Bool {

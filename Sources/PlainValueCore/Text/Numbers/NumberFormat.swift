@@ -14,7 +14,7 @@ struct NumberFormat: BitwiseCopyable {
   static var scales: ClosedRange<Int> { -30...30 }
 
   /// The primary reading: ` +007.10 ` gives `7.10`. A format with units or a scale has no other.
-  func appendNumber(in text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
+  @inline(__always) func appendNumber(in text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
     if isForAmounts { return try appendScaledAmount(in: text, to: &out) }
     return try appendSignedFigure(text, to: &out)
   }
