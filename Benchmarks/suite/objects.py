@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 import orjson
 from pydantic import BaseModel, Field, TypeAdapter
@@ -16,7 +16,7 @@ from .speed import _race
 from .tables import Rows, at_least, duration, speed, target, times
 from .workloads import PUBLIC, ROW_COUNT, Run
 
-Reader = Callable[[bytes], object]
+Reader = Callable[[bytes], Any]
 
 MOST_COST = 1.2
 
