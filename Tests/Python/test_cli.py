@@ -84,21 +84,23 @@ def test_an_error_shows_its_place_with_a_caret(command, here, encoding, flags):
         (b"[1,]", [], "--syntax relaxed"),
         (b"[NaN]", [], "--non-finite null"),
         (b'["\xe9"]', [], "--bad-text replace"),
+        (b'["\xe9"]', [], "--encoding cp1252"),
+        (b'["\x81"]', ["--encoding", "cp1252"], "<stdin>:1:3: the text is not valid cp1252 here"),
         (b"{}\n{}\n", [], "--lines"),
-        (b"{\n}\n{\n}\n", [], "put each on one"),
+        (b"{\n}\n{\n}\n", [], "--records values"),
         (b"[1.5]", ["--schema", INTEGERS], '"integer" to "number"'),
         (b"[1]", ["--schema", INTEGERS, "--array"], "infer it with --array"),
         (b"{}\r{}\r", ["--lines"], "CR alone"),
         (b"{\n}\n", ["--lines"], "one document"),
         (b"1\n?\n", ["--lines"], "--bad-records drop"),
-        (b"```json\n{}\n```", [], "remove the lines"),
+        (b"```json\n{}\n```", [], "--syntax repair"),
         (b"PK\x03\x04....", [], "zip archive"),
         (gzip.compress(b"[1, 2, 3]")[:-6], [], "cannot read <stdin>"),
         (b"[[1]]", ["--limits", "depth=1"], "--limits depth=N"),
         (b"[1, 2, 3]", ["--limits", "bytes=4"], "--array"),
         (b'["1"]', ["--schema", INTEGERS], "--coerce"),
         (b"[null]", ["--schema", INTEGERS], "--lossy"),
-        (b'"2024-03-05 10:00"', ["--schema", '{"format": "date-time"}'], "--zone ZONE"),
+        (b'"2024-03-05 10:00"', ["--schema", '{"format": "date-time"}'], "--zone UTC"),
         (b'{"a_b":1,"aB":2}', ["--keys", "camel"], "--collisions first|last, or --keep-keys PATTERN"),
         (b"{}", ["--array"], "--root POINTER, or --records lines\n"),
     ],
@@ -143,6 +145,11 @@ def test_a_rules_name_in_the_input_is_not_taken_for_advice(command):
         (["--jobs", "0"], "--jobs"),
         (["--keys", "snake", "infer"], "`infer` must come first"),
         (["--schema", '{"schema": {}}'], "a rules file"),
+        (["--encoding", "base64"], "--encoding"),
+        (["--max-dropped", "101%"], "such as 10"),
+        (["--check", "-o", "out"], "takes no --out"),
+        (["--documents", "broken.json"], "broken.json:1:"),
+        (["--zone-data", '{"A/B": "?"}'], "plainvalue: --zone-data: "),
         (["--lines", "--array"], "--array"),
         (["--limits", "deep"], "NAME=N"),
         (["--zone", "Mars/Olympus"], "plainvalue: --zone: "),
@@ -282,3 +289,54 @@ def test_infer_places_an_error_in_its_own_file(command, here, text, flags):
 def test_infer_lays_out_several_samples_as_it_does_one(command, here, name, text):
     (here / name).write_text(text)
     assert command("infer", name, name, "--trim").stdout == command("infer", name, "--trim").stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text", ['{\n"a": [\n"b"\n]\n}', '\r\n[ \r\n"b"\r\n]', '[ {\n"a":\n"b"\n} ]', '{"a": [\n  "b"\n]}']
+)
+def test_indented_json_is_refused_as_lines(command, text, encoding):
+    done = command("--lines", "--bad-records", "drop", input=text.encode(encoding), status=1)
+    assert done.stdout == b"" and "--records values" in done.stderr
+
+
+def test_a_first_record_that_is_cut_off_is_only_a_bad_record(command):
+    assert command("--lines", "--bad-records", "drop", input=b'{"a": [\n[1]\n{\n').stdout == b"[1]\n"
+    assert "indented" in command("infer", "--lines", input=b'[\n"b"\n]', status=1).stderr
+
+
+@pytest.mark.parametrize("encoding", ["shift_jis", "utf-16", "iso2022_jp"])
+@pytest.mark.parametrize("flags", [[], ["--jobs", "2"]])
+def test_a_stated_encoding_is_read_across_chunks(command, here, encoding, flags):
+    rows = '"ソ表能"\n' * 60_000  # in Shift JIS each of these ends in the byte of a backslash
+    (here / "in.jsonl.gz").write_bytes(gzip.compress(f'{rows}["表", ?]'.encode(encoding)))
+    done = command("in.jsonl.gz", "--encoding", encoding, *flags, status=1)
+    assert done.stdout == rows.encode() and "in.jsonl.gz:60001:7: " in done.stderr
+
+
+def test_bytes_that_the_stated_encoding_lacks_are_bad_text(command):
+    done = command("--encoding", "ascii", "--bad-text", "replace", input='"é"'.encode())
+    assert done.stdout == '"\ufffd\ufffd"\n'.encode() and "1 replaced" in done.stderr
+    assert b'"Z\xc3\xbcrich"' in command("infer", "--encoding", "latin-1", input=b'{"Z\xfcrich": 1}').stdout
+
+
+def test_the_caret_and_the_rejects_show_repaired_text_as_it_was_given(command, here):
+    flags = ["--syntax", "repair", "--schema", INTEGERS]
+    text = b"```json\n[/* one */ 1, {a: 'x',}, 0x10]\n```"
+    lines = command(*flags, input=text, status=1).stderr.splitlines()
+    assert lines[0].startswith("plainvalue: <stdin>:2:15: ")
+    assert lines[1:3] == ["  [/* one */ 1, {a: 'x',}, 0x10]", " " * 16 + "^"]
+    assert command(*flags, "--lossy", "--rejects-to", "rejects", input=text).stdout == b"[1,16]\n"
+    assert (here / "rejects").read_bytes() == b"{a: 'x',}\n"
+    rows = b"[1, None,]\n{'a': 1}\n"
+    command(*flags, "--lines", "--lossy", "--bad-records", "drop", "--rejects-to", "rejects", input=rows)
+    assert (here / "rejects").read_bytes() == b"None\n{'a': 1}\n"
+
+
+def test_all_errors_are_shown_and_reported_on_request(command, here):
+    flags = ["--schema", INTEGERS, "--errors", "all"]
+    said = command(*flags, input=b"[null, 1, null]", status=1).stderr
+    assert said.count("<stdin>:1:2: ") == said.count("<stdin>:1:11: ") == 1
+    command(*flags, "--lines", "--bad-records", "drop", "--report-to", "report", input=b"[]\n[null, {}]")
+    (entry,) = entries(here / "report")
+    assert [(each["path"], each["offset"]) for each in entry["errors"]] == [("/0", 4), ("/1", 10)]

@@ -5,12 +5,14 @@ import gzip
 import os
 import pty
 import resource
+import select
 import signal
 import struct
 import subprocess
 import sys
 import termios
 import time
+import zlib
 from contextlib import suppress
 
 import pytest
@@ -98,11 +100,108 @@ def test_a_signal_leaves_the_old_file_and_no_traceback(here, number):
     assert number == signal.SIGKILL or list(contents(here)) == ["out"]
 
 
-def test_records_from_a_pipe_come_out_as_they_arrive():
-    with subprocess.Popen([*COMMAND, "--lines"], bufsize=0, **PIPES) as process:
-        for number in (b"1", b"2"):
-            process.stdin.write(b"[ %s ]\n" % number)
-            assert process.stdout.readline() == b"[%s]\n" % number
+def next_line(process):
+    assert select.select([process.stdout], [], [], 60)[0], "the record was held back"
+    return process.stdout.readline()
+
+
+@pytest.mark.parametrize("flags", ["", "--jobs 2", "--encoding cp1252", "--summary"])
+@pytest.mark.parametrize("zipped", [False, True])
+def test_records_from_a_pipe_come_out_as_they_arrive(flags, zipped):
+    packer = zlib.compressobj(wbits=31)
+    with subprocess.Popen([*COMMAND, "--lines", *flags.split()], bufsize=0, **PIPES) as process:
+        for sent, wanted in ((b"1\n", b"1\n"), (b"[ 2 ]\n[", b"[2]\n"), (b"3]\n", b"[3]\n")):
+            process.stdin.write(packer.compress(sent) + packer.flush(zlib.Z_SYNC_FLUSH) if zipped else sent)
+            assert next_line(process) == wanted
+
+
+@pytest.mark.parametrize("flags", ["", "--jobs 2"])
+def test_a_pause_in_a_non_blocking_pipe_is_not_its_end(flags):
+    theirs, ours = os.pipe()
+    os.set_blocking(theirs, False)
+    options = {**PIPES, "stdin": theirs, "bufsize": 0}
+    with subprocess.Popen([*COMMAND, "--lines", *flags.split()], **options) as process:
+        with open(ours, "wb", buffering=0) as pipe:
+            pipe.write(b"[1]\n12")
+            assert next_line(process) == b"[1]\n"
+            time.sleep(0.2)
+            pipe.write(b"50\n")
+        assert (process.stdout.read(), process.wait()) == (b"1250\n", 0)
+    os.close(theirs)
+
+
+def test_a_full_non_blocking_pipe_is_waited_for(here):
+    (here / "in.jsonl").write_bytes(b"[1]\n" * 200_000)
+    ours, theirs = os.pipe()
+    os.set_blocking(theirs, False)
+    with subprocess.Popen([*COMMAND, "in.jsonl"], stdout=theirs) as process, open(ours, "rb") as pipe:
+        os.close(theirs)
+        select.select([pipe], [], [], 60)
+        time.sleep(0.2)
+        assert (pipe.read(), process.wait()) == (b"[1]\n" * 200_000, 0)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "a.jsonl all.jsonl >> all.jsonl",
+        "--lines < all.jsonl >> all.jsonl",
+        "all.jsonl -o /dev/fd/3 3>> all.jsonl",
+        "infer all.jsonl >> all.jsonl",
+        "a.jsonl --report-to all.jsonl >> all.jsonl",
+        "--lines --rejects-to all.jsonl < all.jsonl",
+    ],
+)
+def test_a_file_that_is_written_is_not_also_read_or_replaced(here, line):
+    (here / "a.jsonl").write_text("1\n")
+    (here / "all.jsonl").write_text("2\n")
+    before = contents(here)
+    done = subprocess.run(
+        f"ulimit -f 100; {sys.executable} -m plainvalue {line}", shell=True, capture_output=True
+    )
+    assert done.returncode in (1, 2) and contents(here) == before
+    assert b"is also the output" in done.stderr or b"would replace" in done.stderr
+
+
+@pytest.mark.parametrize("path", ["/dev/fd/1", "/dev/stdout", "/proc/self/fd/1", "/dev/../dev//fd/1", "link"])
+def test_a_descriptors_file_is_added_to_and_not_replaced(command, here, path):
+    (here / "link").symlink_to("/dev/stdout")
+    (here / "log").write_bytes(b"old\n")
+    with open("log", "ab") as log:
+        command("-o", path, input=b"1", stdout=log)
+        command("-o", f"/proc/{os.getpid()}/fd/{log.fileno()}", input=b"2")
+    assert (here / "log").read_bytes() == b"old\n1\n2\n"
+
+
+def test_a_descriptor_that_was_not_handed_over_is_refused(command, here):
+    done = command("-o", "out", "--report-to", "/dev/fd/3", input=b"1", status=1)
+    assert "cannot write /dev/fd/3" in done.stderr and contents(here) == {}
+
+
+def test_a_read_only_file_is_not_replaced(command, here):
+    (here / "out").write_bytes(b"old")
+    (here / "out").chmod(0o444)
+    assert "read-only" in command("-o", "out", input=b"1", status=1).stderr
+    assert contents(here) == {"out": b"old"}
+
+
+def test_a_replaced_file_keeps_its_acl_and_takes_none_from_its_folder(command, here):
+    # As the kernel stores it: the owner and user 4242 may read and write, the group and others nothing.
+    rights = [(0x01, 6, -1), (0x02, 6, 4242), (0x04, 0, -1), (0x10, 6, -1), (0x20, 0, -1)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *each) for each in rights)
+    for name in ("shared", "private"):
+        (here / name).touch()
+        (here / name).chmod(0o640)
+    try:
+        os.setxattr("shared", "system.posix_acl_access", acl)
+        os.setxattr(".", "system.posix_acl_default", acl)
+    except OSError as error:
+        pytest.skip(f"this file system has no ACLs: {error}")
+    for name in ("shared", "private"):
+        command("-o", name, input=b"1")
+    assert os.getxattr("shared", "system.posix_acl_access") == acl
+    assert "system.posix_acl_access" not in os.listxattr("private")
+    assert (here / "private").stat().st_mode & 0o777 == 0o640
 
 
 @pytest.fixture

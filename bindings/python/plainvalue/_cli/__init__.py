@@ -3,6 +3,7 @@
 arguments -> rules -> for each file: source -> pieces -> ledger and sinks, with messages on standard error.
 """
 
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -10,18 +11,22 @@ from collections.abc import Sequence
 from .._errors import Error
 from .arguments import parse_arguments
 from .clean import clean
-from .infer import infer
 from .messages import BAD_INPUT, Failure, say
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command and returns its exit status."""
+    gc.freeze()  # what is loaded stays to the end, and searching it for garbage then would take long
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _unwind)
     try:
         options = parse_arguments(sys.argv[1:] if argv is None else argv)
-        return (infer if options.infer else clean)(options)
+        if options.infer:
+            from .infer import infer
+
+            return infer(options)
+        return clean(options)
     except Failure as failure:
         say(*failure.lines)
         return failure.status

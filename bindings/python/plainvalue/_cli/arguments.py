@@ -67,13 +67,15 @@ class _Parser(argparse.ArgumentParser):
         raise Failure(BAD_USAGE, message, f"hint: {hint}")
 
     def format_help(self) -> str:
-        self.formatter_class = argparse.RawDescriptionHelpFormatter
-        return super().format_help()
+        whole = build_parser(self.prog.endswith("infer"))
+        whole.formatter_class = argparse.RawDescriptionHelpFormatter
+        return argparse.ArgumentParser.format_help(whole)
 
 
 def parse_arguments(argv: Sequence[str]) -> Options:
     infer = bool(argv) and argv[0] == "infer"
-    parser = build_parser(infer)
+    named = {argument.partition("=")[0].replace("--no-", "--", 1) for argument in argv}
+    parser = build_parser(infer, named)
     argv = list(argv[infer:])
     end = argv.index("--") if "--" in argv else len(argv)
     parsed = vars(parser.parse_intermixed_args(_join_offsets(argv[:end])))
@@ -94,7 +96,8 @@ def parse_arguments(argv: Sequence[str]) -> Options:
     return Options(infer, files or ["-"], keywords, **given)
 
 
-def build_parser(infer: bool) -> argparse.ArgumentParser:
+def build_parser(infer: bool, named: set[str] | None = None) -> argparse.ArgumentParser:
+    """Adding a flag takes time, so a rule that is not `named` is left out. The help has them all."""
     parser = _Parser(
         prog="plainvalue infer" if infer else "plainvalue",
         usage="%(prog)s [FILE ...] [-r RULES] [-o OUT] [options]",
@@ -128,6 +131,8 @@ def build_parser(infer: bool) -> argparse.ArgumentParser:
         add("-j", "--jobs", type=_positive, metavar="N", help="spread lines over N threads")
     rules = parser.add_argument_group("rules", "The first value listed is the default.")
     for flag in FLAGS.values():
+        if named is not None and flag.name not in named:
+            continue
         rules.add_argument(flag.name, **_flag_settings(flag))
         if flag.name == "--formats":
             rules.add_argument("--no-formats", **_shorthand_settings("--no-formats"))

@@ -70,7 +70,7 @@ def flag_of(rule: str) -> str:
 FLAGS = {
     keyword: Flag(flag_of(keyword), kind, *_WORDING[keyword])
     for keyword, kind in Keywords.__annotations__.items()
-    if keyword != "version"
+    if keyword not in ("version", "wide_numbers")  # neither changes anything that the command shows
 }
 
 

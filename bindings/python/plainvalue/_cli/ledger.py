@@ -12,7 +12,6 @@ from .messages import BAD_INPUT, Failure, encoded, say, show
 from .pieces import Piece, count_lines
 from .rules import EVERY_ENTRY, Rules
 from .sink import Sink
-from .summary import Summary
 
 _FIRST_FIELDS = ("action", "path", "offset", "length", "reason", "at", "message", "record", "line")
 
@@ -24,7 +23,11 @@ class Ledger:
         self._report_to = sinks.get("--report-to")
         self._rejects_to = sinks.get("--rejects-to")
         self._faults_to = sinks.get("--check")
-        self._summary = Summary() if options.summary else None
+        self._summary = None
+        if options.summary:
+            from .summary import Summary
+
+            self._summary = Summary()
         self._allowance = options.max_dropped
         self._names_files = len(options.files) > 1
         self._lists_routine = rules.stated.get("report") == "all"

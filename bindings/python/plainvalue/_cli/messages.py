@@ -1,7 +1,6 @@
 """What the command says on standard error. All of it goes through `encoded`, which escapes it."""
 
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -23,12 +22,12 @@ class Failure(Exception):
 
 @contextmanager
 def failing_as(what: str, status: int = BAD_INPUT) -> Iterator[None]:
-    """Turns the errors of the system, of gzip and of codecs into a Failure."""
+    """Turns the errors of the system and of codecs into a Failure."""
     try:
         yield
     except BrokenPipeError:
         raise
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+    except (OSError, UnicodeError) as error:
         raise Failure(status, f"{what}: {getattr(error, 'strerror', None) or error}") from None
 
 

@@ -6,13 +6,12 @@ import re
 import stat
 import sys
 import time
-import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
 
 from .._sources import CHUNK_BYTES
-from .descriptors import PAUSE, read_chunks
+from .descriptors import read_chunks
 from .messages import BAD_INPUT, Failure, failing_as, shown
 from .window import encoding_of
 
@@ -95,7 +94,9 @@ def _read(path: str, encoding: str | None, progress: bool) -> Generator[bytes, N
         chunks = chain([first], chunks)
         # A pipe may show one byte only, and no JSON starts with the first of gzip's two.
         if first[:2] in (b"\x1f", b"\x1f\x8b"):
-            chunks = _unzipped(chunks)
+            from .unzip import unzipped
+
+            chunks = unzipped(chunks)
         yield from _in_utf8(chunks, encoding) if encoding else chunks
 
 
@@ -118,27 +119,6 @@ def _with_progress(chunks: Iterator[bytes], name: str, descriptor: int) -> Gener
         for chunk in chunks:
             bar.update(len(chunk))
             yield chunk
-
-
-def _unzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """The gzip module would wait for a full buffer, which a slow pipe may take hours to fill."""
-    member = None
-    for chunk in chunks:
-        if chunk == PAUSE:
-            yield PAUSE
-        while member or (chunk := chunk.lstrip(b"\0")):  # zeros may pad the members
-            member = member or zlib.decompressobj(16 + zlib.MAX_WBITS)
-            if text := member.decompress(chunk, CHUNK_BYTES):
-                yield text
-            if member.eof:
-                chunk = member.unused_data
-                member = None
-            elif text:
-                chunk = member.unconsumed_tail
-            else:
-                break
-    if member:
-        raise EOFError("the gzip data ends early; it may have been cut off")
 
 
 def _in_utf8(chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:

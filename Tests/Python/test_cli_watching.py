@@ -1,0 +1,157 @@
+"""`--check`, `--summary` and `--max-dropped`: every fault and problem is seen, and can stop a job."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+ROW = '{"properties": {"id": {"type": "integer"}, "tags": {"items": {"type": "string"}}}, "required": ["id"]}'
+DROPPING = ["--schema", ROW, "--bad-records", "drop"]
+
+
+def places(said):
+    return re.findall(r"^(\S+:\d+:\d+): ", said, flags=re.M)
+
+
+def table(said):
+    """The rows of the summary, without their examples."""
+    rows = [re.split(r"  +", line.strip()) for line in said.splitlines() if re.match(r" *[\d,]+  ", line)]
+    return [tuple(row[:4]) for row in rows]
+
+
+def peak_megabytes(*arguments):
+    """Of the command alone: a child starts with its parent's peak, so a small parent stands between."""
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", script, sys.executable, "-m", "plainvalue", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    return int(done.stdout) / 1000, done.stderr
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_check_lists_every_fault_of_every_record(command, here, jobs):
+    good = json.dumps({"id": 1, "note": "x" * 3000})
+    (here / "in.jsonl").write_text(f'{good}\n{{"tags": ["é", 1]}}\n{{"id" 1}}\n' * 1200)
+    done = command("in.jsonl", "--check", "--schema", ROW, "--jobs", jobs, status=1)
+    faults = [(2, 1), (2, 16), (3, 7)]
+    wanted = [f"in.jsonl:{3 * group + line}:{column}" for group in range(1200) for line, column in faults]
+    assert done.stdout == b"" and places(done.stderr) == wanted and done.stderr.count("\n") == len(wanted)
+
+
+@pytest.mark.parametrize(
+    ("records", "text", "wanted"),
+    [
+        ("array", '[{"id": 1}, {"id": "a"},\n {}, ?]', ["1:20", "2:2", "2:6"]),
+        ("values", '{"id": "a"} {\n  "id": null\n}', ["1:8", "2:9"]),
+        ("sse", 'data: {"id": "a"}\n\ndata: {\ndata: "id" 1}\n\n', ["1:14", "4:12"]),
+    ],
+)
+def test_check_places_faults_in_any_stream(command, records, text, wanted):
+    done = command("--check", "--records", records, "--schema", ROW, input=text.encode(), status=1)
+    assert places(done.stderr) == [f"<stdin>:{place}" for place in wanted]
+
+
+def test_check_goes_on_to_the_next_file(command, here):
+    (here / "a.json").write_text("[1,,]")
+    (here / "b.json").write_text(json.dumps({"tags": [0] * 1500}, indent=0))
+    (here / "c.json").write_text('{"id": 1}')
+    done = command("a.json", "none.json", "b.json", "c.json", "--check", "--schema", ROW, status=1)
+    assert places(done.stderr) == ["a.json:1:4", "b.json:1:1", *(f"b.json:{n + 3}:1" for n in range(1500))]
+    assert "cannot read none.json" in done.stderr
+
+
+def test_what_the_rules_mend_is_no_fault(command):
+    flags = ["--check", "--lines", "--schema", ROW, "--lossy", "--coerce"]
+    done = command(*flags, input=b'{"id": "1", "tags": [null]}')
+    assert done.stdout == b"" and done.stderr.startswith("plainvalue: 1 dropped")
+    assert command(*flags, input=b'{"id": "1"}').stderr == ""
+
+
+def test_check_can_sum_up_its_faults(command):
+    done = command("--check", "--summary", "--lines", "--schema", ROW, input=b'{}\n{}\n{"id": ""}', status=1)
+    assert table(done.stderr) == [("2", "failed", "required", "(top)"), ("1", "failed", "type", "/id")]
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_the_summary_groups_all_problems_past_the_reports_limit(command, here, jobs):
+    (here / "in.jsonl").write_text('{"id": 1, "tags": [1, "a", 2], "new": 0}\n{"id": null}\n' * 1500 + "?")
+    flags = ["--lossy", "--unknown", "report", "--summary", "--limits", "report=5", "--jobs", jobs]
+    said = command("in.jsonl", *DROPPING, *flags).stderr
+    assert [(count, action, path) for count, action, _, path in table(said)] == [
+        ("3,000", "dropped", "/tags/*"),
+        ("1,500", "unknown", "/new"),
+        ("1,500", "dropped", "/id"),
+        ("1", "dropped", "(top)"),
+    ]
+    assert "in.jsonl:2: expected integer, found null" in said
+
+
+def test_the_summary_of_a_document_and_of_a_clean_run(command):
+    flags = ["--schema", ROW, "--lossy", "--summary"]
+    said = command(*flags, input=json.dumps({"id": 1, "tags": [0] * 5000}).encode()).stderr
+    assert table(said) == [("5,000", "dropped", "type", "/tags/*")] and "<stdin>: /tags/0: " in said
+    assert command(*flags, input=b'{"id": 1}').stderr == "plainvalue: no problems\n"
+
+
+def test_input_text_in_the_summary_and_in_faults_stays_text(command):
+    key = "\x1b[2J\n9  dropped  x  y\x9b\u202e" + "k" * 500
+    schema = '{"additionalProperties": {"type": "integer"}}'
+    for flags, status in ((["--bad-records", "drop"], 0), (["--check"], 1)):
+        data = json.dumps({key: key}).encode()
+        said = command("--lines", "--schema", schema, "--summary", *flags, input=data, status=status).stderr
+        assert said.count("\n") == 3 and all(line.isprintable() for line in said.split("\n"))
+
+
+@pytest.mark.parametrize("count", [150_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("flags", ["--summary", "--summary --jobs 2"])
+def test_a_summary_of_ever_new_paths_takes_bounded_memory(here, flags, count):
+    (here / "in.jsonl").write_text("".join(f'{{"k{number}":0}}\n' for number in range(count)))
+    schema = ["--schema", '{"additionalProperties": false}', "--bad-records", "drop"]
+    peak, said = peak_megabytes("in.jsonl", *schema, *flags.split())
+    rows = table(said)
+    assert peak < 80 and len(rows) == 1001 and rows[0][::3] == (f"{count - 1000:,}", "(other paths)")
+
+
+@pytest.mark.slow
+def test_a_check_of_a_million_bad_records_takes_bounded_memory(here):
+    (here / "in.jsonl").write_text("{}\n" * 1_000_000)
+    peak, said = peak_megabytes("in.jsonl", "--check", "--schema", ROW)
+    assert peak < 80 and said.count("\n") == 1_000_000
+
+
+@pytest.mark.parametrize(("limit", "status"), [("29", 0), ("28", 1), ("0", 1), ("0.29%", 0), ("0.28%", 1)])
+@pytest.mark.parametrize("flags", [[], ["--jobs", "2"]])
+def test_too_many_dropped_records_fail_the_run_and_leave_the_output(command, here, limit, status, flags):
+    (here / "a.jsonl").write_text("{}\n" * 20 + '{"id": 1, "tags": [0]}\n' * 4980)
+    (here / "b.jsonl").write_text('{"id": 1}\n' * 4991 + "?\n" * 9)
+    (here / "out").write_text("old")
+    flags = [*DROPPING, "--lossy", "--max-dropped", limit, "-o", "out", *flags]
+    said = command("a.jsonl", "b.jsonl", *flags, status=status).stderr
+    assert ((here / "out").read_text() == "old") == (f"over --max-dropped {limit}" in said) == bool(status)
+
+
+def test_each_row_of_a_page_is_a_record_and_prose_is_none(command):
+    flags = ["--lines", *DROPPING, "--max-dropped"]
+    page = b'{"rows": [{"id": 1}, {}, {"id": 2}, {"id": 3}]}'
+    assert "1 of 4 records" in command(*flags, "24%", "--root", "/rows/*", input=page, status=1).stderr
+    assert command(*flags, "0", "--syntax", "repair", input=b'Here: {"id": 1}').stdout == b'{"id":1}\n'
+
+
+def test_a_documents_dropped_values_count_as_records(command):
+    flags = ["--schema", ROW, "--lossy", "--max-dropped"]
+    data = b'{"id": 1, "tags": [1, 2]}'
+    assert command(*flags, "2", input=data).stdout == b'{"id":1,"tags":[]}\n'
+    assert command(*flags, "1", input=data, status=1).stdout == b""
+    assert "--array" in command(*flags, "1%", input=data, status=2).stderr
+
+
+def test_a_number_of_dropped_records_stops_an_endless_stream():
+    arguments = [sys.executable, "-m", "plainvalue", "--lines", *DROPPING, "--max-dropped", "1"]
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        os.write(process.stdin.fileno(), b"{}\n{}\n")
+        assert process.wait(timeout=60) == 1
