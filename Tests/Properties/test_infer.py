@@ -9,28 +9,12 @@ from pathlib import Path
 
 import pytest
 from harness import PROJECT, public_data
-from inferring import as_json, infer
+from inferring import clean, column, infer, rows
 
 import plainvalue
 from plainvalue import Normalizer
 
 PAGE = (PROJECT / "docs/infer.md").read_text(encoding="utf-8")
-
-
-def clean(sample, **given):
-    """A problem in the report is a warning, which fails the test."""
-    return plainvalue.loads(as_json(sample), infer(sample, **given))
-
-
-def rows(name, values):
-    return [{name: value} for value in values]
-
-
-def column(name, values, **given):
-    """The schema of one member, and its clean values."""
-    sample = rows(name, values)
-    (schema,) = infer(sample, **given)["schema"]["items"]["properties"].values()
-    return schema, [value for row in clean(sample, **given) for value in row.values()]
 
 
 def test_types_nullability_and_required_members_are_merged():
@@ -74,22 +58,31 @@ def test_the_recipe_sample_gives_its_ingredient_list():
     }
 
 
+def slots(*values):
+    """A list whose slots keep their numbers, from 1."""
+    fields = (each if isinstance(each, dict) else {"value": each} for each in values)
+    return [{**each, "number": number} for number, each in enumerate(fields, 1)]
+
+
 @pytest.mark.parametrize(
     ("sample", "wanted"),
     [
-        ({"Child0": "a", "Child1": "b"}, {"Children": ["a", "b"]}),
+        (
+            {"Child0": "a", "Child1": "b"},
+            {"Children": [{"Value": "a", "Number": 0}, {"Value": "b", "Number": 1}]},
+        ),
         ({"address01": "a", "address02": None}, {"addresses": ["a"]}),
         ({"tags": 1, "tag1": "a", "tag2": "b"}, {"tags": 1, "tags_list": ["a", "b"]}),
         ({"phone_1": "5551", "phone_2": "5552"}, {"phones": ["5551", "5552"]}),
-        ({"score1": "1", "score2": "2"}, {"scores": [1, 2]}),
-        ({"tag1": 1, "tag2": 2, "tag3": 3, "pet1": 4, "pet2": 5}, {"tags": [1, 2, 3], "pets": [4, 5]}),
+        ({"score1": "1", "score2": "2"}, {"scores": slots(1, 2)}),
+        ({"tag1": 1, "tag2": 2, "tag3": 3, "pet1": 4, "pet2": 5}, {"tags": [1, 2, 3], "pets": slots(4, 5)}),
         (
             {"item1": "a", "item2": "b", "item2_price": 3},
-            {"items": [{"value": "a"}, {"value": "b", "price": 3}]},
+            {"items": slots("a", {"value": "b", "price": 3})},
         ),
         (
             {"legFrom1": "a", "legTo1": "b", "legFrom2": "b", "legTo2": "c"},
-            {"legs": [{"from": "a", "to": "b"}, {"from": "b", "to": "c"}]},
+            {"legs": slots({"from": "a", "to": "b"}, {"from": "b", "to": "c"})},
         ),
         (
             [{"tag1": "a", "tag2": "b"}, {"Tag_1": "c"}, {}],
@@ -108,13 +101,23 @@ def test_the_recipe_sample_gives_its_ingredient_list():
         ),
         (
             {"street1": "a", "street2": "b", "city1": "c", "city2": "d"},
-            {"streets": [{"street": "a", "city": "c"}, {"street": "b", "city": "d"}]},
+            {"streets": slots({"street": "a", "city": "c"}, {"street": "b", "city": "d"})},
         ),
-        ({f"step{n}": n for n in range(1, 3000)}, {"steps": list(range(1, 3000))}),
+        ({f"step{n}": n for n in range(1, 3000)}, {"steps": slots(*range(1, 3000))}),
     ],
 )
 def test_numbered_keys_become_lists(sample, wanted):
     assert clean(sample) == wanted
+
+
+@pytest.mark.parametrize("names", [["score"], ["city", "days"], ["image_url", "image_alt"]])
+def test_a_later_gap_does_not_move_a_value_to_another_slot(names):
+    def document(first, second):
+        return {f"{name}{number}": value for name in names for number, value in ((1, first), (2, second))}
+
+    rules = infer(document(1, 2))
+    later = [plainvalue.loads(json.dumps(each), rules) for each in (document(None, 2), document(2, None))]
+    assert [[slot["number"] for slot in found] for each in later for found in each.values()] == [[2], [1]]
 
 
 @pytest.mark.parametrize(
@@ -224,7 +227,10 @@ def test_a_prefix_goes_only_if_it_is_a_shared_type_and_frees_a_name():
 @pytest.mark.parametrize(
     "value",
     ["2024-03-05 10:20:30 UTC", "Tue, 05 Mar 2024 10:20:30 GMT", "Tue Mar 05 10:20:30 +0000 2024"]
-    + ["05/Mar/2024:10:20:30 +0000", "/Date(1709634030000)/", 1709634030, 1709634030000, "1709634030"],
+    + ["05/Mar/2024:10:20:30 +0000", "/Date(1709634030000)/", 1709634030, 1709634030000, "1709634030"]
+    + ["Tue Mar 05 2024 10:20:30 GMT+0000 (UTC)", "2024-03-05 10:20:30 +0000 UTC", "20240305T102030Z"]
+    + ["Tuesday, 05-Mar-24 10:20:30 GMT", "2024-03-05T10:20:30Z[UTC]", "Tue, 5 Mar 2024 10:20:30 UT (x)"]
+    + [{"_seconds": 1709634030, "_nanoseconds": 0}, {"seconds": "1709634030"}],
 )
 def test_dates_of_every_family(value):
     schema, values = column("createdAt", [value, None, ""])
@@ -278,6 +284,18 @@ def test_one_members_order_says_nothing_of_anothers():
         ([1709634030, 0], "x-epoch-unit"),
         ([1709634030, 253402300799], "x-epoch-unit"),
         ([631152000000, 2678400000], "x-epoch-unit"),
+        ([731326830, 731326830.25], "x-epoch-unit"),
+        ([638452308300000000], "x-epoch-unit"),
+        ([731326830000000000], "x-epoch-unit"),
+        (["202403051020"], "x-date-formats"),
+        ([2024030510, 20240305], "x-date-formats"),
+        ([202403051020, 202403061020, 202413051020], "x-date-formats"),
+        (["240305102030"], "x-date-formats"),
+        (["150320241020"], "x-date-formats"),
+        ([2403051020], "x-date-formats"),
+        (["€1.234", "€5"], "x-number-format"),
+        (["1,234 €"], "x-number-format"),
+        (["$2.500"], "x-number-format"),
     ],
 )
 def test_what_cannot_be_settled_is_left_with_a_comment(values, rule):
@@ -296,6 +314,16 @@ def test_what_cannot_be_settled_is_left_with_a_comment(values, rule):
         (["1,234,567", "1,000"], [1234567, 1000]),
         (["1.234,5", "7,25", "2.500"], [1234.5, 7.25, 2500]),
         (["2.125"], [2.125]),
+        (["Y", "n", ""], [True, False, None]),
+        (["t", "f"], [True, False]),
+        (["ON", "OFF"], [True, False]),
+        (["N", True], [False, True]),
+        (["$1,234", "-$5", "($0.50)", "12", 7, "N/A"], [1234, -5, -0.5, 12, 7, None]),
+        (["$1,234"], [1234]),
+        (["7,50\u00a0€", "1.234 €"], [7.5, 1234]),
+        (["1\u202f234,50 €"], [1234.5]),
+        (["CHF 1’234.50"], [1234.5]),
+        (["5 zł"], [5]),
     ],
 )
 def test_strings_are_converted_where_all_values_agree(values, wanted):
@@ -323,9 +351,9 @@ def test_strings_are_converted_where_all_values_agree(values, wanted):
         ]
     ]
     + [("value", values) for values in (["12", "007"], ["+4930"], ["12e3"], ["12", "a", ""], ["NO"], [""])]
-    + [
-        ("value", values) for values in (["2125550123"], ["1", "9" * 16], [" 1"], ["1", True], ["2024-02-30"])
-    ],
+    + [("value", values) for values in (["N"], ["Y"], ["F"], ["Y", "F"], ["N", "S"], ["$5", "€5"], ["5 kg"])]
+    + [("title", ["$5"]), ("value", ["$5", "free"]), ("value", ["$5 - $7"])]
+    + [("value", values) for values in (["2125550123"], ["1", "9" * 16], [" 1"], ["2024-02-30"])],
 )
 def test_labels_and_disagreeing_values_stay(name, values):
     assert json.dumps(column(name, values)[1]) == json.dumps(values)
@@ -358,6 +386,49 @@ def test_a_point_is_in_doubt_beside_decimal_commas():
 )
 def test_later_epochs_are_not_misread(seen, later, wanted):
     assert plainvalue.loads(json.dumps({"date": later}), infer({"date": seen})) == {"date": wanted}
+
+
+@pytest.mark.parametrize("seen", [1709634030, 631152000000])
+@pytest.mark.parametrize("later", [20240305, "20240305"])
+def test_a_later_date_in_digits_is_an_error_under_a_stated_unit(seen, later):
+    with pytest.raises(plainvalue.Error) as raised:
+        plainvalue.loads(json.dumps({"date": later}), infer({"date": seen}))
+    assert (raised.value.reason, raised.value.path) == ("format", "/date")
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "given", "first"),
+    [
+        ("date", [202403051020], {"dateFormats": ["%Y%m%d%H%M"], "zone": "UTC"}, "2024-03-05T10:20:00Z"),
+        ("date", [2024030510, 2024030599], {}, "2034-02-20T06:41:50Z"),
+        ("date", [731326830], {"epochUnit": "apple"}, "2024-03-05T10:20:30Z"),
+        ("date", [638452308300000000], {"epochUnit": "ticks"}, "2024-03-05T10:20:30Z"),
+        ("date", [45356], {"epochUnit": "excel"}, "2024-03-05"),
+        ("date", [631152000], {"epochUnit": "s"}, "1990-01-01T00:00:00Z"),
+        ("date", [631152000, 1709634030], {}, "1990-01-01T00:00:00Z"),
+        ("unix_time", [631152000], {}, "1990-01-01T00:00:00Z"),
+        ("date", [[2024, 3, 5]], {}, "2024-03-05"),
+        ("date", [[2024, 3, 5, 10, 20]], {"zone": "+01:00"}, "2024-03-05T10:20:00+01:00"),
+        ("week", ["2024-W10-2", "2024-3-5"], {}, "2024-03-05"),
+        ("seen", ["Mar 5, 2024, 1:05:00 PM"], {"zone": "UTC"}, "2024-03-05T13:05:00Z"),
+    ],
+)
+def test_the_rules_or_the_other_values_settle_a_time(name, values, given, first):
+    assert column(name, values, **given)[1][0] == first
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "given"),
+    [
+        ("hours", "2024-03-05 09:00-17:00", {}),
+        ("version", [2024, 3, 5], {}),
+        ("date", [2024, 3, 5, 10, 20], {}),
+        ("timeout", {"seconds": 30, "nanos": 0}, {}),
+        ("date", 1709634030, {"formats": []}),
+    ],
+)
+def test_what_only_looks_like_a_time_stays(name, value, given):
+    assert column(name, [value], **given)[1] == [value]
 
 
 def test_recent_epochs_may_differ_in_unit():
@@ -400,6 +471,11 @@ def test_stated_rules_still_do_their_work():
     [
         ({"records": "lines"}, '{"a":1,"b":2}\n\n{"a":3}'),
         ({"records": "lines", "badRecords": "drop"}, '{"a":1,"b":2}\n{broken\n{"a":3}'),
+        ({"records": "values"}, '{\n"a":1,\n"b":2}{"a":3}'),
+        ({"records": "sse"}, 'data: {"a":1,\ndata: "b":2}\n\ndata: {"a":3}\n\ndata: [DONE]\n\n'),
+        ({"records": "lines", "syntax": "repair"}, "Here: {'a':1 'b':2}\n{a:3,}"),
+        ({"records": "lines", "truncated": "drop"}, '{"a":1,"b":2}\n{"a":3,"c":"x'),
+        ({"records": "lines", "root": "/d/*"}, '{"d":[{"a":1,"b":2},{"a":3}]}'),
         ({"records": "array", "root": "/d"}, '{"d":[{"a":1,"b":2},{"a":3}]}'),
     ],
 )
@@ -454,3 +530,14 @@ def test_the_session_in_the_docs(tmp_path):
     (session,) = re.findall(r"^```console\n(.*?)^```", PAGE, flags=re.S | re.M)
     for line, wanted in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", session, flags=re.M):
         assert subprocess.check_output(line, shell=True, env=environment, cwd=tmp_path, text=True) == wanted
+
+
+def test_a_flags_name_makes_one_answer_a_boolean():
+    assert column("is_paid", ["N"])[1] == [False] and column("Active", ["Y"])[1] == [True]
+
+
+def test_a_schema_for_the_input_is_in_its_spelling():
+    sample = {"Unit_Count": "1", "seenAt": "2024-03-05 10:20+01"}
+    given = {"schemaFor": "input", "keys": "snake", "dates": "utc"}
+    assert list(infer(sample, **given)["schema"]["properties"]) == list(sample)
+    assert clean(sample, **given) == {"unit_count": 1, "seen_at": "2024-03-05T09:20:00Z"}

@@ -21,22 +21,25 @@ SAME = [
         "2024-03-05T10:20:30Z",
         "Tue, 05 Mar 2024 10:20:30 GMT",
         1709634030,
+        "1709634030",
         "1709634030000",
         1709634030000,
         "/Date(1709634030000)/",
     ],
     ["2024-05-03", "2024-03-05", "03/05/2024"],
-    ["1990-01-01T00:00:00Z", 631152000, "631152000", 631152000000],
-    [True, "true", "Yes"],
-    [False, "no"],
-    [712, "712"],
-    [1.5, "1.5"],
-    [1234567, "1,234,567"],
-    [1234, "1,234"],
+    ["1990-01-01T00:00:00Z", 631152000, "631152000", 631152000000, "631152000000"],
+    [True, "true", "Yes", "Y"],
+    [False, "false", "no", "N"],
+    [712, "712", "$712"],
+    [1.5, "1.5", "$1.50"],
+    [1234567, "1234567", "1,234,567"],
+    [1234, "1234", "1,234"],
     [0, "0"],
     ["2024-03-05 10:20", "2024-03-05T10:20:00"],
+    [10**25, str(10**25)],
+    [1e300, "1e+300"],
 ]
-VALUES = [*SAME, ["007"], ["text"], ['a"\n\\'], [10**25], ["9" * 20], [1e300], ["1e3"]]
+VALUES = [*SAME, ["007"], ["text"], ['a"\n\\'], ["9" * 20], ["1e3"], ["[7]"]]
 BLANKS = [None, "", " ", "N/A", "null", "-"]
 KEYS = [
     "id ID Id _id userId user_id UserID user-id created_at createdAt date time zip value",
@@ -47,7 +50,7 @@ KEYS = [
     "USD EUR GBP usd en de en-US en_US 1 2 01 2024-01-01 headers name a.1 a.2 p[0] p[1] pp[0] pp[1]",
 ]
 GIVEN = {
-    "keys": ["keep", "camel", "pascal", "snake", "kebab", "constant"],
+    "keys": ["keep", "camel", "pascal", "snake", "kebab", "constant", "identifier"],
     "keepKeys": [["/*"], ["/**/id"], ["/0"]],
     "dates": ["iso", "utc"],
     "epochKeys": [["*"], ["value"]],
@@ -56,12 +59,17 @@ GIVEN = {
     "unknown": ["drop"],
     "trim": [True],
     "nulls": [["-"]],
+    "inference": ["loose"],
 }
 
 
 def adversary(rng, depth):
     """A maker of values that mostly agree with one another."""
-    kind = rng.choice(["scalar", "scalar", "object", "object", "array", "either"]) if depth else "scalar"
+    kind = (
+        rng.choice(["scalar", "scalar", "object", "object", "array", "either", "many", "text"])
+        if depth
+        else "scalar"
+    )
     if kind == "scalar":
         pool = [value for group in rng.sample(VALUES, rng.choice([1, 1, 2])) for value in group]
         pool = rng.sample(pool, min(len(pool), 2)) + rng.sample(BLANKS, rng.randrange(2))
@@ -76,6 +84,12 @@ def adversary(rng, depth):
     first, second = adversary(rng, depth - 1), adversary(rng, depth - 1)
     if kind == "array":
         return lambda: [first() for _ in range(rng.randrange(4))]
+    if kind == "many":
+        return lambda: rng.choice([first(), [first(), first()], [], {}])
+    if kind == "text":
+        text = adversary(rng, 0)
+        attribute = rng.choice(["@id", "id", "a/b", "@lang"])
+        return lambda: rng.choice([text(), {"#text": text()}, {"#text": text(), attribute: first()}])
     return lambda: rng.choice([first, second])()
 
 
@@ -108,7 +122,7 @@ def test_adversarial_samples_fit_their_rules_and_lose_nothing():
         assert not before - after, shown(rules, text)
         assert set(after - before) <= set("0123"), "only the numbers of slots are new"
         used.update(set(re.findall(r'"(x-[a-z-]+|format|keys|additionalProperties)":', json.dumps(rules))))
-    assert len(used) == 10 and min(used.values()) >= 3, used
+    assert len(used) == 14 and min(used.values()) >= 3, used
 
 
 def test_any_input_fails_as_it_does_when_cleaned_or_else_fits():

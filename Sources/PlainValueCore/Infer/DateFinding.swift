@@ -2,13 +2,18 @@
 private struct DateTally {
   var (hasDate, hasLocalTime, hasZonedTime) = (false, false, false)
   /// For each order, the patterns that were used; -1 once a value has ruled the order out.
-  var patterns = SIMD4<Int>(0, 0, 0, -1)
+  var patterns = SIMD4<Int64>(0, 0, 0, -1)
   var zeros = 0
   /// The unit of the last epoch, and whether an earlier one had another.
   var unit: EpochUnit?
   var hasMixedUnits = false
-  /// Whether some epoch lies before 2000 or after 2037, where it may well be in another unit.
-  var hasRemoteEpoch = false
+  /// The first and the last year that an epoch falls in.
+  var earliestYear = Int.max
+  var latestYear = 0
+  var epochs = 0
+  /// How many of the epochs also spell a time in digits, and the pattern of the last that does.
+  var compactTimes = 0
+  var compactPattern: Bytes = ""
   /// The first value that needs a pattern.
   var example: Int?
 
@@ -20,11 +25,33 @@ private struct DateTally {
     }
   }
 
-  mutating func addEpoch(places: Int, year: Int) {
-    let own = EpochUnit(rawValue: UInt8(places / 3 + 1))
+  /// Whether some epoch lies before 2000 or after 2037, where it may well be in another unit.
+  var hasRemoteEpoch: Bool { earliestYear < 2000 || latestYear > 2037 }
+
+  /// Counted from 2001, as Apple does, Unix times up to 2006 fall in the years up to 2037. .NET's ticks of
+  /// today look like nanoseconds of 1990. Nobody counts milliseconds from another origin.
+  var mayHaveOtherOrigin: Bool { earliestYear < 2000 && latestYear <= 2006 && unit != .ms }
+
+  mutating func add(epoch text: Bytes, in own: EpochUnit, at moment: Moment) {
     if unit != nil, unit != own { hasMixedUnits = true }
-    if !(2000...2037).contains(year) { hasRemoteEpoch = true }
-    (unit, hasZonedTime) = (own, true)
+    unit = own
+    epochs += 1
+    earliestYear = min(earliestYear, moment.date.year)
+    latestYear = max(latestYear, moment.date.year)
+    add(own == .excel && moment.isMidnight ? .date : moment.extent)
+    if let pattern = Self.compactPattern(of: text, epochYear: moment.date.year) {
+      compactTimes += 1
+      compactPattern = pattern
+    }
+  }
+
+  /// The pattern by which the digits of an epoch spell a time, such as `202403051020`.
+  private static func compactPattern(of text: Bytes, epochYear: Int) -> Bytes? {
+    var patterns: Vocabulary = ""
+    if text.count == 12 { patterns = "%Y%m%d%H%M %y%m%d%H%M%S %d%m%Y%H%M %m%d%Y%H%M" }
+    // One in two hundred of today's epochs has the last spelling by chance.
+    if text.count == 10, epochYear >= 2030 { patterns = epochYear > 2037 ? "%y%m%d%H%M" : "%Y%m%d%H" }
+    return patterns.first { (1900...2099).contains(DateFormat($0).read(text)?.date.year ?? 0) }
   }
 }
 
@@ -43,13 +70,23 @@ extension Verdicts {
         guard try read(text, at: node, into: &tally) else { return }
       } else if hint == .none {
         return
-      } else if let (places, year) = epoch(text, hint: hint, unit: unit, isStated: place.isUnderEpochKey) {
-        tally.addEpoch(places: places, year: year)
+      } else if !rules.pointee.dates.formats.isEmpty, let moment = rules.pointee.dates.moment(spelledBy: text)
+      {
+        tally.add(moment.extent)
+      } else if let (own, moment) = epoch(text, hint: hint, unit: unit, isStated: place.isUnderEpochKey) {
+        tally.add(epoch: text, in: own, at: moment)
       } else if text == "0" || text == "-1" {
         tally.zeros += 1
       } else {
         guard hint == .strong, text.count == 8, try read(text, at: node, into: &tally) else { return }
       }
+    }
+    // A few broken values do not make epochs of the rest.
+    if tally.compactTimes * 2 > tally.epochs, !place.isUnderEpochKey {
+      verdict.comment = try names.join(
+        #"times in digits, it seems: set "type": "string", "format": "date-time-local" and "x-date-formats": [""#,
+        tally.compactPattern, #""]"#)
+      return
     }
     if tally.zeros > 0 {
       guard tally.unit != nil else { return }
@@ -62,6 +99,11 @@ extension Verdicts {
     if choosesUnit, tally.hasMixedUnits, tally.hasRemoteEpoch {
       verdict.comment =
         #"epochs, but in which unit? Set "type": "string", "format": "date-time" and "x-epoch-unit""#
+      return
+    }
+    if choosesUnit, tally.mayHaveOtherOrigin, !place.phrase.hasWord(where: { $0.hasPrefix("unix") }) {
+      verdict.comment =
+        #"as Unix time this is before 2000, so it may count from elsewhere: set "type": "string", "format": "date-time" and "x-epoch-unit", such as "s", "apple" or "ticks""#
       return
     }
     var choice = DatePatterns.Choice()
@@ -88,15 +130,15 @@ extension Verdicts {
       // that might reach back before 1973, where `auto` would misread them.
       if choosesUnit, !tally.hasMixedUnits, let unit = tally.unit, unit == .s || tally.hasRemoteEpoch {
         verdict.epochUnit = unit
+      } else {
+        verdict.readsZeroEpoch = rules.pointee.infersLoosely && choosesUnit && tally.unit != nil
       }
     }
   }
 
   /// False if the text is no date.
   private mutating func read(_ text: Bytes, at node: Int, into tally: inout DateTally) throws(Fault) -> Bool {
-    var moment: Moment?
-    for format in rules.pointee.dates.formats where moment == nil { moment = format.read(text) }
-    if let moment = moment ?? Moment(iso: text) ?? Moment(timestamp: text) ?? Moment(written: text) {
+    if let moment = rules.pointee.dates.moment(spelledBy: text) ?? Moment(common: text) {
       tally.add(moment.extent)
       return true
     }
@@ -121,15 +163,15 @@ extension Verdicts {
 
   /// Nil if the number is not taken for an epoch.
   private func epoch(_ text: Bytes, hint: Bytes.TimeHint, unit: EpochUnit, isStated: Bool)
-    -> (places: Int, year: Int)?
+    -> (unit: EpochUnit, moment: Moment)?
   {
-    guard let number = ExactDecimal(text), let places = rules.pointee.dates.epochUnit.places(in: number),
-      let year = Moment(epoch: number, places: places)?.date.year
+    guard let number = ExactDecimal(text), let own = rules.pointee.dates.epochUnit.resolved(for: number),
+      let moment = Moment(epoch: number, in: own)
     else { return nil }
-    if isStated { return (places, year) }
-    guard !number.isNegative, places == EpochUnit.auto.places(in: number), places == unit.places(in: number)
-    else { return nil }
-    return year < 2100 && (hint == .strong || year >= 2000) ? (places, year) : nil
+    if isStated { return (own, moment) }
+    let hasUsualSize = own == EpochUnit.auto.resolved(for: number) && own == unit.resolved(for: number)
+    guard !number.isNegative, !number.isZero, hasUsualSize || !own.isUnixTime else { return nil }
+    return ((hint == .strong ? 1973 : 2000)...2099).contains(moment.date.year) ? (own, moment) : nil
   }
 
   private mutating func allConvert(
@@ -147,7 +189,7 @@ extension Verdicts {
       scratch.removeAll()
       let outcome = try dates.convert(
         text, isNumber: sample.tape.kind(node) == .number, as: kind, to: &scratch)
-      guard outcome == .converted || outcome == .convertedEpoch else { return false }
+      guard outcome.isSuccess else { return false }
     }
     return true
   }

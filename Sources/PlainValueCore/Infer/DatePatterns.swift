@@ -5,7 +5,7 @@ struct DatePatterns: ~Copyable {
   /// Some patterns of one order: a bit for each separator and clock.
   struct Choice: BitwiseCopyable {
     var order = Order.dayFirst
-    var bits = 0
+    var bits: Int64 = 0
   }
 
   private static var separators: Bytes { "/.-" }

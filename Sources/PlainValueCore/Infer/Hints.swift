@@ -17,6 +17,18 @@ extension Bytes {
     withoutNumber.lastWord.isNoun(of: "count total amount price") || hasSuffix("market_cap")
   }
 
+  /// Whether a number under this name counts things, and so is always whole.
+  var namesCount: Bool {
+    hasWord { $0.isNoun(of: "count cnt") } || firstWord.isOne(of: "num n") && !afterFirstWord.isEmpty
+      || hasPrefix("number_of_")
+  }
+
+  /// Whether a member of this name answers yes or no.
+  var namesFlag: Bool {
+    firstWord.isOne(of: "is has can allow allows")
+      || lastWord.isOne(of: "flag flg yn active enabled disabled deleted verified approved required")
+  }
+
   /// Whether the members of an object of this name are identifiers too: `external_ids`, but not `mobile`.
   var holdsIdentifiers: Bool {
     lastWord.namesIdentifier && !lastWord.isOne(of: "mobile cap pin routing swift")

@@ -8,12 +8,6 @@ struct CollectedList: BitwiseCopyable {
   /// For each number, the last object that had something in that slot.
   fileprivate let owners: Table<Int>
   fileprivate var slotCount = 0
-  /// How many slots there would be if no object skipped a number.
-  fileprivate var span = 0
-  fileprivate let firstNumber: Int
-  /// The object being read, and its largest number so far.
-  fileprivate var lastObject = -1
-  fileprivate var largest = 0
 }
 
 extension Survey {
@@ -35,7 +29,8 @@ extension Survey {
   {
     let members = families.all.all
     let leading = try phrase(of: members[first], stripsPrefix: stripsPrefix)
-    var (shared, size, startsAtZero) = (leading, 0, false)
+    var shared = leading
+    var size = 0
     for family in members where family.list == first {
       let phrase = try phrase(of: family, stripsPrefix: stripsPrefix)
       while !shared.isEmpty, phrase != shared,
@@ -43,10 +38,9 @@ extension Survey {
       {
         shared = shared.beforeLastWord
       }
-      (size, startsAtZero) = (max(size, family.numbers.count), startsAtZero || family.numbers[0])
+      size = max(size, family.numbers.count)
     }
-    var name = try names.plural(of: shared.isEmpty ? leading : shared)
-    while try !census.claim(alikeForm: names.alikeForm(of: name)) { name = try names.join(name, "_list") }
+    let name = try freeName(for: names.plural(of: shared.isEmpty ? leading : shared), elseEndingIn: "_list")
 
     let list = try addPlace(name, in: parent)
     let slots = try addPlace(leading, in: list)
@@ -64,7 +58,7 @@ extension Survey {
     try lists.append(
       CollectedList(
         family: first, place: list, slots: slots, shared: shared, stripsPrefix: stripsPrefix,
-        owners: names.table(repeating: -1, count: size), firstNumber: startsAtZero ? 0 : 1))
+        owners: names.table(repeating: -1, count: size)))
   }
 
   /// Takes a numbered key's value, unless it is blank.
@@ -79,13 +73,8 @@ extension Survey {
     let first = families.all[key.family.unsafelyUnwrapped].list
     for index in lists.indices where lists[index].family == first && lists[index].owners[key.number] != object
     {
-      var list = lists[index]
-      if list.lastObject != object { (list.lastObject, list.largest) = (object, list.firstNumber - 1) }
-      list.owners[key.number] = object
-      list.slotCount += 1
-      list.span += max(key.number - list.largest, 0)
-      list.largest = max(list.largest, key.number)
-      lists[index] = list
+      lists[index].owners[key.number] = object
+      lists[index].slotCount += 1
     }
   }
 
@@ -94,10 +83,9 @@ extension Survey {
     var json = Buffer<UInt8>()
     var slots = list.slots
     let (head, isJoined) = (families.all[list.family].headPhrase, !places[slots].madeType.isEmpty)
-    // With gaps, a slot's position no longer tells its number.
-    let hasGaps = list.span > list.slotCount
-    let keepsNumbers = head.namesPosition || (hasGaps && (isJoined || !head.namesInterchangeable))
-    if !isJoined, !keepsNumbers {
+    // A later document may have gaps, and then a slot's position no longer tells its number.
+    let keepsNumbers = isJoined || head.namesPosition || !head.namesInterchangeable
+    if !keepsNumbers {
       try json.append(quoting: pattern(of: families.all[list.family]))
     } else {
       if !isJoined {
@@ -113,12 +101,10 @@ extension Survey {
           own.isEmpty ? "value" : own, pattern(of: family), at: family.place, after: first, to: &json)
         properties.last.isRequired = places[family.place].values.count == list.slotCount
       }
-      if keepsNumbers {
-        let place = try addPlace("", in: slots)
-        places[place].madeType = .integer
-        try addField("number", "{n}", at: place, after: first, to: &json)
-        properties.last.isRequired = true
-      }
+      let place = try addPlace("", in: slots)
+      places[place].madeType = .integer
+      try addField("number", "{n}", at: place, after: first, to: &json)
+      properties.last.isRequired = true
       try json.closeContainer(ascii("}"))
       places[slots].properties = first..<properties.count
     }

@@ -35,7 +35,7 @@ enum KeyLook {
   private static var countries: Vocabulary {
     "AR AU BR CA CH CN DE DK EG ES FI FR GB GR IE IL IT JP KR MX NG NL NY NZ PL PT RU SE SG TR UA UK US ZA"
   }
-  private static var currencies: Vocabulary {
+  static var currencies: Vocabulary {
     """
     AED ARS AUD BGN BRL BTC CAD CHF CLP CNY COP CZK DKK EGP ETH EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW MXN \
     MYR NGN NOK NZD PHP PKR PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR

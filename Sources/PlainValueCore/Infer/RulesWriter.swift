@@ -11,29 +11,20 @@ struct RulesWriter: ~Copyable {
   }
 
   private let rules: UnsafePointer<Rules>
-  private var stated = Tape()
   private var json = Buffer<UInt8>()
   private var tasks = Buffer<Task>()
-  private var scratch = Buffer<UInt8>()
   /// Whether one `dateFormats` serves all places, so that none needs `x-date-formats`.
   private var sharesPatterns = false
 
-  init(_ rules: UnsafePointer<Rules>) throws(Fault) {
-    self.rules = rules
-    try stated.scan(rules.pointee.source, RulesSource.grammar)
-  }
-
-  mutating func states(_ rule: Bytes) throws(Fault) -> Bool {
-    for key in stated.children(0) where try stated.string(key).decoded(in: &scratch) == rule { return true }
-    return false
-  }
+  init(rules: UnsafePointer<Rules>) { self.rules = rules }
 
   @inline(never) mutating func write(
-    _ survey: borrowing Survey, _ verdicts: borrowing Verdicts, to output: inout Buffer<UInt8>
+    _ stated: inout StatedRules, _ survey: borrowing Survey, _ verdicts: borrowing Verdicts,
+    to output: inout Buffer<UInt8>
   ) throws(Fault) {
-    try writeStatedRules()
-    if survey.keys != rules.pointee.keys { try member("keys", survey.keys.rawValue, of: KeyStyle.names) }
-    try writeSharedPatterns(verdicts)
+    try stated.appendOpening(to: &json)
+    if survey.choseKeys { try member("keys", survey.keys.rawValue, of: KeyStyle.names) }
+    if try !stated.has("dateFormats") { try writeSharedPatterns(verdicts) }
     try key("schema")
     try tasks.append(.schema(place: 0))
     // Past the limit the rules will be refused anyway.
@@ -45,8 +36,11 @@ struct RulesWriter: ~Copyable {
     try output.append(layingOut: json.bytes)
   }
 
-  @inline(never) mutating func writeWithoutSchema(to output: inout Buffer<UInt8>) throws(Fault) {
-    try writeStatedRules()
+  @inline(never) mutating func writeWithoutSchema(_ stated: inout StatedRules, to output: inout Buffer<UInt8>)
+    throws(Fault)
+  {
+    json.removeAll()
+    try stated.appendOpening(to: &json)
     let statedEnd = json.count
     try json.append(#""schema":{"$comment":"none was found that takes the sample under these rules"}}"#)
     try output.append(layingOut: json.bytes)
@@ -56,18 +50,6 @@ struct RulesWriter: ~Copyable {
     swap(&json, &output)
   }
 
-  private mutating func writeStatedRules() throws(Fault) {
-    var writer = TapeWriter()
-    json.removeAll()
-    try json.append(ascii("{"))
-    for key in stated.children(0) where try stated.string(key).decoded(in: &scratch) != "schema" {
-      try json.append(stated.string(key))
-      try json.append(ascii(":"))
-      try writer.write(key + 1, of: stated, as: .compact, to: &json)
-      try json.append(ascii(","))
-    }
-  }
-
   /// Under `dates`, `dateFormats` would also reach members whose order is not known.
   private mutating func writeSharedPatterns(_ verdicts: borrowing Verdicts) throws(Fault) {
     var shared = DatePatterns.Choice()
@@ -75,7 +57,7 @@ struct RulesWriter: ~Copyable {
       guard shared.bits == 0 || shared.order == verdict.patterns.order else { return }
       shared = DatePatterns.Choice(order: verdict.patterns.order, bits: shared.bits | verdict.patterns.bits)
     }
-    guard shared.bits != 0, !rules.pointee.values.rewritesDates, try !states("dateFormats") else { return }
+    guard shared.bits != 0, !rules.pointee.values.rewritesDates else { return }
     sharesPatterns = true
     try member("dateFormats", shared, verdicts)
   }
@@ -114,17 +96,28 @@ struct RulesWriter: ~Copyable {
     try write(verdict.types)
     if let format = verdict.format { try member("format", quoting: format == .date ? "date" : "date-time") }
     if let source = property?.source { try member("x-from", quoting: source) }
+    if let path = property?.path { try member("x-plainvalue-path", quoting: path) }
+    if let name = place.textName { try member("x-plainvalue-unwrap", quoting: name) }
+    if let pair = place.pairs {
+      try openList("x-plainvalue-pairs")
+      try item(pair.key)
+      try item(pair.value)
+      try close("]")
+    }
     if let collection = place.collection { try member("x-collect", json: collection) }
     if verdict.patterns.bits != 0, !sharesPatterns {
       try member("x-date-formats", verdict.patterns, verdicts)
     }
     if verdict.epochUnit != .auto {
       try member("x-epoch-unit", verdict.epochUnit.rawValue, of: EpochUnit.names)
+      // In a stated unit any number is a time, and a later `20240305` would be one in 1970.
+      try member("x-plainvalue-compact-dates", quoting: "error")
     }
+    if verdict.readsZeroEpoch { try member("x-plainvalue-map", json: #"{"0":"1970-01-01T00:00:00Z"}"#) }
     if verdict.coerces { try member("x-coerce", json: "true") }
-    if let format = verdict.numberFormat { try member("x-number-format", json: format) }
+    if let spelling = verdict.numberFormat { try write(spelling) }
     if verdict.nulls != 0 { try write(nulls: verdict.nulls) }
-    var comment = verdict.comment
+    var comment = place.comment ?? verdict.comment
     if place.isCut { comment = comment ?? "too deep or too large to describe further" }
     if place.isRespelledWhole {
       comment = comment ?? #"these keys are respelled; if they are data, use "additionalProperties" instead"#
@@ -139,7 +132,7 @@ struct RulesWriter: ~Copyable {
     if let entries = place.entries { try tasks.append(.entries(place: entries)) }
     guard !place.properties.isEmpty else { return }
     try json.append(#""properties":{"#)
-    try tasks.append(.required(place: index))
+    if !rules.pointee.infersLoosely { try tasks.append(.required(place: index)) }
     try tasks.append(.close)
     for property in place.properties.reversed() { try tasks.append(.property(property)) }
   }
@@ -155,6 +148,19 @@ struct RulesWriter: ~Copyable {
     if types.contains(.boolean) { try item("boolean") }
     if types.contains(.null) { try item("null") }
     if !isOne { try close("]") }
+  }
+
+  private mutating func write(_ spelling: NumberSpelling) throws(Fault) {
+    try key("x-number-format")
+    try json.append(ascii("{"))
+    if !spelling.group.isEmpty { try member("group", quoting: spelling.group) }
+    if spelling.decimal != "." { try member("decimal", quoting: spelling.decimal) }
+    if let currency = spelling.currency {
+      try openList("units")
+      try item(currency)
+      try close("]")
+    }
+    try close("}")
   }
 
   /// `x-nulls` takes the place of `nulls`, so it repeats them.

@@ -1,4 +1,4 @@
-/// Some of a sample's values, in their order there, chained through `Sample.links`.
+/// Some of a sample's values, chained through `Sample.links`.
 struct ValueList: BitwiseCopyable {
   fileprivate(set) var first = 0
   fileprivate var last = 0
@@ -9,17 +9,40 @@ struct ValueList: BitwiseCopyable {
 /// The documents or records of a sample as the elements of one array, with `root` applied, no key
 /// repeated, and each string in its one spelling.
 struct Sample: ~Copyable {
-  var text = Buffer<UInt8>()
+  private(set) var text = Buffer<UInt8>()
+  /// How many problems it has under the stated rules, with no schema.
+  private(set) var problemCount = 0
   /// Whether a null here may have been `NaN` or an infinity.
-  var mayHideNonFinite = false
+  private(set) var mayHideNonFinite = false
+  /// What the user should know about it as a whole.
+  var comment: Bytes?
   private(set) var tape = Tape()
   /// For a value, the next in its list; for a key, its number in the census of its place.
   private(set) var links = Buffer<UInt32>()
   /// For each node, whether `keepKeys` names it. Empty without that rule.
   private var keptKeys = Buffer<Bool>()
 
+  /// Nil if the input fails under the stated rules, their schema aside; `failure` then says why.
+  @inline(never) init?(reading input: Bytes, under stated: inout StatedRules, failure: inout Diagnosis)
+    throws(Fault)
+  {
+    var rules = Buffer<UInt8>()
+    try stated.appendOpening(to: &rules)
+    try rules.closeContainer(ascii("}"))
+    guard let problems = try Trial(of: input, under: rules.bytes, failure: &failure)?.problemCount else {
+      return nil
+    }
+    rules.removeAll()
+    try stated.appendForReading(to: &rules)
+    guard var read = try Trial(of: input, under: rules.bytes, failure: &failure) else { return nil }
+    swap(&text, &read.output)
+    problemCount = problems
+    mayHideNonFinite = stated.compiled.pointee.grammar.acceptsNonFinite && problems > 0
+    try scan(under: stated.compiled)
+  }
+
   /// `text` is one compact document, or JSON Lines.
-  @inline(never) mutating func scan(under rules: UnsafePointer<Rules>) throws(Fault) {
+  @inline(never) private mutating func scan(under rules: UnsafePointer<Rules>) throws(Fault) {
     // The tail of a stream too long for one tape adds little to what its first 2 GiB say.
     if text.count > Rules.Limits.mostBytes - 2 {
       text.count = Rules.Limits.mostBytes - 2
@@ -38,13 +61,21 @@ struct Sample: ~Copyable {
 
   func keepsKeys(of object: Int) -> Bool { !keptKeys.isEmpty && keptKeys[object] }
 
+  func isEmptyContainer(_ node: Int) -> Bool { tape.isContainer(node) && tape.next(node) == node + 1 }
+  func isFilledArray(_ node: Int) -> Bool { tape.kind(node) == .array && !isEmptyContainer(node) }
+
+  /// The value under a key that is written just so.
+  func member(_ key: Bytes, of object: Int) -> Int? {
+    tape.children(object).first { tape.string($0).content == key }.map { $0 + 1 }
+  }
+
   /// A number is an integer only if it is written as one, since `integer` would respell `1.0`.
   func type(of node: Int) -> Types {
     guard tape.kind(node) == .number else { return Types(tape.kind(node)) }
     return tape.nodes[node].isIntegerLiteral || isIntegerLiteral(tape.text(node)) ? .integer : .fraction
   }
 
-  /// A node is in one list at a time.
+  /// A node is in one list at a time. One that a walk of its list has just given may move to another.
   func add(_ node: Int, to list: inout ValueList) {
     if list.count == 0 { list.first = node } else { links[list.last] = UInt32(truncatingIfNeeded: node) }
     list.last = node

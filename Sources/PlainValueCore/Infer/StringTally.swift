@@ -1,10 +1,9 @@
 /// What the strings at a place hold.
 struct StringTally {
   private(set) var standIns = 0
-  /// The strings that are no stand-in, and how many of them are booleans.
-  private(set) var (count, booleans) = (0, 0)
-  /// Whether some boolean cannot be Norway.
-  private(set) var provesBoolean = false
+  /// The strings that are no stand-in.
+  private(set) var count = 0
+  private(set) var booleans = BooleanTally()
   /// The strings, read with a decimal point and with a decimal comma.
   private(set) var withPoint = NumberTally(format: NumberFormat(group: ","))
   private(set) var withComma = NumberTally(format: NumberFormat(group: ".", decimal: ","))
@@ -14,11 +13,7 @@ struct StringTally {
     standIns |= bit
     guard bit == 0 else { return }
     count += 1
-    func spells(_ word: Bytes) -> Bool { text.elementsEqual(word) { $0.lowercased == $1 } }
-    if spells("true") || spells("false") || spells("yes") || spells("no") {
-      booleans += 1
-      if !spells("no") { provesBoolean = true }
-    }
+    booleans.add(text)
     // An exponent may be a hex digit, and a plus sign or a leading zero part of a code.
     let unsigned = text.from(text.hasPrefix("-") ? 1 : 0)
     guard unsigned.allSatisfy({ $0.isDigit || $0 == ascii(".") || $0 == ascii(",") }),
@@ -26,6 +21,37 @@ struct StringTally {
     else { return }
     try withPoint.add(text, length: unsigned.count, scratch: &scratch)
     try withComma.add(text, length: unsigned.count, scratch: &scratch)
+  }
+}
+
+/// The strings that `coerce` reads as booleans, digits aside.
+struct BooleanTally {
+  private static var words: Vocabulary { "true false yes no y n t f on off" }
+
+  private(set) var count = 0
+  /// A bit for each of `words`.
+  private var seen = 0
+
+  fileprivate mutating func add(_ text: Bytes) {
+    guard text.count <= 5 else { return }
+    for (index, word) in Self.words.enumerated() where text.equals(lowercase: word) {
+      count += 1
+      seen |= 1 << index
+    }
+  }
+
+  /// Whether they can be nothing else. Alone, `NO` may be Norway, `N` north and `F` a grade.
+  var areCertain: Bool {
+    func isPaired(_ short: Vocabulary, _ yes: Vocabulary, _ no: Vocabulary) -> Bool {
+      !saw(short) || (saw(yes) && saw(no))
+    }
+    return saw("true false yes y t on") && isPaired("y n", "y yes", "n no")
+      && isPaired("t f", "t true", "f false")
+      && isPaired("on off", "on", "off")
+  }
+
+  private func saw(_ some: Vocabulary) -> Bool {
+    Self.words.enumerated().contains { seen >> $0.offset & 1 == 1 && some.contains($0.element) }
   }
 }
 

@@ -17,6 +17,9 @@ struct SamplePlace: BitwiseCopyable {
   /// Whether it is a member of something like `zip`, `phones` or `external_ids`.
   var isInIdentifier = false
   var isEntry = false
+  /// Whether a table would hold its values in one column. A map's entries have a column for each key, so
+  /// they need one type only once some key has had two.
+  var isColumn = true
   /// Whether a style that nobody asked for respells every key of what may be a map.
   var isRespelledWhole = false
   var items: Int?
@@ -27,6 +30,15 @@ struct SamplePlace: BitwiseCopyable {
   var collection: Bytes?
   /// Whether what is inside its values was left undescribed.
   var isCut = false
+  /// Whether some of its values need `coerce` to become the container or the date that it describes.
+  var coerces = false
+  /// The format of its values, if they are dates in parts.
+  var dateKind: DateKind?
+  /// Set if its values are lists of pairs, which become its entries.
+  var pairs: PairNames?
+  /// The member that stands for each of its objects.
+  var textName: Bytes?
+  var comment: Bytes?
 
   init(phrase: Bytes, depth: Int) { (self.phrase, self.depth) = (phrase, depth) }
 
@@ -40,6 +52,8 @@ struct SampleProperty: BitwiseCopyable {
   var name: Bytes
   /// Its key, if that would not be found without `x-from`.
   var source: Bytes?
+  /// The way to it, if it lies deeper in the input.
+  var path: Bytes?
   var place: Int
   var isRequired = false
   /// Whether it keeps its spelling because another key is alike.
@@ -53,10 +67,14 @@ struct Survey: ~Copyable {
   private static var budget: Int { 4 << 20 }
 
   let rules: UnsafePointer<Rules>
+  let hashKey: HashKey
+  let convertsDates: Bool
   var places = Buffer<SamplePlace>()
   var properties = Buffer<SampleProperty>()
-  /// The `keys` of the rules being written.
+  /// The style in which the schema meets keys.
   private(set) var keys: KeyStyle
+  /// Whether that style is the survey's own choice.
+  private(set) var choseKeys = false
   /// The style of the names that are made up.
   private(set) var style: KeyStyle
   private(set) var mergesAlike: Bool
@@ -67,24 +85,38 @@ struct Survey: ~Copyable {
   var names = Names()
   var cleaner = Cleaner()
   var tally = StyleTally()
+  private let mayChooseKeys: Bool
   private var spent = 0
+  /// The keys of the map that is being opened, and the types that each has had.
+  private var entryKeys: TextIndex
+  private var entryTypes = Buffer<Types>()
 
-  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  init(under stated: inout StatedRules, hashKey: HashKey) throws(Fault) {
+    let rules = stated.compiled
+    let statesKeys = try stated.has("keys")
+    let convertsDates = try stated.convertsDates()
     self.rules = rules
-    (keys, style, mergesAlike) = (rules.pointee.keys, rules.pointee.keys, rules.pointee.keys != .keep)
+    self.hashKey = hashKey
+    self.convertsDates = convertsDates
+    mayChooseKeys = !statesKeys && !rules.pointee.schemaIsForInput
+    keys = rules.pointee.schemaIsForInput ? .keep : rules.pointee.keys
+    style = keys
+    mergesAlike = keys != .keep
     census = Census(hashKey: hashKey)
     families = Families(hashKey: hashKey)
+    entryKeys = TextIndex(key: hashKey)
   }
 
   /// Which keys are names is known only once the maps are, so finding the style takes a round of its own.
-  @inline(never) mutating func run(over sample: inout Sample, choosesKeys: Bool) throws(Fault) {
+  @inline(never) mutating func run(over sample: borrowing Sample) throws(Fault) {
     if keys == .keep {
-      mergesAlike = choosesKeys
+      mergesAlike = mayChooseKeys
       try openAll(sample)
       style = tally.commonest
       // Keys that were not looked at might collide.
-      if choosesKeys, tally.isMixed, !places.all.contains(where: { $0.isCut }) { keys = style }
-      mergesAlike = keys != .keep
+      choseKeys = mayChooseKeys && tally.isMixed && !places.all.contains { $0.isCut }
+      if choseKeys { keys = style }
+      mergesAlike = choseKeys
     }
     try openAll(sample)
   }
@@ -95,6 +127,7 @@ struct Survey: ~Copyable {
     names.removeAll()
     spent = 0
     try places.append(SamplePlace(phrase: "", depth: 0))
+    places[0].comment = sample.comment
     for record in sample.tape.children(0) { sample.add(record, to: &places[0].values) }
     var index = 0
     while index < places.count {
@@ -114,22 +147,35 @@ struct Survey: ~Copyable {
     return places.count - 1
   }
 
-  @inline(never) private mutating func open(_ index: Int, _ sample: borrowing Sample) throws(Fault) {
-    let place = places[index]
-    for array in sample.nodes(of: place.values) where sample.tape.kind(array) == .array {
-      for element in sample.tape.children(array) {
-        if places[index].items == nil {
-          let items = try addPlace(place.phrase, in: index)
-          (places[index].items, places[items].isUnderEpochKey) = (items, place.isUnderEpochKey)
-          places[items].isInIdentifier = place.isInIdentifier
-        }
-        sample.add(element, to: &places[places[index].items.unsafelyUnwrapped].values)
-      }
+  /// The types of the values but for null, and but for strings if all of them stand in for null.
+  mutating func provenTypes(of values: ValueList, _ sample: borrowing Sample) throws(Fault) -> Types {
+    let types = values.types.subtracting(.null)
+    guard types.contains(.string) else { return types }
+    for node in sample.nodes(of: values) where sample.tape.kind(node) == .string {
+      if try Verdict.standInBit(of: cleaner.decode(sample.tape.string(node))) == 0 { return types }
     }
+    return types.subtracting(.string)
+  }
+
+  /// Takes a phrase for a property that is made up, with as many endings as keep it apart from the others.
+  mutating func freeName(for phrase: Bytes, elseEndingIn ending: Bytes) throws(Fault) -> Bytes {
+    var name = phrase
+    while try !census.claim(alikeForm: names.alikeForm(of: name)) { name = try names.join(name, ending) }
+    return name
+  }
+
+  @inline(never) private mutating func open(_ index: Int, _ sample: borrowing Sample) throws(Fault) {
+    entryKeys.removeAll()
+    entryTypes.removeAll()
+    if try findDateParts(at: index, sample) { return }
+    if try findPairs(at: index, sample) { return }
+    try unwrapBareText(at: index, sample)
+    try dealElements(of: index, sample)
+    let place = places[index]
     guard place.values.types.contains(.object) else { return }
     guard try census.take(of: place.values, in: sample, mergesAlike: mergesAlike, &names) else {
       for object in sample.nodes(of: place.values) where sample.tape.kind(object) == .object {
-        for key in sample.tape.children(object) { try addEntry(key, to: index, sample) }
+        for key in sample.tape.children(object) { try addEntry(key: key, value: key + 1, to: index, sample) }
       }
       return
     }
@@ -141,13 +187,21 @@ struct Survey: ~Copyable {
     try dealMembers(of: index, sample)
   }
 
-  private mutating func addEntry(_ key: Int, to index: Int, _ sample: borrowing Sample) throws(Fault) {
+  mutating func addEntry(key: Int, value: Int, to index: Int, _ sample: borrowing Sample) throws(Fault) {
     if places[index].entries == nil {
       let entries = try addPlace(places[index].phrase, in: index)
-      (places[index].entries, places[entries].isEntry) = (entries, true)
+      places[index].entries = entries
+      places[entries].isEntry = true
+      places[entries].isColumn = false
     }
     let entries = places[index].entries.unsafelyUnwrapped
-    sample.add(key + 1, to: &places[entries].values)
+    sample.add(value, to: &places[entries].values)
+    if !places[entries].isColumn {
+      let (number, isNew) = try entryKeys.insert(sample.tape.text(key))
+      if isNew { try entryTypes.append([]) }
+      entryTypes[number].formUnion(sample.type(of: value))
+      places[entries].isColumn = !entryTypes[number].isOneType
+    }
     if !rules.pointee.epochKeys.isEmpty {
       try noteEpochKey(cleaner.decode(sample.tape.string(key)), at: entries)
     }
@@ -163,7 +217,7 @@ struct Survey: ~Copyable {
       for node in sample.tape.children(object) {
         let key = census.keys[Int(sample.links[node])]
         if key.isData {
-          try addEntry(node, to: index, sample)
+          try addEntry(key: node, value: node + 1, to: index, sample)
         } else if key.isCollected {
           try collect(node + 1, under: key, of: object, sample)
         } else {
@@ -173,8 +227,12 @@ struct Survey: ~Copyable {
     }
     for property in places[index].properties {
       let place = places[properties[property].place]
-      properties[property].isRequired = place.collection != nil || place.values.count == census.objectCount
+      // An object that is coerced from `[]` has no members.
+      let isAlwaysThere = place.values.count == census.objectCount && !places[index].coerces
+      properties[property].isRequired = place.collection != nil || isAlwaysThere
+      try hoistAttributes(of: properties[property], to: index, sample)
     }
+    places[index].properties = places[index].properties.lowerBound..<properties.count
     for list in lists.all { try finish(list) }
   }
 
@@ -188,7 +246,8 @@ struct Survey: ~Copyable {
     for number in census.keys.indices where !census.keys[number].isData {
       let key = census.keys[number]
       let look = KeyLook(key.text)
-      let isLiteral = !key.isCollected && (look == .token || (look == .code && hasCodes))
+      let isCode = look == .token || (look == .code && hasCodes)
+      let isLiteral = isCode && !key.isCollected && keys != .identifier
       if !isLiteral { tally.count(key.text) }
       if key.isCollected {
         census.keys[number].place = try place(ofCollected: key, in: index, stripsPrefix: stripsPrefix)
@@ -214,7 +273,7 @@ struct Survey: ~Copyable {
     }
     places[index].properties = first..<properties.count
     places[index].isRespelledWhole =
-      keys != rules.pointee.keys && places[index].ownsPhrase && respelled == census.keys.count
+      choseKeys && places[index].ownsPhrase && respelled == census.keys.count
       && types.isOneType
   }
 
@@ -235,6 +294,10 @@ struct Survey: ~Copyable {
       property.name = name
     } else if try census.claim(alikeForm: form) {
       (property.name, property.source) = (name, key.text)
+    } else if keys == .identifier {
+      // `@id` beside `id`: a database needs a name for each.
+      property.name = try names.convert(freeName(for: name, elseEndingIn: "_2"), to: keys)
+      property.source = key.text
     }
   }
 

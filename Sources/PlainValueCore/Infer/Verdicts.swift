@@ -7,9 +7,10 @@ struct Verdict: BitwiseCopyable {
   /// A bit for each of `standIns` that means null here.
   var nulls = 0
   var coerces = false
-  /// The value of `x-number-format`, as JSON.
-  var numberFormat: Bytes?
+  var numberFormat: NumberSpelling?
   var epochUnit = EpochUnit.auto
+  /// Whether a later `0` is to be read as an epoch, though it tells no unit.
+  var readsZeroEpoch = false
   /// Whether its numbers would be a thousand times larger if their points parted groups.
   fileprivate var mayBeGrouped = false
   var comment: Bytes?
@@ -22,6 +23,7 @@ struct Verdict: BitwiseCopyable {
   /// The bits after those of `standIns`.
   static var emptyBit: Int { 1 << 16 }
   static var spaceBit: Int { 1 << 17 }
+  static var allStandIns: Int { 2 * spaceBit - 1 }
 
   static func standInBit(of text: Bytes) -> Int {
     guard let first = text.first else { return emptyBit }
@@ -36,7 +38,9 @@ struct Verdict: BitwiseCopyable {
 /// Judges the scalars of each place. A conversion is chosen only if every value there bears it out.
 struct Verdicts: ~Copyable {
   let rules: UnsafePointer<Rules>
+  private let convertsDates: Bool
   private(set) var all = Buffer<Verdict>()
+  var names = Names()
   var patterns = DatePatterns()
   var cleaner = Cleaner()
   var scratch = Buffer<UInt8>()
@@ -47,21 +51,28 @@ struct Verdicts: ~Copyable {
     #"if points part thousands and a comma is the decimal one, set "type": "number" and "x-number-format": {"group": ".", "decimal": ","}"#
   }
 
-  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+  init(rules: UnsafePointer<Rules>, convertsDates: Bool) {
+    self.rules = rules
+    self.convertsDates = convertsDates
+  }
 
   @inline(never) mutating func judge(_ places: Table<SamplePlace>, of sample: borrowing Sample) throws(Fault)
   {
     for place in places {
       var verdict = try verdict(on: place, sample)
       // These rules pass over a value whose schema states a type.
-      if verdict.format == nil, try isRewritten(place, sample) {
+      if verdict.format == nil, !rules.pointee.schemaIsForInput, try isRewritten(place, sample) {
         verdict = Verdict(types: [], nulls: verdict.nulls, comment: verdict.comment)
         verdict.comment = verdict.comment ?? "no type, so that dates, epochKeys and bigIntegers apply"
       }
       try all.append(verdict)
     }
-    for index in all.indices where hasDecimalCommas && all[index].mayBeGrouped {
-      all[index] = Verdict(types: places[index].values.types, comment: Self.decimalCommaAdvice)
+    for (index, place) in places.enumerated() {
+      if hasDecimalCommas, all[index].mayBeGrouped {
+        all[index] = Verdict(types: place.values.types, comment: Self.decimalCommaAdvice)
+      }
+      all[index].giveOneType(to: place, sample)
+      if rules.pointee.infersLoosely { all[index].loosen(at: place) }
     }
   }
 
@@ -77,9 +88,8 @@ struct Verdicts: ~Copyable {
     throws(Fault) -> Verdict
   {
     let types = place.values.types
-    var verdict = Verdict(types: types.union(place.madeType))
+    var verdict = Verdict(types: types.union(place.madeType), format: place.dateKind, coerces: place.coerces)
     if types == .null { return Verdict(types: [], comment: "only null in the sample") }
-    guard types.overlaps([.string, .number]) else { return verdict }
     var strings = StringTally()
     if types.contains(.string) {
       for node in sample.nodes(of: place.values) where sample.tape.kind(node) == .string {
@@ -87,6 +97,7 @@ struct Verdicts: ~Copyable {
       }
     }
     let others = types.subtracting([.string, .null])
+    let mayBeLabel = place.phrase.namesLabel || (place.isInIdentifier && !place.phrase.namesAmount)
     func settle(as type: Types, among allowed: Int = .max) {
       let nulls = strings.standIns & allowed
       verdict.nulls = nulls
@@ -94,13 +105,19 @@ struct Verdicts: ~Copyable {
     }
     let refused: Types = rules.pointee.output == .canonical ? .number : .integer
     func areAmounts(_ numbers: NumberTally) -> Bool {
-      guard numbers.count == strings.count, Types.number.isSuperset(of: others) else { return false }
-      if place.phrase.namesLabel || (place.isInIdentifier && !place.phrase.namesAmount) { return false }
+      guard numbers.count == strings.count, Types.number.isSuperset(of: others), !mayBeLabel else {
+        return false
+      }
       // Runs of 8 digits or more, and none shorter, are ids or phone numbers.
       return numbers.shortest < 8 && !numbers.longTypes.overlaps(refused)
     }
 
-    if Types.number.isSuperset(of: others), strings.count > 0 || !others.isEmpty {
+    if place.dateKind != nil || place.pairs != nil {
+      settle(as: place.pairs == nil ? .string : .object)
+      return verdict
+    }
+    guard types.overlaps([.string, .number]) else { return verdict }
+    if convertsDates, Types.number.isSuperset(of: others), strings.count > 0 || !others.isEmpty {
       try findDates(at: place, sample, &verdict)
       if verdict.format != nil { settle(as: .string) }
       if verdict.format != nil || verdict.comment != nil { return verdict }
@@ -110,8 +127,8 @@ struct Verdicts: ~Copyable {
     } else if strings.count == 0 {
       guard strings.standIns & Verdict.plainStandIns != 0 else { return verdict }
       return Verdict(types: [], nulls: strings.standIns & Verdict.plainStandIns)
-    } else if strings.booleans == strings.count, Types.boolean.isSuperset(of: others),
-      strings.provesBoolean || !others.isEmpty
+    } else if strings.booleans.count == strings.count, Types.boolean.isSuperset(of: others),
+      strings.booleans.areCertain || !others.isEmpty || place.phrase.namesFlag
     {
       settle(as: .boolean)
       verdict.coerces = true
@@ -123,8 +140,14 @@ struct Verdicts: ~Copyable {
         return verdict
       }
       settle(as: others.union(numbers.types))
-      if numbers.hasGroups { verdict.numberFormat = #"{"group":","}"# } else { verdict.coerces = true }
       verdict.mayBeGrouped = strings.withComma.count == strings.count && strings.withComma.hasGroups
+      // Beside a decimal point, a comma that only a later record has can only part thousands.
+      let expectsGroups = rules.pointee.infersLoosely && strings.withComma.count < strings.count
+      if numbers.hasGroups || expectsGroups {
+        verdict.numberFormat = .english
+      } else {
+        verdict.coerces = true
+      }
     } else if areAmounts(strings.withComma), strings.withComma.types.contains(.fraction) {
       hasDecimalCommas = true
       // `7,50` may as well be a list.
@@ -133,7 +156,11 @@ struct Verdicts: ~Copyable {
         return verdict
       }
       settle(as: .number)
-      verdict.numberFormat = #"{"group":".","decimal":","}"#
+      verdict.numberFormat = .german
+    } else if Types.number.isSuperset(of: others), !mayBeLabel,
+      let amounts = try findAmounts(at: place, sample, &verdict)
+    {
+      settle(as: others.union(amounts))
     } else if others.isEmpty, strings.withPoint.count == 0 || strings.withPoint.count == strings.count {
       settle(as: .string, among: Verdict.plainStandIns)
     }

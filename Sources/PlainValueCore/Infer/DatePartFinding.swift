@@ -1,0 +1,56 @@
+// {"_seconds": 1709634030, "_nanoseconds": 0}    Firestore, Protocol Buffers
+// [2024, 3, 5, 10, 20, 30]                       Jackson
+
+extension Survey {
+  /// If every container at the place is a date in parts, gives the place that date's format.
+  @inline(never) mutating func findDateParts(at index: Int, _ sample: borrowing Sample) throws(Fault) -> Bool
+  {
+    let values = places[index].values
+    let types = try provenTypes(of: values, sample)
+    guard convertsDates, types == .object || types == .array else { return false }
+    let hint = places[index].phrase.timeHint
+    var kind = DateKind.date
+    var needsZone = false
+    for node in sample.nodes(of: values) where sample.tape.isContainer(node) {
+      let found = types == .object ? sample.timestamp(at: node) : sample.dateFields(at: node)
+      // Three small numbers may be anything, and seconds may measure a span.
+      let firstYear = types == .array || hint == .strong ? 1900 : 2000
+      guard let moment = found, types == .object || hint != .none,
+        (firstYear...2099).contains(moment.date.year)
+      else { return false }
+      if moment.extent != .date { kind = .dateTime }
+      if moment.extent == .localTime { needsZone = true }
+    }
+    if needsZone, rules.pointee.dates.zone == nil {
+      places[index].comment = #"times with no zone: state "zone", and infer again"#
+      return false
+    }
+    places[index].dateKind = kind
+    places[index].coerces = true
+    return true
+  }
+}
+
+extension Sample {
+  fileprivate func timestamp(at object: Int) -> Moment? {
+    var seconds: Bytes?
+    var nanoseconds: Bytes?
+    for key in tape.children(object) {
+      let text = tape.kind(key + 1) == .string ? tape.string(key + 1).content : tape.text(key + 1)
+      switch Timestamp.Field(named: tape.string(key).content) {
+      case .seconds where seconds == nil: seconds = text
+      case .nanoseconds where nanoseconds == nil: nanoseconds = text
+      default: return nil
+      }
+    }
+    return seconds.flatMap { Timestamp(seconds: $0, nanoseconds: nanoseconds ?? "0").moment }
+  }
+
+  fileprivate func dateFields(at array: Int) -> Moment? {
+    var fields = DateFields()
+    guard tape.children(array).allSatisfy({ fields.append(tape.text($0)) }), let moment = fields.moment else {
+      return nil
+    }
+    return moment.second == 60 ? nil : moment
+  }
+}

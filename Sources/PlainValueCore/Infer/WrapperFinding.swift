@@ -1,0 +1,65 @@
+// {"_id": {"$oid": "65e6…"}}                  mongodb
+// {"id": {"S": "a7"}, "size": {"N": "12"}}    dynamodb
+
+extension Sample {
+  /// If the sample is a database's export, reads it again with `wrappers`, and adds that to the rules.
+  @inline(never) mutating func takeOffWrappers(rereading input: Bytes, under stated: inout StatedRules)
+    throws(Fault)
+  {
+    stated.foundWrappers = hasMongoDBWrappers ? "mongodb" : hasDynamoDBItems ? "dynamodb" : nil
+    guard stated.foundWrappers != nil else { return }
+    let rules = stated.compiled
+    // A wrapped NaN is a new problem, which the user has allowed if no record is dropped for it.
+    let allowsMoreProblems = rules.pointee.grammar.acceptsNonFinite && !rules.pointee.dropsBadRecords
+    var failure = Diagnosis()
+    if let plain = try Sample(reading: input, under: &stated, failure: &failure) {
+      if plain.problemCount <= problemCount || allowsMoreProblems {
+        if plain.text.bytes == text.bytes { stated.foundWrappers = nil } else { self = plain }
+        return
+      }
+    }
+    stated.foundWrappers = nil
+    comment = #"it seems to need "wrappers", but fails under that: state it to see why"#
+  }
+
+  private var hasMongoDBWrappers: Bool {
+    tape.nodes.indices.contains { node in
+      guard let key = onlyKey(of: node), key.hasPrefix("$") else { return false }
+      return key.isOne(of: "$oid $uuid $date $numberInt $numberLong $numberDouble $numberDecimal")
+    }
+  }
+
+  /// `{"S": "small"}` may be anything. So some object must hold two wrappers or more, and none may hold
+  /// one beside a plain value.
+  private var hasDynamoDBItems: Bool {
+    var hasItem = false
+    for node in tape.nodes.indices where tape.kind(node) == .object {
+      let wrappers = tape.children(node).count { isDynamoDBWrapper($0 + 1) }
+      guard wrappers > 0 else { continue }
+      guard wrappers == tape.children(node).count else { return false }
+      if wrappers >= 2 { hasItem = true }
+    }
+    return hasItem
+  }
+
+  private func isDynamoDBWrapper(_ node: Int) -> Bool {
+    guard let key = onlyKey(of: node) else { return false }
+    switch tape.kind(node + 2) {
+    case .string: return key.isOne(of: "S B N")
+    case .true, .false: return key.isOne(of: "BOOL NULL")
+    case .array: return key.isOne(of: "SS BS NS L")
+    case .object: return key == "M"
+    // `nulls` may have been at work.
+    case .null: return key == "S"
+    default: return false
+    }
+  }
+
+  /// Nil unless the node is an object with one member.
+  private func onlyKey(of node: Int) -> Bytes? {
+    guard tape.kind(node) == .object, !isEmptyContainer(node), tape.next(node + 2) == tape.next(node) else {
+      return nil
+    }
+    return tape.string(node + 1).content
+  }
+}
