@@ -7,7 +7,7 @@ BENCH := .build/bench
 YYJSON_SDIST := 4.0.6
 CONTENDER ?= plainvalue
 TIMES ?= 20
-BENCH_SUITE = PYTHONPATH=Benchmarks $(VENV)/bin/python -m suite
+BENCH_SUITE = PYTHONPATH=Benchmarks $(VENV_ALL)/bin/python -m suite
 BENCH_CXX := clang++ -std=c++17 -O3 -DNDEBUG -gdwarf-4 $(C_WARNINGS) -Iinclude -isystem $(BENCH)/yyjson
 
 .PHONY: bench bench-docs bench-repeat bench-programs bench-packages
@@ -21,7 +21,7 @@ bench-repeat: bench-programs
 	@command=$$($(BENCH_SUITE) --arguments $(ROW) $(CONTENDER)) && set -x && \
 	  $(UNDER) $(BENCH)/harness repeat $(TIMES) $$command
 
-bench-programs: $(LIB) $(BENCH)/harness $(BENCH)/inputs/.fresh .build/venv/.ready
+bench-programs: $(LIB) $(BENCH)/harness $(BENCH)/inputs/.fresh $(VENV_ALL)/.ready
 	@:
 
 bench-packages:
@@ -29,9 +29,9 @@ bench-packages:
 	  g++:g++ jq:jq
 
 # The source archive of yyjson's Python binding holds the C library whole.
-$(BENCH)/yyjson/yyjson.o: | .build/venv/.ready
+$(BENCH)/yyjson/yyjson.o: | $(VENV_ALL)/.ready
 	@mkdir -p $(@D)
-	@$(VENV)/bin/pip download --quiet --disable-pip-version-check --no-deps --no-binary yyjson \
+	@$(VENV_ALL)/bin/pip download --quiet --disable-pip-version-check --no-deps --no-binary yyjson \
 	  yyjson==$(YYJSON_SDIST) --dest $(@D)
 	@tar -xzf $(@D)/yyjson-$(YYJSON_SDIST).tar.gz -C $(@D) --strip-components=2 --wildcards '*/yyjson/yyjson.[ch]'
 	@echo "compiling $@"

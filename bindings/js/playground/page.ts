@@ -18,7 +18,7 @@ interface Finding {
   text: string;
   isError: boolean;
   editor: Editor;
-  span: Span | undefined;
+  span(): Span | undefined;
 }
 
 /** These say how to read the input, so Infer keeps them. The other rules describe the previous input. */
@@ -82,7 +82,8 @@ function run(): void {
       for (const lines of normalizer.stream(input.text, options)) element("output").append(lines);
     } else {
       const json = normalizer.normalize(input.text, options);
-      element("output").append(indents.checked ? normalize(json, { output: "pretty", limits }) : json);
+      const layout: Rules = { output: "pretty", limits: { depth: Math.max(limits?.depth ?? 0, 512) } };
+      element("output").append(indents.checked ? normalize(json, layout) : json);
     }
   });
 }
@@ -109,14 +110,14 @@ function valueLength(bytes: Uint8Array): number {
 function faultFinding({ status, message, offset, path }: Fault): Finding {
   const editor = status === "rules" ? rules : input;
   const isAboutValue = path !== undefined && ["key", "value", "rules"].includes(status);
-  const length = isAboutValue ? valueLength(editor.bytes.subarray(offset)) : 0;
-  const span = offset === undefined ? undefined : { offset, length };
+  const length = () => (isAboutValue ? valueLength(editor.bytes.subarray(offset)) : 0);
+  const span = () => (offset === undefined ? undefined : { offset, length: length() });
   return { label: `${status} error`, text: message, isError: true, editor, span };
 }
 
 function entryFinding(entry: Entry): Finding {
   const text = [entry.at ?? entry.path, entry.message ?? entry.reason].filter(Boolean).join(": ");
-  return { label: entry.action, text, isError: false, editor: input, span: entry };
+  return { label: entry.action, text, isError: false, editor: input, span: () => entry };
 }
 
 function showCounts(reports: Report[], failed: boolean): void {
@@ -152,7 +153,8 @@ function select(finding: Finding | undefined, button: Element | null | undefined
   button?.setAttribute("aria-current", "true");
   input.unmark();
   rules.unmark();
-  return finding?.span && finding.editor.mark(finding.span);
+  const span = finding?.span();
+  return span && finding?.editor.mark(span);
 }
 
 element("infer").addEventListener("click", inferRules);

@@ -6,12 +6,16 @@ interface Files {
 
 interface Process {
   env: Record<string, string | undefined>;
-  getBuiltinModule?(name: "node:fs"): Files;
+  versions?: { node?: string };
 }
 
-// Asking at run time leaves no import of a Node module for a bundler to stumble on.
 const process = (globalThis as { process?: Process }).process;
-const files = process?.getBuiltinModule?.("node:fs");
+
+// The name is in a variable, and the comments say the same, so that no bundler looks for this module.
+const filesModule = "node:fs";
+const files: Files | undefined = process?.versions?.node
+  ? await import(/* webpackIgnore: true */ /* @vite-ignore */ filesModule)
+  : undefined;
 
 export async function moduleBytes(): Promise<BufferSource> {
   const url = new URL("./plainvalue.wasm", import.meta.url);

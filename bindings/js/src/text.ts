@@ -3,8 +3,11 @@
 /** JSON text. Bytes may be UTF-8, UTF-16 or UTF-32. */
 export type Data = string | ArrayBuffer | ArrayBufferView;
 
+/** A `Uint8Array`, spelled so that TypeScript 5.7 and later know that its buffer is not shared. */
+type OwnBytes = ReturnType<Uint8Array["slice"]>;
+
 /** Strings give strings, and bytes give bytes. */
-export type Like<Input extends Data> = Input extends string ? string : Uint8Array;
+export type Like<Input extends Data> = Input extends string ? string : OwnBytes;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
