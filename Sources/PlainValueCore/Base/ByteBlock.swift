@@ -59,12 +59,23 @@ struct ByteBlock: BitwiseCopyable {
     Lanes(low: low .< Self.all(byte), high: high .< Self.all(byte))
   }
 
+  // On vectors `^` and `&` are loops over the lanes, which the optimizer does not always undo for
+  // WebAssembly. On masks they are single instructions.
+  @_transparent private static func mask(_ half: SIMD16<Int8>) -> Lanes.Half {
+    unsafeBitCast(half, to: Lanes.Half.self)
+  }
+
+  @_transparent private func flipping(low lowBits: Lanes.Half, high highBits: Lanes.Half) -> ByteBlock {
+    var flipped = self
+    flipped.low = unsafeBitCast(Self.mask(low) .^ lowBits, to: SIMD16<Int8>.self)
+    flipped.high = unsafeBitCast(Self.mask(high) .^ highBits, to: SIMD16<Int8>.self)
+    return flipped
+  }
+
   /// The bytes that end a run of plain ASCII text. Flipping a bit puts the quote next to the controls.
   @_transparent var textStops: Lanes {
-    var flipped = self
-    flipped.low ^= Self.all(2)
-    flipped.high ^= Self.all(2)
-    return flipped.signed(below: 0x21) | matching(.backslash)
+    let bit = Self.mask(Self.all(2))
+    return flipping(low: bit, high: bit).signed(below: 0x21) | matching(.backslash)
   }
 
   @_transparent func within(_ first: UInt8, _ last: UInt8) -> Lanes {
@@ -75,10 +86,8 @@ struct ByteBlock: BitwiseCopyable {
   /// Gives the 26 letters from `first` on the other case.
   @_transparent func flippingCase(from first: Unicode.Scalar) -> ByteBlock {
     let letters = within(ascii(first), ascii(first) &+ 25)
-    var flipped = self
-    flipped.low ^= unsafeBitCast(letters.low, to: SIMD16<Int8>.self) & Self.all(0x20)
-    flipped.high ^= unsafeBitCast(letters.high, to: SIMD16<Int8>.self) & Self.all(0x20)
-    return flipped
+    let bit = Self.mask(Self.all(0x20))
+    return flipping(low: letters.low .& bit, high: letters.high .& bit)
   }
 }
 

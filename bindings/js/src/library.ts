@@ -52,9 +52,12 @@ const host = {
 const { instance } = await WebAssembly.instantiate(await moduleBytes(), { host });
 const c = instance.exports as unknown as Exports;
 
-/** Growing the memory empties every view of it, so none is kept across a call. */
+let view = new Uint8Array();
+
+/** Growing the memory empties every view of it, so ask again after each call. */
 function memory(): Uint8Array {
-  return new Uint8Array(c.memory.buffer);
+  if (view.length === 0) view = new Uint8Array(c.memory.buffer);
+  return view;
 }
 
 function textAt(address: Address): string {
@@ -82,6 +85,9 @@ function withCopy(input: Uint8Array, call: (address: Address, length: number) =>
 /** Where a call leaves the address and the length of its output. */
 const out = allocated(c.malloc(8));
 const outLength = out + 4;
+
+/** Most reports are this static text, and parsing it would take longer than cleaning a small document. */
+const emptyReport = c.plainvalue_report_json(0);
 
 const unfreed = new FinalizationRegistry(c.plainvalue_free);
 
@@ -145,14 +151,13 @@ export class Handle {
   }
 
   report(): Report {
-    const problems = c.plainvalue_problem_count(this.#pv);
-    return { ...JSON.parse(textAt(c.plainvalue_report_json(this.#pv))), problems };
+    const text = c.plainvalue_report_json(this.#pv);
+    const { counts, entries } = text === emptyReport ? { counts: {}, entries: [] } : JSON.parse(textAt(text));
+    return { counts, entries, problems: c.plainvalue_problem_count(this.#pv) };
   }
 }
 
 function outcome(status: number): Outcome {
-  const { buffer } = c.memory;
-  const words = new DataView(buffer);
-  const output = new Uint8Array(buffer, words.getUint32(out, true), words.getUint32(outLength, true));
-  return { output, failed: status !== 0 };
+  const [start = 0, length = 0] = new Uint32Array(c.memory.buffer, out, 2);
+  return { output: memory().subarray(start, start + length), failed: status !== 0 };
 }

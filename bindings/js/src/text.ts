@@ -28,6 +28,7 @@ export function kindOf(value: unknown): string {
 
 export function toBytes(data: Data): Uint8Array {
   if (typeof data === "string") return encode(data);
+  if (data instanceof Uint8Array) return data;
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   if (isData(data)) return new Uint8Array(data);
   throw new TypeError(`expected JSON text as a string or as bytes, found ${kindOf(data)}`);
