@@ -54,12 +54,14 @@ struct DateRefusal {
     return #" (if it is a real date, set "dateFormats" to say how it is written)"#
   }
 
-  /// Five digits are the spreadsheet days from 1927 to 2173.
+  /// Only for the spreadsheet days from 1927 to 2064.
   private var excelFix: StaticString? {
-    guard rules.epochUnit == .auto, ExactDecimal.isValid(text), ExactDecimal(text)?.exponent == 5 else {
-      return nil
-    }
-    return isTaken { $0.epochUnit = .excel } ? #"{"epochUnit":"excel"}"# : nil
+    guard rules.epochUnit == .auto, ExactDecimal.isValid(text), let days = ExactDecimal(text)?.clampedInt,
+      (10000..<60000).contains(days)
+    else { return nil }
+    if isTaken({ $0.epochUnit = .excel }) { return #"{"epochUnit":"excel"}"# }
+    // Where the format wants a zone, such a day has none.
+    return kind == .dateTime ? #"{"epochUnit":"excel","zone":"UTC"}"# : nil
   }
 
   private var unitFix: StaticString? {
