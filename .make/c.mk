@@ -11,7 +11,7 @@ C_LINKED_TESTS := $(addprefix .build/c/,cases crosscheck generated handles edges
 C_WATCHED_TESTS := allocation memory
 C_LOCALES := .build/c/locales/tr_TR.ISO-8859-9 .build/c/locales/de_DE.UTF-8
 
-C_RUN := LD_LIBRARY_PATH=.build/lib sh Tests/C/run.sh
+C_RUN := LD_LIBRARY_PATH=.build/probes sh Tests/C/run.sh
 C_PROGRAMS := $(C_LINKED_TESTS) $(addprefix .build/c/,$(C_WATCHED_TESTS) loading)
 C_VALGRIND_TESTS := $(addprefix .build/c/,crosscheck cases handles)
 C_TSAN_TESTS := $(addprefix .build/tsan/,threads cases crosscheck edges)

@@ -50,6 +50,7 @@
  *   trim         false | true               strip white space around string values
  *   nulls        [strings]                  string values that mean null: ["N/A"]
  *   bigIntegers  "keep" | "string"          quote integers beyond 2^53 - 1
+ *   wideNumbers  "keep" | "report"          tell if the output may hold a number that 64 bits cannot
  *   schema       true | a JSON Schema, draft 4 to 2020-12, or OpenAPI's
  *   documents    {URI: document}            what a $ref may lead to
  *   formats      [names]                    the formats that are enforced

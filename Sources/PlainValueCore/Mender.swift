@@ -68,7 +68,7 @@ extension Engine {
   ) throws(Fault) {
     let mark = report.mark
     let start = output.count
-    var mapsOffsets = !rules.pointee.isDirect
+    var mapsOffsets = !rules.pointee.isUniform
     while true {
       let map = try mender.mend(text, mapsOffsets: mapsOffsets, for: report)
       do throws(Fault) {

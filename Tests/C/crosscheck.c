@@ -22,17 +22,22 @@ static void for_each_file(const char *pattern, size_t at_least,
   globfree(&files);
 }
 
-static plainvalue_status status_of(const char *rules, Text input) {
-  Outcome outcome = run_job((Job){.rules = literal(rules), .input = input});
+static plainvalue_status status_of_job(Job job) {
+  Outcome outcome = run_job(job);
   outcome_free(&outcome);
   return outcome.status;
 }
 
+static plainvalue_status status_of(const char *rules, Text input) {
+  return status_of_job((Job){.rules = literal(rules), .input = input});
+}
+
 static void check_verdict(const char *name, Text content) {
-  CHECK((status_of("{}", content) == PLAINVALUE_OK) == (name[0] == 'y'), "wrong verdict on the direct path");
+  CHECK((status_of("{}", content) == PLAINVALUE_OK) == (name[0] == 'y'), "wrong verdict in one pass");
   CHECK((status_of("{\"schema\":{}}", content) == PLAINVALUE_OK) == (name[0] == 'y'),
-        "wrong verdict on the guided path");
-  CHECK((status_of("{" ON_THE_TAPE "}", content) == PLAINVALUE_OK) == (name[0] == 'y'),
+        "wrong verdict under a schema");
+  Job on_tape = {.rules = literal("{}"), .input = content, .on_tape = true};
+  CHECK((status_of_job(on_tape) == PLAINVALUE_OK) == (name[0] == 'y'),
         "wrong verdict on the tape");
 }
 

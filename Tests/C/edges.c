@@ -41,7 +41,8 @@ TEST(rules_may_touch_an_unreadable_page_at_every_length) {
 
 TEST(every_kind_of_token_may_touch_an_unreadable_page) {
   static const char *const rules[] = {
-      "{\"keys\":\"camel\",\"dates\":\"utc\",\"trim\":true}", "{\"schema\":{}}", "{" ON_THE_TAPE "}",
+      "{\"keys\":\"camel\",\"dates\":\"utc\",\"trim\":true}", "{\"schema\":{}}", "{\"wrappers\":\"mongodb\"}",
+      "{\"syntax\":\"repair\",\"truncated\":\"keep\"}", "{\"output\":\"canonical\"}",
       "{\"coerce\":true,\"schema\":{\"items\":{\"type\":\"number\",\"minimum\":1}}}",
       "{\"records\":\"array\",\"syntax\":\"relaxed\",\"badText\":\"replace\"}"};
   static const struct {
@@ -59,7 +60,7 @@ TEST(every_kind_of_token_may_touch_an_unreadable_page) {
                 {"[1]//", "x", ""},
                 {"\"2024-03-05T10:20:30.", "1", "Z\""}};
   for (size_t i = 0; i < COUNT(tokens) * COUNT(rules) * 3; i++) {
-    Job job = {.rules = literal(rules[i / 3 % COUNT(rules)]), .mode = (Mode)(i % 3)};
+    Job job = {.rules = literal(rules[i / 3 % COUNT(rules)]), .mode = (Mode)(i % 3), .on_tape = i % 3 == STREAM};
     size_t token = i / 3 / COUNT(rules);
     for (size_t count = 0; count <= 70; count++) {
       text_add(&job.input, tokens[token].start);
@@ -175,7 +176,8 @@ static void check_deep_documents(void) {
       {"\"keys\":\"camel\",\"keepKeys\":[\"/**/b\"],", "{\"a\":", "1", "}", PLAINVALUE_OK, "1"},
       {"", "{\"a\":", "1,\"a\":2", "}", PLAINVALUE_OK, "2"},
       {"\"schema\":{},", "[", "1", "]", PLAINVALUE_OK, "1"},
-      {ON_THE_TAPE ",", "[", "1", "]", PLAINVALUE_OK, "1"},
+      {"\"syntax\":\"repair\",", "[", "True", "]", PLAINVALUE_OK, "true"},
+      {"\"wrappers\":\"mongodb\",", "[", "{\"$oid\":\"a\"}", "]", PLAINVALUE_ERROR_LIMIT, NULL},
       {"\"output\":\"canonical\",", "{\"a\":", "1.0", "}", PLAINVALUE_OK, "1"},
       {"\"schema\":{\"items\":{\"$ref\":\"#\"}},", "[", "1", "]", PLAINVALUE_OK, "1"},
       {"\"schema\":{\"uniqueItems\":true},", "[", "1", "]", PLAINVALUE_OK, "1"},
@@ -190,9 +192,9 @@ static void check_deep_documents(void) {
       {"", "[", "[]", "]", PLAINVALUE_ERROR_LIMIT, NULL},
       {"\"output\":\"pretty\",", "[", "1", "]", PLAINVALUE_ERROR_LIMIT, NULL},
   };
-  for (size_t i = 0; i < 2 * COUNT(jobs); i++) {
-    size_t row = i / 2;
-    Job job = {.mode = i % 2 ? STREAM : NORMALIZE, .chunk = 4096};
+  for (size_t i = 0; i < 3 * COUNT(jobs); i++) {
+    size_t row = i / 3;
+    Job job = {.mode = i % 3 == 1 ? STREAM : NORMALIZE, .chunk = 4096, .on_tape = i % 3 == 2};
     if (job.mode == STREAM && strstr(jobs[row].rules, "pretty")) continue;
     text_printf(&job.rules, "{%s\"limits\":{\"depth\":%d,\"bytes\":10000000}}", jobs[row].rules, DEPTH);
     job.input = nested("", jobs[row].open, DEPTH, jobs[row].core, jobs[row].close, "");

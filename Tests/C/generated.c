@@ -69,7 +69,7 @@ static void check_all_paths(Random *random, Text *messy, Text clean) {
   json_decref(rules);
 }
 
-TEST(the_direct_and_guided_paths_equal_the_tape) { for_each_document(3, check_all_paths); }
+TEST(one_pass_equals_the_tape) { for_each_document(3, check_all_paths); }
 
 /* The handle learns keys, and which follows which, from documents that are much alike. */
 TEST(a_handle_that_has_seen_many_documents_equals_a_new_one) {

@@ -79,12 +79,13 @@ static Text describe_signals(void) {
 }
 
 TEST(loading_installs_no_signal_handler_and_starts_no_thread) {
+  size_t threads = count_files("/proc/self/task/*");
   CHECK(!dlopen(library_name, RTLD_NOW | RTLD_NOLOAD), "the library is already loaded");
   Text before = describe_signals();
   void *library = load_and_use();
   Text after = describe_signals();
   CHECK(text_equal(before, after), "before: %s; after: %s", before.bytes, after.bytes);
-  CHECK(count_files("/proc/self/task/*") == 1, "there is another thread");
+  CHECK(count_files("/proc/self/task/*") == threads, "there is another thread");
   dlclose(library);
   text_free(&before);
   text_free(&after);

@@ -82,7 +82,7 @@ TEST(what_lies_around_the_array_is_not_kept) {
 TEST(blank_lines_are_not_kept) { stream_filler("{}", "", " \r\n", "1\n"); }
 
 TEST(a_handle_gives_back_a_huge_documents_memory) {
-  static const char *const rules[] = {"{\"keys\":\"camel\"}", "{" ON_THE_TAPE "}",
+  static const char *const rules[] = {"{\"keys\":\"camel\"}", "{}",
                                       "{\"schema\":{\"items\":{\"type\":\"object\"}}}"};
   Text huge = {0};
   text_add(&huge, "[");
@@ -90,6 +90,7 @@ TEST(a_handle_gives_back_a_huge_documents_memory) {
   text_add(&huge, "{}]");
   for (size_t i = 0; i < COUNT(rules); i++) {
     plainvalue *pv = with_rules(rules[i]);
+    if (i == 1) pv_probe_use_tape(pv);
     const char *out;
     CHECK(plainvalue_normalize(pv, huge.bytes, huge.length, &out, NULL) == PLAINVALUE_OK, "%s",
           plainvalue_error_message(pv));

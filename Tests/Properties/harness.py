@@ -3,12 +3,16 @@
 import json
 import os
 import random
+from ctypes import CDLL
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 import plainvalue
+from plainvalue import _library
+from plainvalue._handle import Pool
 
 PROJECT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("PLAINVALUE_DATA", PROJECT.parent / "shared" / "data"))
@@ -54,20 +58,58 @@ def stream_outcome(normalizer, chunks):
     return Outcome(b"".join(outputs), sum(reports, plainvalue.Report()), failure)
 
 
-def on_the_tape(rules):
-    """The same rules, with an index in `keepKeys`, which only the tape can follow."""
-    return {**rules, "keepKeys": [*rules.get("keepKeys", []), "/987654321/987654321"]}
+@cache
+def probe(name):
+    """A probe of the library in use; or of the same object code, linked with its probes in sight."""
+    library = CDLL(str(_library.PATH))
+    if not hasattr(library, "pv_probe_count"):
+        library = CDLL(str(PROJECT / ".build/probes/libplainvalue.so"))
+    return library[f"pv_probe_{name}"]
+
+
+class Ways(NamedTuple):
+    """The documents that were written in one pass, and the values, rows and documents that went to the tape."""
+
+    one_pass: int
+    values: int
+    rows: int
+    documents: int
+
+
+class ProbedPool(Pool):
+    def __init__(self, compiled, on_tape):
+        super().__init__(compiled)
+        self.on_tape, self.handles = on_tape, []
+
+    def fresh(self):
+        self.handles.append(super().fresh())
+        if self.on_tape:
+            probe("use_tape")(self.handles[-1].pointer)
+        return self.handles[-1]
+
+
+class Probed(plainvalue.Normalizer):
+    """Tells which ways its documents took. With `on_tape`, it never tries the one-pass writer."""
+
+    def __init__(self, rules, on_tape=False):
+        super().__init__(rules)
+        self._pool = ProbedPool(self._pool.fresh(), on_tape)
+        self._idle = self._pool.idle
+
+    @property
+    def ways(self):
+        return Ways(*(sum(probe("count")(each.pointer, way) for each in self._pool.handles) for way in range(4)))
 
 
 def all_paths(rules):
-    """Rules with no schema, for the direct path, the guided one and the tape."""
-    return [plainvalue.Normalizer(each) for each in (rules, {**rules, "schema": {}}, on_the_tape(rules))]
+    """Rules with no schema, for the one-pass writer in both of its modes, and for the tape."""
+    return [Probed(rules), Probed({**rules, "schema": {}}), Probed(rules, on_tape=True)]
 
 
-def compiled(rules):
+def compiled(rules, make=plainvalue.Normalizer):
     """None if the rules are refused."""
     try:
-        return plainvalue.Normalizer(rules)
+        return make(rules)
     except plainvalue.Error as error:
         assert error.status == "rules", rules
         return None

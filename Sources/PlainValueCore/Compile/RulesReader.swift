@@ -4,7 +4,7 @@ extension RulesSource {
     version syntax badText nonFinite duplicates root keys keepKeys collisions dates zone dateFormats \
     epochKeys epochUnit trim nulls bigIntegers schema coerce lossy unknown output report records \
     badRecords limits truncated documents formats defaults schemaFor errors wrappers nulCharacter \
-    monthNames zoneData inference
+    monthNames zoneData inference wideNumbers
     """
   }
 
@@ -22,8 +22,12 @@ extension RulesSource {
     try readReadingRules(into: &rules)
     var schema = try member("schema", of: 0)
     if let node = schema, tape.kind(node) == .true { schema = nil }
-    if schema != nil || rules.wrappers != .keep || rules.output == .canonical { rules.isDirect = false }
     rules.schema = try Schema(compiling: schema, in: &self, under: rules)
+    rules.isUniform =
+      schema == nil && rules.epochKeys.isEmpty && rules.keepKeys.isEmpty && rules.wrappers == .keep
+      && rules.output != .canonical
+    // Whether a DynamoDB object is a wrapper depends on what it stands in, which a part cannot see.
+    rules.allowsOnePass = rules.wrappers != .dynamodb
     return rules
   }
 
@@ -34,6 +38,7 @@ extension RulesSource {
     case "defaults": rules.fillsDefaults = try choice(node, "fill ignore") == 0
     case "schemaFor": rules.schemaIsForInput = try choice(node, "output input") == 1
     case "errors": rules.listsAllErrors = try choice(node, "first all") == 1
+    case "wideNumbers": rules.notesWideNumbers = try choice(node, "keep report") == 1
     case "inference": rules.infersLoosely = try choice(node, "exact loose") == 1
     case "duplicates": rules.duplicates = try choice(node, of: "error first last")
     case "collisions": rules.collisions = try choice(node, of: "error first last")
@@ -84,8 +89,6 @@ extension RulesSource {
     for pattern in try elements(node) {
       for name in try pointer(pattern) {
         try steps.append(name == "*" ? .one : name == "**" ? .many : .name(alikeForm: alikeForm(of: name)))
-        // The direct path does not count elements.
-        if Pointer.index(name) != nil { rules.isDirect = false }
       }
       try steps.append(.end)
     }

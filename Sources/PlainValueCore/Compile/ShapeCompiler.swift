@@ -70,6 +70,7 @@ struct ShapeCompiler: ~Copyable {
     }
     var schema = Schema(top: top, shapes: try source.arena.copy(shapes.all))
     if !parts.isEmpty { try finish(&schema, &source) }
+    for shape in try branchesFirst(&source) { shape.pointee.route = Route(of: shape) }
     return schema
   }
 

@@ -1,9 +1,7 @@
 /// The consumer that passes over a document, and has the container at `root` written in one pass.
 /// Anything unusual on the way there is left to the tape.
 struct RootSeeker: Consumer {
-  private let engine: UnsafeMutablePointer<Engine>
-  private let report: UnsafeMutablePointer<Report>
-  private let locator: UnsafeMutablePointer<Locator>
+  private let writer: UnsafeMutablePointer<OnePass>
   private let steps: Table<Bytes>
   /// A bit for each open container that is an object, the innermost lowest.
   private var objects: UInt64 = 0
@@ -16,14 +14,13 @@ struct RootSeeker: Consumer {
   private var isNextOnWay = true
   private var hasWritten = false
 
-  @inline(never) static func write(
-    _ input: Bytes, _ engine: UnsafeMutablePointer<Engine>, _ report: UnsafeMutablePointer<Report>,
-    _ locator: UnsafeMutablePointer<Locator>
-  ) throws(Fault) -> Int {
+  @inline(never) static func write(_ input: Bytes, _ writer: UnsafeMutablePointer<OnePass>) throws(Fault)
+    -> Int
+  {
     try Cursor.reading(input) { (start) throws(Fault) in
       var cursor = start
-      let rules = engine.pointee.rules
-      var seeker = RootSeeker(engine: engine, report: report, locator: locator, steps: rules.pointee.root)
+      let rules = writer.pointee.rules
+      var seeker = RootSeeker(writer: writer, steps: rules.pointee.root)
       try seeker.scan(&cursor, rules.pointee.grammar, isWhole: true)
       guard seeker.hasWritten else { throw .needsTape }
       return cursor.offset
@@ -33,7 +30,7 @@ struct RootSeeker: Consumer {
   @_transparent mutating func takeWhole(_ container: Container, _ cursor: inout Cursor) throws(Fault) -> Bool
   {
     guard isNextOnWay, depth == steps.count else { return false }
-    cursor.advance(try engine.pointee.writeValue(cursor.rest, isWhole: false, under: steps, report, locator))
+    cursor.advance(try writer.pointee.writeValue(cursor.rest, isWhole: false))
     (isNextOnWay, hasWritten) = (false, true)
     return true
   }
@@ -53,7 +50,7 @@ struct RootSeeker: Consumer {
     return depth == 0 ? .none : objects & 1 == 1 ? .object : .array
   }
 
-  @_transparent mutating func comma() {
+  @_transparent mutating func comma(in container: Container) {
     guard depth == depthOnWay else { return }
     commasLeft &-= 1
     isNextOnWay = commasLeft == 0

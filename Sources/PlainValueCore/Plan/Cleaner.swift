@@ -42,7 +42,7 @@ struct ValueRules: BitwiseCopyable {
   }
 }
 
-/// Scratch space for the work on keys and strings that the direct path and the shaper share.
+/// Scratch space for the work on keys and strings.
 struct Cleaner: ~Copyable {
   private var decoded = Buffer<UInt8>()
   private var converted = Buffer<UInt8>()
@@ -90,26 +90,5 @@ struct Cleaner: ~Copyable {
   mutating func isEpoch(_ key: Bytes, _ patterns: Table<KeyPattern>) throws(Fault) -> Bool {
     for pattern in patterns where try pattern.matches(key, scratch: &converted) { return true }
     return false
-  }
-
-  /// Appends a string that no schema speaks of.
-  @inline(__always) mutating func write(
-    _ token: StringToken, isEpoch: Bool, _ rules: ValueRules, to output: inout Buffer<UInt8>
-  ) throws(Fault) {
-    // No built-in spelling of a date has a character that stays escaped.
-    let canMatter = rules.trims || rules.nulls != nil || !rules.dates.formats.isEmpty
-    if token.traits.contains(.encoded), !canMatter, !isEpoch {
-      let start = output.count
-      try output.append(token)
-      let written = output.bytes.slice(start + 1, output.count - 1)
-      guard rules.rewritesDates, token.traits.contains(.respelled), rules.dates.mightBeDate(written) else {
-        return
-      }
-      output.count = start
-    }
-    let whole = try decode(token)
-    guard let text = rules.tidied(whole) else { return try output.append("null") }
-    if try rules.rewrite(string: text, isEpoch: isEpoch, to: &output) { return }
-    if text.count == whole.count { try output.append(token) } else { try output.append(quoting: text) }
   }
 }

@@ -23,6 +23,11 @@ struct PathMatcher: ~Copyable {
     active.slice(from: starts.last).contains { if case .end = steps[Int($0)] { true } else { false } }
   }
 
+  /// Whether the next step's name can matter.
+  var expectsName: Bool {
+    active.slice(from: starts.last).contains { if case .name = steps[Int($0)] { true } else { false } }
+  }
+
   var isAtTop: Bool { starts.isEmpty }
 
   mutating func enterTop() throws(Fault) {

@@ -50,8 +50,11 @@ package struct Rules: BitwiseCopyable {
   var dropsBadRecords = false
   /// Nil only while the rules are being read.
   var schema: Schema?
-  /// Whether the direct path can do the job, `root` aside.
-  var isDirect = true
+  /// Whether the one-pass writer is worth a try, and whether it can do without following shapes.
+  var allowsOnePass = true
+  var isUniform = true
+  /// Whether the report says if the output may hold a number that 64 bits cannot.
+  var notesWideNumbers = false
   /// The rules as they were given, in UTF-8.
   var source: Bytes = "{}"
 

@@ -98,6 +98,7 @@ struct Shape: BitwiseCopyable {
   /// Why no value passes, if none does.
   var refusal: Complaint?
   var dateKind: DateKind?
+  var route = Route()
   var id = 0
   /// All that is done to a value, in order.
   var steps = Table<Step>.empty

@@ -2,7 +2,7 @@
 
 /// Where some input lies in the whole, for errors and entries. It is asked about the text that is scanned,
 /// and answers about the input as it was given.
-package struct Locator {
+package struct Locator: BitwiseCopyable {
   typealias Span = (offset: Int64, length: Int64)
 
   /// A part of a text that was joined from several places in the input.

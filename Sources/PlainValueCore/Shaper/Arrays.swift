@@ -30,18 +30,13 @@ extension Shaper {
     if last == .written { stack.frames.last.finds.add(stack.lastFound) }
     var (frame, outcome) = (stack.frames.last, last)
     let shape = frame.shape
-    @inline(__always) func elementShape(_ index: Int) -> Shape.Reference {
-      index < shape.pointee.prefixItems.count
-        ? shape.pointee.prefixItems[index] : shape.pointee.items.unsafelyUnwrapped
-    }
     while true {
       if outcome != .pending {
         if outcome == .failed, !frame.setting.contains(.wrapped) {
-          let isLossy =
-            shape.pointee.isLossy && shape.pointee.statesItems
-            && frame.index >= shape.pointee.prefixItems.count
+          let isLossy = shape.pointee.mayDropElement(at: frame.index)
           outcome = try recover(
-            tape.resolved(frame.next), elementShape(frame.index), from: frame.childStart, isLossy: isLossy)
+            tape.resolved(frame.next), shape.pointee.element(at: frame.index), from: frame.childStart,
+            isLossy: isLossy)
         }
         if outcome == .failed { return leaveArray(shape, .failed) }
         if outcome == .written {
@@ -55,7 +50,7 @@ extension Shaper {
       dataPaths.way =
         frame.setting.contains(.wrapped) ? .none : .index(UInt32(truncatingIfNeeded: frame.index))
       let depth = stack.frames.count
-      outcome = try enter(frame.next, elementShape(frame.index), frame.setting)
+      outcome = try enter(frame.next, shape.pointee.element(at: frame.index), frame.setting)
       if outcome == .pending {
         stack.frames[depth &- 1] = frame
         return .pending

@@ -3,6 +3,8 @@ struct DataPaths: ~Copyable {
   /// How a value is reached from its container.
   enum Way: BitwiseCopyable {
     case key(UInt32)
+    /// A key that is on no tape, as the input spells it.
+    case token(Bytes)
     case index(UInt32)
     /// It was wrapped, so in the input it stands where its array does.
     case none
@@ -11,7 +13,7 @@ struct DataPaths: ~Copyable {
   /// The way to the value that is entered next.
   var way = Way.index(0)
   private(set) var isInUse = false
-  var matcher = PathMatcher()
+  private var matcher = PathMatcher()
   private var cleaner = Cleaner()
   private var index = Buffer<UInt8>()
 
@@ -24,21 +26,23 @@ struct DataPaths: ~Copyable {
   mutating func enter(in tape: borrowing Tape) throws(Fault) -> Bool {
     switch way {
     case _ where matcher.isAtTop: try matcher.enterTop()
+    case .none: try matcher.enterSame()
+    case _ where !matcher.expectsName: try matcher.enter(alikeForm: nil)
+    case .token(let text): try enter(key: StringToken(bytes: text, traits: .encoded))
     case .index(let position): try enter(index: Int(position))
     case .key(let key): try enter(key: tape.kind(Int(key)) == .string ? tape.string(Int(key)) : nil)
-    case .none: try matcher.enterSame()
     }
     return matcher.isMatch
   }
 
-  mutating func enter(index position: Int) throws(Fault) {
+  private mutating func enter(index position: Int) throws(Fault) {
     index.removeAll()
     try index.append(integer: position)
     try matcher.enter(alikeForm: index.bytes)
   }
 
   /// A collected list has no key in the input.
-  mutating func enter(key: StringToken?) throws(Fault) {
+  private mutating func enter(key: StringToken?) throws(Fault) {
     guard let key else { return try matcher.enter(alikeForm: "") }
     try matcher.enter(alikeForm: cleaner.alikeForm(of: cleaner.decode(key)))
   }

@@ -4,6 +4,7 @@ extension Shaper {
   /// Appends the scanned value, shaped. False if it fails; `failure` then says why.
   mutating func shape(appliesRoot: Bool) throws(Fault) -> Bool {
     try begin()
+    try dataPaths.begin(rules.pointee.keepKeys)
     let size = tape.nodes.count &+ Int(tape.nodes[0].end) / 8
     let work = 1_000_000 + 64 * Int64(schema.shapes.count) + Int64(size) * Int64(64 + 4 * schema.widestUnion)
     budget = WorkBudget(work, forSize: size)
@@ -16,10 +17,12 @@ extension Shaper {
     return false
   }
 
-  /// Gets ready for `shapePart`.
+  /// Gets ready for `shapePart`. The one-pass writer sets the draft's limit, and follows `keepKeys` so far.
   mutating func beginParts(of input: Bytes) throws(Fault) {
+    let limit = draft.limit
     tape.begin(input)
     try begin()
+    draft.limit = limit
     memo.chargesAlways = true
   }
 
@@ -38,6 +41,25 @@ extension Shaper {
     defer { reserve = min(reserve, budget.left) }
     guard try unwrapAll(within: 0) else { throw .needsTape }
     return try runAndRecover(0, shape, setting, isLossy: isLossy)
+  }
+
+  /// Whether the container that was written from `start` on passes its shape's checks. The tape holds its node.
+  mutating func holds(_ shape: Shape.Reference, from start: Int, reserve: inout Int64) throws(Fault) -> Bool {
+    let json = draft.output.bytes.from(start)
+    let value = try tape.derive(json: json, .unlimited, from: 0)
+    var frame = Frame(shape: shape, node: 0, start: start, next: 0, end: 0, setting: [])
+    frame.written = tape.children(value).count
+    return try containerChecker.failure(of: json, frame, as: Types(tape.kind(value)), &tape) == nil
+  }
+
+  /// Whether `propertyNames` takes `"key":`. The tape holds the key's node.
+  mutating func allows(key written: Bytes, in object: UnsafeMutablePointer<ObjectShape>, reserve: inout Int64)
+    throws(Fault) -> Bool
+  {
+    budget = WorkBudget(reserve &+ Int64(written.count), forSize: 0)
+    defer { reserve = min(reserve, budget.left) }
+    let key = try tape.derive(json: written.upTo(written.count - 1), .unlimited, from: 0)
+    return try fits(key, object.pointee.propertyNames.unsafelyUnwrapped)
   }
 
   /// Whether a JSON text satisfies a strict shape.
@@ -68,6 +90,5 @@ extension Shaper {
     memo.removeAll()
     memo.chargesAlways = false
     try binder.begin(tape.source)
-    try dataPaths.begin(rules.pointee.keepKeys)
   }
 }

@@ -78,7 +78,7 @@ extension Shaper {
           if outcome == .failed { return leaveObject(.failed) }
         }
         if outcome == .written {
-          if _slowPath(member.pointee.isUnknown), frame.shape.pointee.unknown == .report {
+          if _slowPath(member.pointee.isReported(under: frame.shape)) {
             try draft.note(.unknown, Int(member.pointee.value))
           }
           try draft.output.append(ascii(","))

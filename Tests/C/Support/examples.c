@@ -104,7 +104,8 @@ static bool has_fields(const json_t *object, json_t *fields) {
   const char *key;
   json_t *value;
   json_object_foreach(fields, key, value) {
-    if (!json_equal(value, json_object_get(object, key))) return false;
+    json_t *found = json_object_get(object, key);
+    if (!(strcmp(key, "cause") ? json_equal(value, found) : has_fields(found, value))) return false;
   }
   return true;
 }
@@ -123,6 +124,20 @@ static void check_field(bool holds, const char *field, const json_t *expected, c
   text_free(&found);
 }
 
+/* Whether the entries' reasons, but for `non-finite`, are just those of `expected`. */
+static bool has_repairs(const json_t *entries, const json_t *expected) {
+  json_t *found = json_object(), *wanted = json_object(), *each;
+  size_t index;
+  json_array_foreach(entries, index, each) json_object_set_new(found, string_at(each, "reason"), json_true());
+  json_array_foreach(expected, index, each) json_object_set_new(wanted, json_string_value(each), json_true());
+  json_object_del(found, "non-finite");
+  json_object_del(found, "");
+  bool same = json_equal(found, wanted);
+  json_decref(found);
+  json_decref(wanted);
+  return same;
+}
+
 void check_expected(const Example *example, const Outcome *outcome) {
   const json_t *fields = example->expected;
   json_t *output = json_object_get(fields, "output"), *error = json_object_get(fields, "error");
@@ -135,6 +150,10 @@ void check_expected(const Example *example, const Outcome *outcome) {
   CHECK(strstr(message, mention), "<%s> does not mention <%s>", message, mention);
   check_field(!counts || json_equal(counts, outcome->counts), "counts", counts, outcome->counts);
   check_field(!entries || has_entries(outcome->entries, entries), "entries", entries, outcome->entries);
+  json_t *errors = json_object_get(fields, "errors"), *repairs = json_object_get(fields, "repairs");
+  json_t *listed = json_object_get(outcome->error, "errors");
+  check_field(!errors || has_entries(listed, errors), "errors", errors, listed);
+  check_field(!repairs || has_repairs(outcome->entries, repairs), "repairs", repairs, outcome->entries);
 }
 
 void check_all_examples(void) {

@@ -90,7 +90,8 @@ static void collect_error(plainvalue *pv, plainvalue_status status, bool has_pla
 }
 
 static bool is_problem(const char *action) {
-  return strcmp(action, "coerced") && strcmp(action, "filled") && strcmp(action, "omitted");
+  return strcmp(action, "coerced") && strcmp(action, "filled") && strcmp(action, "omitted") &&
+         strcmp(action, "respelled");
 }
 
 static void collect_report(plainvalue *pv, bool must_be_empty, Outcome *outcome) {
@@ -178,7 +179,11 @@ Outcome run_job_on(plainvalue *pv, Job job) {
   call(set_rules, pv, job.rules, job.placement, &outcome);
   if (outcome.status != PLAINVALUE_OK) return outcome;
   outcome_free(&outcome);
-  return run_input(pv, job);
+  if (!job.on_tape || !pv_probe_use_tape) return run_input(pv, job);
+  pv_probe_use_tape(pv);
+  outcome = run_input(pv, job);
+  CHECK(pv_probe_count(pv, IN_ONE_PASS) == 0, "the one-pass writer ran");
+  return outcome;
 }
 
 Outcome run_job(Job job) {

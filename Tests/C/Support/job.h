@@ -8,8 +8,10 @@
 #include "plainvalue.h"
 #include "text.h"
 
-/* A rule that names no place in any input, and that only the tape can follow. */
-#define ON_THE_TAPE "\"keepKeys\":[\"/987654321/987654321\"]"
+/* The library's probes for tests. They are NULL in a build that does not show them. */
+enum { IN_ONE_PASS, VALUES_ON_TAPE, ROWS_ON_TAPE, DOCUMENTS_ON_TAPE };
+__attribute__((weak)) void pv_probe_use_tape(plainvalue *pv);
+__attribute__((weak)) long pv_probe_count(plainvalue *pv, int way);
 
 typedef enum { NORMALIZE, STREAM, INFER } Mode;
 
@@ -26,6 +28,7 @@ typedef struct {
   Placement placement;
   size_t chunk; /* a stream's chunk size; 0 for all at once */
   Random *cuts; /* if set, each chunk has a random size up to `chunk`, 0 included */
+  bool on_tape; /* never try the one-pass writer, if the build has probes */
 } Job;
 
 /* A stream's outputs, counts and entries are added up over its calls. */

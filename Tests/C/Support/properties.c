@@ -72,7 +72,8 @@ void check_paths_agree(Job job, const Outcome *outcome) {
   json_t *rules = parse(job.rules);
   if (json_is_object(rules) && outcome->status != PLAINVALUE_ERROR_RULES) {
     if (!json_object_get(rules, "schema")) check_added_rule_changes_nothing(job, outcome, "\"schema\":{},");
-    if (!json_object_get(rules, "keepKeys")) check_added_rule_changes_nothing(job, outcome, ON_THE_TAPE ",");
+    job.on_tape = true;
+    check_job_gives(job, outcome, "on the tape");
   }
   json_decref(rules);
 }

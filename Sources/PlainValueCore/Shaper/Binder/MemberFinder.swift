@@ -24,6 +24,9 @@ struct Member: BitwiseCopyable {
     self.role = role
   }
 
+  @inline(__always) func isReported(under object: Shape.Reference) -> Bool {
+    isUnknown && object.pointee.unknown == .report
+  }
   @inline(__always) var isEpoch: Bool { setting.contains(.underEpochKey) }
 }
 
@@ -77,11 +80,23 @@ struct MemberFinder: ~Copyable {
   }
 
   /// What becomes of a key that meets no other, unless it is a numbered one.
-  mutating func member(for token: StringToken, _ shape: Shape.Reference, keysAreData: Bool) throws(Fault)
+  @inline(__always) mutating func member(for token: StringToken, _ shape: Shape.Reference, keysAreData: Bool)
+    throws(Fault)
     -> Member
   {
     let key = try cleaner.decode(token)
-    let property = try property(for: key, shape.pointee.object.unsafelyUnwrapped)
+    let object = shape.pointee.object.unsafelyUnwrapped
+    if object.pointee.isBare, rules.pointee.epochKeys.isEmpty {
+      let isData = object.pointee.othersAreData
+      written.removeAll()
+      try cleaner.write(
+        key: key, isEncoded: token.traits.contains(.encoded),
+        as: isData || keysAreData ? .keep : object.pointee.keys,
+        to: &written)
+      try written.reserve(extra: ByteBlock.size)
+      return Member(written: written.bytes, shape: object.pointee.others[0], role: isData ? .data : .other)
+    }
+    let property = try property(for: key, object)
     return try member(for: key, property: property, shape, keysAreData: keysAreData)
   }
 
@@ -119,6 +134,7 @@ struct MemberFinder: ~Copyable {
         written.removeAll()
         try written.append(quoting: name)
         try written.append(ascii(":"))
+        try written.reserve(extra: ByteBlock.size)
         var member = Member(written: written.bytes, shape: object.pointee.others[bits], role: role)
         if isEpoch { member.setting = .underEpochKey }
         member.isUnknown = isUnknown

@@ -5,7 +5,7 @@ struct Explainer: ~Copyable {
   var cleaner = Cleaner()
   var checker = ScalarChecker()
   var coercer = Coercer()
-  var alikeName = Buffer<UInt8>()
+  var scratch = Buffer<UInt8>()
 
   init(rules: UnsafePointer<Rules>) { self.rules = rules }
 

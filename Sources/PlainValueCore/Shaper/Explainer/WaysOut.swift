@@ -8,8 +8,7 @@ extension Explainer {
     guard shape.pointee.union == nil else { return "" }
     let mayCoerce = !shape.pointee.coerces && !shape.pointee.statesCoerce
     guard let scalar = try scalar(at: node, shape, in: tape) else {
-      let isEmptyList = tape.kind(node) == .array && tape.next(node) == node + 1
-      if mayCoerce, isEmptyList, shape.pointee.wanted == .object { return "\(Self.coerce)" }
+      if mayCoerce, try isCoercible(container: node, shape, in: tape) { return "\(Self.coerce)" }
       return "\(hint(forContainer: node, shape, in: tape))"
     }
     guard Types(scalar.kind) != .null, try !checker.allows(scalar, shape) else { return "" }
@@ -33,6 +32,22 @@ extension Explainer {
     var coercing = shape.pointee
     coercing.coerces = true
     return try coercer.readFurther(scalar.text, as: &coercing, &checker) != nil
+  }
+
+  private mutating func isCoercible(container node: Int, _ shape: Shape.Reference, in tape: borrowing Tape)
+    throws(Fault) -> Bool
+  {
+    let wanted = shape.pointee.wanted
+    if tape.kind(node) == .array, tape.next(node) == node + 1 { return wanted == .object }
+    guard !wanted.overlaps(.containers) else { return false }
+    if let kind = shape.pointee.dateKind {
+      scratch.removeAll()
+      return try tape.convert(structure: node, as: kind, shape.pointee.values.dates, to: &scratch).isSuccess
+    }
+    guard shape.pointee.checks.isEmpty, !shape.pointee.hasMap, let element = tape.loneScalar(in: node),
+      let scalar = try scalar(at: element, shape, in: tape)
+    else { return false }
+    return try checker.allows(scalar, shape)
   }
 
   private func hint(forContainer node: Int, _ shape: Shape.Reference, in tape: borrowing Tape) -> Advice {
@@ -79,15 +94,15 @@ extension Explainer {
   {
     let object = shape.pointee.object.unsafelyUnwrapped
     let property = object.pointee.properties[index]
-    alikeName.removeAll()
-    try appendAlikeForm(of: property.name, to: &alikeName)
+    scratch.removeAll()
+    try appendAlikeForm(of: property.name, to: &scratch)
     var hasOtherSpelling = false
     var mayHaveBeenDropped = rules.pointee.keys != .keep || !object.pointee.aliases.lists.isEmpty
     for key in tape.children(node) {
       let text = try cleaner.decode(tape.string(key))
       if text == property.name { mayHaveBeenDropped = true }
       guard object.pointee.names.find(text) == nil else { continue }
-      if try cleaner.alikeForm(of: text) == alikeName.bytes { hasOtherSpelling = true }
+      if try cleaner.alikeForm(of: text) == scratch.bytes { hasOtherSpelling = true }
     }
     if mayHaveBeenDropped, property.shape.pointee.onInvalid == .drop || property.shape.pointee.onNull == .drop
     {

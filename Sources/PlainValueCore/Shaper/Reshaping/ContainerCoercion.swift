@@ -38,7 +38,18 @@ extension Shaper {
     if wanted.contains(.array), !setting.contains(.wrapped) {
       return try coerce(toList: node, shape, setting)
     }
-    guard !setting.contains(.extracted), let scalar = try scalar(standingFor: node, shape) else { return nil }
+    guard !setting.contains(.extracted), wanted.overlaps(Types.scalars.subtracting(.null)) else { return nil }
+    var scalar = tape.loneScalar(in: node)
+    if let kind = shape.pointee.dateKind {
+      reshaper.date.removeAll()
+      let outcome = try tape.convert(
+        structure: node, as: kind, shape.pointee.values.dates, to: &reshaper.date)
+      guard outcome.isSuccess || outcome == .notADate else {
+        return fail(.date, node, shape, detail: Int(outcome.rawValue))
+      }
+      if outcome.isSuccess { scalar = try tape.derive(string: reshaper.date.bytes, from: node) }
+    }
+    guard let scalar else { return nil }
     let (start, blemishes) = (draft.mark, draft.blemishes)
     try draft.note(blemish: .coerced, node)
     draft.blemishes.secondaryReadings &+= 1
@@ -62,7 +73,7 @@ extension Shaper {
       if Pointer.index(text) != position { isInOrder = false }
       binder.work &+= 1 &+ text.count / 8
     }
-    let element = shape.pointee.prefixItems.first ?? shape.pointee.items.unsafelyUnwrapped
+    let element = shape.pointee.element(at: 0)
     if try binder.paths.takesAKey(of: object, element, asData: true, &binder.careful.finder, &tape) {
       return try enterWrapper(around: object, shape, setting)
     }
@@ -70,19 +81,5 @@ extension Shaper {
     try draft.note(blemish: .coerced, object)
     guard let list = try convert(object, by: .rows(nil), shape) else { return .failed }
     return try enterArray(list, shape, setting)
-  }
-
-  /// The date that a structure spells, or the scalar that an array holds alone.
-  private mutating func scalar(standingFor node: Int, _ shape: Shape.Reference) throws(Fault) -> Int? {
-    if let kind = shape.pointee.dateKind,
-      let date = try reshaper.date(spelledBy: node, as: kind, shape.pointee.values.dates, tape)
-    {
-      return try tape.derive(string: date, from: node)
-    }
-    guard tape.kind(node) == .array, tape.next(node) > node + 1, tape.next(node + 1) == tape.next(node),
-      shape.pointee.wanted.overlaps(Types.scalars.subtracting(.null))
-    else { return nil }
-    let element = tape.resolved(node + 1)
-    return tape.isContainer(element) || Types(tape.kind(element)) == .null ? nil : element
   }
 }

@@ -3,6 +3,7 @@
 struct Reshaper: ~Copyable {
   var lookup: MemberLookup
   var unwrapper = Unwrapper()
+  var date = Buffer<UInt8>()
   private var kept = Buffer<UInt8>()
 
   init(rules: UnsafePointer<Rules>) { lookup = MemberLookup(rules: rules) }
@@ -41,34 +42,39 @@ struct Reshaper: ~Copyable {
     tape.closeDerived(array)
     return array
   }
-
-  /// The date that `[2024,3,5]` or `{"seconds":…,"nanos":…}` spells. It lasts until the next call.
-  mutating func date(spelledBy node: Int, as kind: DateKind, _ dates: DateRules, _ tape: borrowing Tape)
-    throws(Fault) -> Bytes?
-  {
-    kept.removeAll()
-    if tape.kind(node) == .array {
-      return try dates.convert(tape.dateFields(in: node), as: kind, to: &kept).isSuccess ? kept.bytes : nil
-    }
-    var seconds: Bytes?
-    var nanoseconds: Bytes?
-    for key in tape.children(node) {
-      let value = tape.resolved(key + 1)
-      guard tape.kind(value) == .number || tape.kind(value) == .string else { return nil }
-      let text = tape.kind(value) == .string ? tape.string(value).content : tape.text(value)
-      switch Timestamp.Field(named: tape.string(key).content) {
-      case .seconds where seconds == nil: seconds = text
-      case .nanoseconds where nanoseconds == nil: nanoseconds = text
-      default: return nil
-      }
-    }
-    guard let seconds else { return nil }
-    let timestamp = Timestamp(seconds: seconds, nanoseconds: nanoseconds ?? "0")
-    return try dates.convert(timestamp, as: kind, to: &kept).isSuccess ? kept.bytes : nil
-  }
 }
 
 extension Tape {
+  /// Appends the date that `[2024,3,5]` or `{"seconds":…,"nanos":…}` spells, if the outcome is a success.
+  func convert(structure node: Int, as wanted: DateKind, _ dates: DateRules, to out: inout Buffer<UInt8>)
+    throws(Fault)
+    -> DateOutcome
+  {
+    if kind(node) == .array { return try dates.convert(dateFields(in: node), as: wanted, to: &out) }
+    var seconds: Bytes?
+    var nanoseconds: Bytes?
+    for key in children(node) {
+      let value = resolved(key + 1)
+      guard kind(value) == .number || kind(value) == .string else { return .notADate }
+      let digits = kind(value) == .string ? string(value).content : text(value)
+      switch Timestamp.Field(named: string(key).content) {
+      case .seconds where seconds == nil: seconds = digits
+      case .nanoseconds where nanoseconds == nil: nanoseconds = digits
+      default: return .notADate
+      }
+    }
+    guard let seconds else { return .notADate }
+    return try dates.convert(
+      Timestamp(seconds: seconds, nanoseconds: nanoseconds ?? "0"), as: wanted, to: &out)
+  }
+
+  /// The scalar that an array holds alone, unless it is null.
+  func loneScalar(in node: Int) -> Int? {
+    guard kind(node) == .array, next(node) > node + 1, next(node + 1) == next(node) else { return nil }
+    let element = resolved(node + 1)
+    return isContainer(element) || Types(kind(element)) == .null ? nil : element
+  }
+
   /// An array's elements, read as the fields of a date.
   func dateFields(in array: Int) -> DateFields {
     var fields = DateFields()

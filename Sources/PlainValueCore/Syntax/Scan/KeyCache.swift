@@ -57,6 +57,10 @@ struct CachedKey<Meaning: BitwiseCopyable>: BitwiseCopyable {
     return true
   }
 
+  var stringToken: StringToken { StringToken(bytes: token, traits: .encoded) }
+
+  func isClaimed(by object: UInt32) -> Bool { stamp.unsafelyUnwrapped.pointee == object }
+
   /// Notes that the object has this key. False if it had one that is written alike.
   @_transparent func claim(for object: UInt32) -> Bool {
     let stamp = stamp.unsafelyUnwrapped
@@ -76,6 +80,22 @@ extension UnsafeMutablePointer {
     if second.pointee.isSpelled(as: block, at: cursor) { return second }
     guard let third = pointee.third, third.pointee.isSpelled(as: block, at: cursor) else { return nil }
     return third
+  }
+
+  /// Lets an entry that is in no cache stand for a key until the next. It borrows the texts, and predicts
+  /// only the keys inside its value.
+  @inline(__always) func standIn<Meaning>(
+    for token: Bytes, in context: Int, written: Bytes, _ meaning: Meaning
+  )
+  where Pointee == CachedKey<Meaning> {
+    if pointee.context != context { pointee.child = Guesses() }
+    pointee.next = Guesses()
+    pointee.token = token
+    pointee.context = context
+    pointee.written = written
+    pointee.meaning = meaning
+    pointee.ownStamp = 0
+    pointee.stamp = withUnsafeMutablePointer(to: &pointee.ownStamp) { $0 }
   }
 
   /// Where an entry keeps its `next`.

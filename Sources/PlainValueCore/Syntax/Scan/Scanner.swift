@@ -10,7 +10,7 @@ protocol Consumer {
   mutating func open(_ container: Container, at cursor: Cursor) throws(Fault)
   /// Returns the container that is now the innermost.
   mutating func close(_ container: Container, at cursor: Cursor) throws(Fault) -> Container
-  mutating func comma()
+  mutating func comma(in container: Container)
   mutating func forgetTrailingComma()
   /// A chance to take the next key, with its colon, by recognizing bytes that were scanned before.
   mutating func takeFamiliarKey(_ cursor: inout Cursor) throws(Fault) -> Bool
@@ -33,67 +33,74 @@ package enum Kind: UInt8, BitwiseCopyable {
 }
 
 extension Consumer {
-  /// The grammar of JSON. Reads one value; if `isWhole`, nothing but blanks may follow it.
+  /// The grammar of JSON. Reads one value; if `isWhole`, nothing but blanks may follow it. With
+  /// `resumed`, it starts just after a value in the consumer's innermost container, and reads the rest.
   ///
   /// White space is looked for only where no token is found, so compact input never pays for it.
   /// What this calls is `@_transparent`: in a function this large the optimizer passes over
   /// `@inline(__always)`, and one real call puts the cursor in memory.
-  @_transparent mutating func scan(_ cursor: inout Cursor, _ grammar: Grammar, isWhole: Bool)
+  @_transparent mutating func scan(
+    _ cursor: inout Cursor, _ grammar: Grammar, isWhole: Bool, afterValueIn resumed: Container = .none
+  )
     throws(Fault)
   {
-    var container = Container.none
+    var container = resumed
+    var isResuming = resumed != .none
     var levelsLeft = grammar.depthLimit
     var lastComma: UnsafePointer<UInt8>?
     nextItem: while true {
-      var isClosing = false
-      if container == .object, try !takeFamiliarKey(&cursor) {
-        isClosing = try !scanKey(&cursor, grammar)
-      }
-      value: while !isClosing {
-        let byte = cursor.byte
-        if byte == .quote {
-          try takeString(&cursor, grammar)
-        } else if byte.isDigit {
-          try scanNumber(&cursor, signLength: 0)
-        } else if byte | 0x20 == ascii("{") {
-          guard levelsLeft > 0 else { throw cursor.fault(.depth) }
-          let opened: Container = byte == ascii("{") ? .object : .array
-          if try takeWhole(opened, &cursor) { break }
-          (container, levelsLeft) = (opened, levelsLeft &- 1)
-          try open(container, at: cursor)
-          cursor.advance()
-          lastComma = nil
-          continue nextItem
-        } else if byte == ascii("n") {
-          try scanWord(.null, "null", &cursor)
-        } else if byte == ascii("f") {
-          try scanWord(.false, "false", &cursor)
-        } else if byte == ascii("t") {
-          try scanWord(.true, "true", &cursor)
-        } else if byte == ascii("-"), cursor.byte(after: 1) != ascii("I") {
-          try scanNumber(&cursor, signLength: 1)
-        } else if byte == ascii("]"), container == .array {
-          isClosing = true
-        } else if try cursor.skipBlank(grammar) {
-          continue value
-        } else {
-          let length = grammar.acceptsNonFinite ? cursor.nonFiniteLength() : 0
-          guard length > 0 else { throw cursor.fault(.value) }
-          cursor.advance(length)
-          try word(.nonFinite, cursor.text(since: cursor.position - length), at: cursor)
+      if _fastPath(!isResuming) {
+        var isClosing = false
+        if container == .object, try !takeFamiliarKey(&cursor) {
+          isClosing = try !scanKey(&cursor, grammar)
         }
-        break
+        value: while !isClosing {
+          let byte = cursor.byte
+          if byte == .quote {
+            try takeString(&cursor, grammar)
+          } else if byte.isDigit {
+            try scanNumber(&cursor, signLength: 0)
+          } else if byte | 0x20 == ascii("{") {
+            guard levelsLeft > 0 else { throw cursor.fault(.depth) }
+            let opened: Container = byte == ascii("{") ? .object : .array
+            if try takeWhole(opened, &cursor) { break }
+            (container, levelsLeft) = (opened, levelsLeft &- 1)
+            try open(container, at: cursor)
+            cursor.advance()
+            lastComma = nil
+            continue nextItem
+          } else if byte == ascii("n") {
+            try scanWord(.null, "null", &cursor)
+          } else if byte == ascii("f") {
+            try scanWord(.false, "false", &cursor)
+          } else if byte == ascii("t") {
+            try scanWord(.true, "true", &cursor)
+          } else if byte == ascii("-"), cursor.byte(after: 1) != ascii("I") {
+            try scanNumber(&cursor, signLength: 1)
+          } else if byte == ascii("]"), container == .array {
+            isClosing = true
+          } else if try cursor.skipBlank(grammar) {
+            continue value
+          } else {
+            let length = grammar.acceptsNonFinite ? cursor.nonFiniteLength() : 0
+            guard length > 0 else { throw cursor.fault(.value) }
+            cursor.advance(length)
+            try word(.nonFinite, cursor.text(since: cursor.position - length), at: cursor)
+          }
+          break
+        }
+        if isClosing, let lastComma {
+          guard grammar.isRelaxed else { throw Fault(.trailingComma, at: lastComma - cursor.start) }
+          forgetTrailingComma()
+        }
       }
-      if isClosing, let lastComma {
-        guard grammar.isRelaxed else { throw Fault(.trailingComma, at: lastComma - cursor.start) }
-        forgetTrailingComma()
-      }
+      isResuming = false
       while container != .none {
         let byte = cursor.byte
         if byte == ascii(",") {
           lastComma = cursor.position
           cursor.advance()
-          comma()
+          comma(in: container)
           continue nextItem
         } else if byte == (container == .object ? ascii("}") : ascii("]")) {
           cursor.advance()

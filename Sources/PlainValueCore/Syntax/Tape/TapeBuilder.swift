@@ -62,7 +62,7 @@ struct TapeBuilder: Consumer {
   }
 
   @_transparent func takeWhole(_ container: Container, _ cursor: inout Cursor) -> Bool { false }
-  @_transparent func comma() {}
+  @_transparent func comma(in container: Container) {}
   @_transparent func forgetTrailingComma() {}
   @_transparent func takeFamiliarKey(_ cursor: inout Cursor) -> Bool { false }
 

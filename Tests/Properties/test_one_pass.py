@@ -1,4 +1,4 @@
-"""With no schema to meet, all three paths agree in bytes, report and errors."""
+"""With no schema to meet, the one-pass writer in both of its modes and the tape agree in bytes, report and errors."""
 
 import documents
 import pytest
@@ -8,19 +8,27 @@ from harness import all_paths, outcome, public_data, seeds, shown
 
 def check(rules, inputs):
     """The handles are reused, so what their caches learn from one input meets the next."""
-    direct, guided, tape = all_paths(rules)
+    uniform, shaped, tape = all_paths(rules)
+    passed = 0
     for data in inputs:
-        assert outcome(direct, data) == outcome(guided, data) == outcome(tape, data), shown(
-            rules, data[:2000]
-        )
+        found = outcome(tape, data)
+        assert outcome(uniform, data) == outcome(shaped, data) == found, shown(rules, data[:2000])
+        passed += found.error is None
+    assert tape.ways.one_pass == 0
+    return passed, uniform.ways, shaped.ways
 
 
 def test_generated_and_damaged_documents():
+    passed = in_one_pass = rows = 0
     for rng in seeds(250):
         inputs = [spell(rng, value(rng, repeats=rng.random() < 0.3)) for _ in range(6)]
         inputs += [damage(rng, rng.choice(inputs)) for _ in range(20)] + inputs
         rng.shuffle(inputs)
-        check(documents.rules(rng), inputs)
+        count, *ways = check(documents.rules(rng), inputs)
+        passed += count
+        in_one_pass += min(each.one_pass for each in ways)
+        rows += min(each.rows for each in ways)
+    assert in_one_pass > 0.8 * passed and rows > 0
 
 
 def test_a_learned_spelling_does_not_hide_a_fault_at_any_byte():

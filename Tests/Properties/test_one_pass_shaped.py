@@ -1,4 +1,4 @@
-"""Under a schema, the guided path and the tape agree in bytes, report and errors."""
+"""Under a schema, the one-pass writer and the tape agree in bytes, report and errors."""
 
 import json
 from collections import Counter
@@ -7,12 +7,14 @@ from fractions import Fraction
 import pytest
 import schemas
 from documents import Number, Object, damage, spell, write
-from harness import compiled, on_the_tape, outcome, seeds, shown, some, stream_outcome
+from harness import Probed, compiled, outcome, seeds, shown, some, stream_outcome
 from schemas import Instances, Schemas
 
 READING = {
-    "output": ["pretty"],
+    "output": ["pretty", "canonical"],
     "syntax": ["relaxed"],
+    "report": ["all"],
+    "keepKeys": [["/*"], ["/**/a", "/0/*"]],
     "badText": ["replace"],
     "nonFinite": ["null"],
     "bigIntegers": ["string"],
@@ -23,14 +25,17 @@ READING = {
 
 
 def pair(rules):
-    return compiled(rules), compiled(on_the_tape(rules))
+    return Probed(rules), Probed(rules, on_tape=True)
 
 
-def check(rules, inputs):
-    guided, tape = pair(rules)
-    found = [outcome(guided, data) for data in inputs]
+def check(rules, inputs, ways=None):
+    one_pass, tape = pair(rules)
+    found = [outcome(one_pass, data) for data in inputs]
     for data, each in zip(inputs, found, strict=True):
         assert each == outcome(tape, data), shown(rules, data[:3000])
+    assert tape.ways.one_pass == 0
+    if ways is not None:
+        ways.update(one_pass.ways._asdict(), passed=sum(each.error is None for each in found))
     return found
 
 
@@ -70,13 +75,14 @@ def jobs(rounds):
 
 
 def test_generated_schemas_and_damaged_documents():
-    seen = Counter()
+    seen, ways = Counter(), Counter()
     for rng, rules, items in jobs(1500):
         inputs = [write(item).encode() for item in items] + [spell(rng, item) for item in items[:3]]
-        for each in check(rules, inputs + [damage(rng, rng.choice(inputs)) for _ in range(4)]):
+        for each in check(rules, inputs + [damage(rng, rng.choice(inputs)) for _ in range(4)], ways):
             seen.update([each.error["status"]] if each.error else each.report.counts.keys())
     assert seen.keys() >= {"dropped", "defaulted", "nulled", "duplicate", "coerced", "filled", "omitted"}
     assert seen.keys() >= {"syntax", "limit", "key", "value"}
+    assert ways["one_pass"] > 0.8 * ways["passed"] and min(ways["values"], ways["rows"]) > 100, ways
 
 
 def test_streams_of_them():
@@ -85,11 +91,11 @@ def test_streams_of_them():
         rules |= {"records": "array" if is_array else "lines", **some(rng, {"badRecords": ["drop"]}, 0.8)}
         data = spell(rng, items) if is_array else "\n".join(map(write, items)).encode()
         size = rng.choice([50, len(data)])
-        guided, tape = (
+        one_pass, tape = (
             stream_outcome(each, [data[at : at + size] for at in range(0, len(data), size)])
             for each in pair(rules)
         )
-        assert guided == tape, shown(rules, data)
+        assert one_pass == tape, shown(rules, data)
 
 
 def test_numbers_at_their_bounds():

@@ -1,0 +1,19 @@
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
+// For tests that must know which way a document took. No shipped library exports these.
+#if hasFeature(Embedded) || DEBUG
+  #if SWIFT_PACKAGE
+    internal import PlainValueCore
+  #endif
+
+  /// Sends every document to the tape, until the handle's rules are set again.
+  @_cdecl("pv_probe_use_tape")
+  public func pv_probe_use_tape(_ pv: OpaquePointer) { UnsafeMutablePointer<Handle>(pv).pointee.useTape() }
+
+  /// How many documents were written in one pass (0), how many values (1) and rows (2) went to the tape,
+  /// or how many documents did (3).
+  @_cdecl("pv_probe_count")
+  public func pv_probe_count(_ pv: OpaquePointer, _ way: Int32) -> Int {
+    UnsafeMutablePointer<Handle>(pv).pointee.count(ofWay: way)
+  }
+#endif

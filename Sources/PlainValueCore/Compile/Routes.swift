@@ -1,0 +1,107 @@
+// Each switch here names the steps that the one-pass writer can do without, or do its own way. Any other
+// step closes the route, so a step that is new is slow at worst, and never skipped.
+extension Route {
+  /// `shape` is finished, and so are its branches if it is a union.
+  init(of shape: Shape.Reference) {
+    self.init()
+    if let union = shape.pointee.union {
+      follow(union, of: shape)
+    } else if shape.pointee.refusal == nil {
+      openForStrings(shape)
+      openForNumbers(shape)
+      openForContainers(shape)
+    }
+    if shape.pointee.copied.contains(.string) { strings = .areCopied }
+  }
+
+  /// A value goes where it would in the one branch that can take it.
+  private mutating func follow(_ union: UnsafeMutablePointer<Union>, of shape: Shape.Reference) {
+    if let number = shape.soleBranch(for: .number)?.pointee.route {
+      bounded = number.bounded
+      range = number.range
+      if shape.soleBranch(for: .string) == shape.soleBranch(for: .number) { quoted = number.quoted }
+    }
+    if let branch = shape.soleBranch(for: .string) {
+      string = branch
+      strings = branch.pointee.route.strings
+    }
+    guard union.pointee.rivals.isEmpty else { return }
+    func soleTaker(of type: Types) -> Route? {
+      let takers = union.pointee.branches.lazy.filter { $0.pointee.taken.contains(type) }
+      return takers.count == 1 ? takers.first?.pointee.route : nil
+    }
+    if let taker = soleTaker(of: .array) {
+      array = taker.array
+      converting = taker.converting
+    }
+    if let taker = soleTaker(of: .object) {
+      object = taker.object
+      tagged = taker.tagged
+    } else if union.pointee.tag != nil {
+      tagged = union
+    }
+  }
+
+  private mutating func openForStrings(_ shape: Shape.Reference) {
+    string = shape
+    for step in shape.pointee.steps where step.touches.contains(.string) && !step.needsEpochKey {
+      guard case .rewriteDate = step.operation, shape.pointee.values.dates.formats.isEmpty else { return }
+    }
+    strings = .areCopiedUnlessDates
+  }
+
+  private mutating func openForNumbers(_ shape: Shape.Reference) {
+    for step in shape.pointee.steps where step.touches.overlaps(.number) && !step.needsEpochKey {
+      switch step.operation {
+      case .checkType, .wholeNumber, .coerce: break  // They leave alone a number whose type is allowed.
+      case .check(let index):
+        guard case .bound(let bound, let sign, let isExclusive) = shape.pointee.checks[Int(index)].test else {
+          return
+        }
+        range.narrow(to: bound, sign: sign, isExclusive: isExclusive)
+      default: return
+      }
+    }
+    bounded = shape.pointee.types.intersection(.number)
+    guard shape.pointee.coerces, !shape.pointee.types.contains(.string) else { return }
+    for step in shape.pointee.steps where step.touches.contains(.string) && !step.needsEpochKey {
+      switch step.operation {
+      case .trim, .coerce, .readFurther, .checkType: break
+      case .nulls where shape.pointee.values.nulls?.texts.contains { $0[orZero: 0].isDigit } == false: break
+      default: return
+      }
+    }
+    quoted = bounded
+  }
+
+  private mutating func openForContainers(_ shape: Shape.Reference) {
+    if let members = shape.pointee.object?.pointee, members.sourced.isEmpty,
+      let mask = mask(for: .object, shape)
+    {
+      let needsCare = !members.collectors.isEmpty || members.watched.count > Self.watchBitCount
+      object = shape
+      objectMask = mask | ~(UInt64.max << members.watched.count) | (needsCare ? Self.careBit : 0)
+      if shape.pointee.conversion?.pointee.source == .array { converting = shape }
+    }
+    if shape.pointee.items != nil, let mask = mask(for: .array, shape) {
+      array = shape
+      arrayMask = mask
+    }
+  }
+
+  /// Nil if a step needs the shaper. Else the care bit is set if the container has checks.
+  private mutating func mask(for type: Types, _ shape: Shape.Reference) -> UInt64? {
+    var mask: UInt64 = 0
+    for step in shape.pointee.steps where step.touches.contains(type) {
+      switch step.operation {
+      case .coerce where shape.pointee.wanted.contains(type): break
+      case .check(let index):
+        mask = Self.careBit
+        if case .size = shape.pointee.checks[Int(index)].test { break }
+        reread.formUnion(type)
+      default: return nil
+      }
+    }
+    return mask
+  }
+}

@@ -1,0 +1,263 @@
+/// What the one-pass writer is compiled for.
+protocol WriterMode {
+  /// False if every value has the same shape and none can be dropped, as under rules with no schema.
+  static var followsShapes: Bool { get }
+}
+
+enum Uniform: WriterMode { @_transparent static var followsShapes: Bool { false } }
+enum Shaped: WriterMode { @_transparent static var followsShapes: Bool { true } }
+
+/// The consumer that writes clean JSON as the scanner reads: the hot path. It only copies, and keeps the
+/// invariant of `OutputWindow`. It holds just what belongs in registers; all else is `OnePass`'s to do.
+///
+/// When it follows shapes, a comma comes after every value, so that any can be dropped. Otherwise
+/// commas are copied from the input.
+struct OnePassWriter<Mode: WriterMode>: Consumer {
+  private let state: UnsafeMutablePointer<OnePass>
+  private var out: UnsafeMutablePointer<UInt8>
+  private var greatestLead: Int
+  private var prediction: KeyBook.Prediction
+  private var level: Level.Reference
+  /// That of the value which comes next.
+  private var shape: Shape.Reference
+  /// What the one shape of the uniform mode says.
+  private let uniformStrings: Route.Strings
+  private let copiesNumbers: Bool
+
+  /// Appends the value that the state's input starts with, or its rest from the place where a container
+  /// was handed over. Returns the length of the whole.
+  @inline(__always) static func write(
+    _ state: UnsafeMutablePointer<OnePass>, from slot: Slot, at position: UnsafePointer<UInt8>, isWhole: Bool
+  ) throws(Fault) -> Int {
+    try Cursor.reading(state.pointee.input) { (start) throws(Fault) in
+      var cursor = start
+      cursor.position = position
+      let window = try state.pointee.window(before: position)
+      let top = state.pointee.top
+      var writer = Self(
+        state: state, out: window.out, greatestLead: window.greatestLead, prediction: slot.key,
+        level: slot.level,
+        shape: top, uniformStrings: top.pointee.route.strings,
+        copiesNumbers: top.pointee.copied.isSuperset(of: .number))
+      try writer.scan(
+        &cursor, state.pointee.grammar(in: slot.level), isWhole: isWhole,
+        afterValueIn: slot.level.pointee.container)
+      state.pointee.moveEnd(to: Mode.followsShapes ? writer.out - 1 : writer.out)
+      return cursor.offset
+    }
+  }
+
+  @_transparent private var slot: Slot { Slot(level: level, key: prediction) }
+
+  @_transparent private mutating func put(_ byte: UInt8) {
+    out.pointee = byte
+    out += 1
+  }
+
+  @_transparent private mutating func resume(in window: OutputWindow) {
+    out = window.out
+    greatestLead = window.greatestLead
+  }
+
+  @_transparent private mutating func endValue() {
+    guard Mode.followsShapes else { return }
+    put(ascii(","))
+    level.pointee.written &+= 1
+  }
+
+  @_transparent mutating func comma(in container: Container) {
+    if !Mode.followsShapes {
+      put(ascii(","))
+      level.pointee.written &+= 1
+    } else if container == .array {
+      shape = level.pointee.shape.pointee.element(at: Int(truncatingIfNeeded: level.pointee.written))
+    }
+  }
+
+  @_transparent mutating func forgetTrailingComma() { if !Mode.followsShapes { out -= 1 } }
+
+  // MARK: Containers
+
+  @_transparent mutating func takeWhole(_ container: Container, _ cursor: inout Cursor) throws(Fault) -> Bool
+  {
+    guard Mode.followsShapes else { return false }
+    var entered = container == .object ? shape.pointee.route.object : shape.pointee.route.array
+    if _slowPath(entered == nil || (state.pointee.readsWrappers && cursor.mayBeAtWrapper)) {
+      resume(in: try state.pointee.take(containerAt: cursor.position, in: slot, at: out))
+      entered = state.pointee.taken.shape
+      if entered == nil { cursor.advance(state.pointee.taken.length) }
+    }
+    guard let entered else { return true }
+    shape = entered
+    return false
+  }
+
+  @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
+    level += 1
+    if _slowPath(level == state.pointee.levels.end) { level = try state.pointee.addLevels() }
+    level.pointee.begin(container, under: prediction)
+    if Mode.followsShapes || container == .object {
+      level.pointee.position = cursor.position
+      level.pointee.outputStart = out - state.pointee.output.base
+    }
+    if Mode.followsShapes {
+      level.pointee.shape = shape
+      level.pointee.missing =
+        container == .object ? shape.pointee.route.objectMask : shape.pointee.route.arrayMask
+      level.pointee.tally = state.pointee.ledger.tally
+      if _slowPath(state.pointee.shaper.dataPaths.isInUse) { try state.pointee.enterDataPaths(level) }
+    }
+    guard container == .object else {
+      if Mode.followsShapes { shape = shape.pointee.element(at: 0) }
+      return put(ascii("["))
+    }
+    state.pointee.keys.enterObject(level)
+    prediction += 1
+    if Mode.followsShapes { prediction = try state.pointee.keys.firstKeys(of: level, expecting: prediction) }
+    put(ascii("{"))
+  }
+
+  @_transparent mutating func close(_ container: Container, at cursor: Cursor) throws(Fault) -> Container {
+    if Mode.followsShapes || container == .object, level.pointee.missing != 0 {
+      resume(in: try state.pointee.complete(level, at: out, before: cursor.position))
+    }
+    if Mode.followsShapes {
+      if _slowPath(state.pointee.shaper.dataPaths.isInUse) { state.pointee.shaper.dataPaths.leave() }
+      if level.pointee.written > 0 { out -= 1 }
+    }
+    if container == .object {
+      state.pointee.keys.leaveObject()
+      prediction = level.pointee.prediction
+    }
+    put(container == .object ? ascii("}") : ascii("]"))
+    level -= 1
+    endValue()
+    return level.pointee.container
+  }
+
+  // MARK: Keys
+
+  @_transparent mutating func takeFamiliarKey(_ cursor: inout Cursor) throws(Fault) -> Bool {
+    guard let entry = prediction.guess(spelledAt: cursor) else { return false }
+    cursor.advance(entry.pointee.spellingLength)
+    try write(entry, at: cursor)
+    return true
+  }
+
+  @_transparent mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault) {
+    let entry = try state.pointee.entry(for: token, in: level, isFirst: out[-1] == ascii("{"))
+    if entry != level.pointee.standIn,
+      entry.pointee.learn(spellingAt: cursor.advanced(0 &- spelling.count), length: spelling.count)
+    {
+      prediction.pointee.add(entry)
+    }
+    try write(entry, at: cursor)
+  }
+
+  @_transparent private mutating func write(_ entry: KeyBook.Entry, at cursor: Cursor) throws(Fault) {
+    guard _fastPath(entry.pointee.claim(for: level.pointee.serial)) else {
+      throw state.pointee.abandon(level)
+    }
+    prediction = entry.prediction()
+    if Mode.followsShapes {
+      shape = entry.pointee.meaning.shape
+      level.pointee.missing &= ~entry.pointee.meaning.watchBit
+    }
+    if _slowPath(!entry.pointee.copyKey(to: &out, at: cursor, greatestLead: greatestLead)) {
+      resume(in: try state.pointee.write(entry.pointee.written, at: out, before: cursor.position))
+    }
+  }
+
+  // MARK: Scalars
+
+  @_transparent mutating func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
+    if Mode.followsShapes, !shape.pointee.route.quoted.isEmpty, takeQuotedNumber(&cursor) {
+      return endValue()
+    }
+    let (start, outStart) = (cursor.position, out)
+    let strings = Mode.followsShapes ? shape.pointee.route.strings : uniformStrings
+    var traits = StringTraits.plain
+    if _fastPath(cursor.copyPlainString(to: &out)) {
+      if strings == .areCopied { return endValue() }
+      if strings == .areCopiedUnlessDates {
+        let content = Bytes(start + 1, count: cursor.position - start &- 2)
+        if Moment.mightBeSpelled(by: content) {
+          let owner = Mode.followsShapes ? shape : state.pointee.top
+          resume(in: try state.pointee.write(date: content, as: owner, at: outStart))
+        }
+        return endValue()
+      }
+    } else {
+      let rest = try cursor.restOfString(replacing: grammar.replacesBadText)
+      cursor.advance(rest.length)
+      traits = rest.traits
+    }
+    resume(
+      in: try state.pointee.write(Token(.string, cursor.text(since: start), traits), in: slot, at: outStart))
+  }
+
+  /// Takes a string such as `"12"` or `"0.50"`, which is a JSON number once its quotes are off.
+  @_transparent private mutating func takeQuotedNumber(_ cursor: inout Cursor) -> Bool {
+    let text = cursor.advanced(1)
+    let block = text.block
+    let others = ~block.within(ascii("0"), ascii("9")).bits
+    let digits = others.trailingZeroBitCount
+    guard digits == 1 || (digits > 1 && text.position.pointee != ascii("0")) else { return false }
+    var length = digits
+    if text.byte(after: digits) == ascii(".") {
+      length = (others & (others &- 1)).trailingZeroBitCount
+      guard length > digits &+ 1, shape.pointee.route.quoted.contains(.fraction) else { return false }
+    }
+    guard length < ByteBlock.size, text.byte(after: length) == .quote, !state.pointee.ledger.listsTallies
+    else {
+      return false
+    }
+    block.store(to: out)
+    guard shape.pointee.route.range.holds(Bytes(out, count: length), digits: digits, isNegative: false) else {
+      return false
+    }
+    out += length
+    cursor.advance(length &+ 2)
+    state.pointee.ledger.tally.coerced &+= 1
+    return true
+  }
+
+  @_transparent mutating func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) throws(Fault) {
+    block.store(to: out)
+    if _fastPath(text.count <= ByteBlock.size && (Mode.followsShapes ? passes(text, block) : copiesNumbers)) {
+      out += text.count
+      return endValue()
+    }
+    var token = Token(.number, text)
+    token.isIntegerLiteral = block.startsWithIntegerLiteral(ofLength: text.count)
+    resume(in: try state.pointee.write(token, in: slot, at: out))
+  }
+
+  /// Whether a number that has been stored at `out` may stay as it is.
+  @_transparent private func passes(_ text: Bytes, _ block: ByteBlock) -> Bool {
+    if shape.pointee.copied.isSuperset(of: .number) { return true }
+    let others = ~block.within(ascii("0"), ascii("9")).bits & ~1
+    let point = others.trailingZeroBitCount
+    if point == text.count {
+      if shape.pointee.copied.contains(.integer) { return true }
+      guard shape.pointee.route.bounded.contains(.integer) else { return false }
+    } else {
+      guard shape.pointee.route.bounded.contains(.fraction), text[point] == ascii("."),
+        (others & (others &- 1)).trailingZeroBitCount == text.count
+      else { return false }
+    }
+    let sign = text[0] == ascii("-") ? 1 : 0
+    let unsigned = Bytes(out + sign, count: text.count &- sign)
+    return shape.pointee.route.range.holds(unsigned, digits: point &- sign, isNegative: sign == 1)
+  }
+
+  @_transparent mutating func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) throws(Fault) {
+    guard kind != .nonFinite, !Mode.followsShapes || shape.pointee.copied.contains(Types(kind)) else {
+      let token = Token(kind, cursor.text(since: cursor.position - text.count))
+      return resume(in: try state.pointee.write(token, in: slot, at: out))
+    }
+    UnsafeMutableRawPointer(out).copyMemory(from: text.base, byteCount: text.count)
+    out += text.count
+    endValue()
+  }
+}

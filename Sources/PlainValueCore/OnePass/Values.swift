@@ -1,0 +1,164 @@
+/// A scalar as the scanner accepted it.
+struct Token: BitwiseCopyable {
+  var text: Bytes
+  var kind: Kind
+  var traits: StringTraits
+  var isIntegerLiteral = false
+
+  @_transparent init(_ kind: Kind, _ text: Bytes, _ traits: StringTraits = .plain) {
+    self.text = text
+    self.kind = kind
+    self.traits = traits
+  }
+
+  @inline(__always) var string: StringToken { StringToken(bytes: text, traits: traits) }
+  /// Whether reading it loses something, which only the shaper reports.
+  @inline(__always) var isLossy: Bool { kind == .nonFinite || traits.contains(.damaged) }
+}
+
+// The scalars that the hot loop cannot just copy. They go through the same steps as on the tape.
+extension OnePass {
+  /// Writes a string that has no escapes and might be a date. It has been copied to `out` already.
+  @inline(never) mutating func write(
+    date text: Bytes, as shape: Shape.Reference, at out: UnsafeMutablePointer<UInt8>
+  )
+    throws(Fault) -> OutputWindow
+  {
+    moveEnd(to: out + 1)
+    let owner = shape.pointee.route.string.unsafelyUnwrapped
+    if try !owner.pointee.values.dates.rewrite(text, to: &shaper.draft.output) { try output.append(text) }
+    try output.append(.quote)
+    return try window(before: text.end + 1)
+  }
+
+  /// `out` is past the value's key.
+  @inline(never) mutating func write(_ token: Token, in slot: Slot, at out: UnsafeMutablePointer<UInt8>)
+    throws(Fault) -> OutputWindow
+  {
+    moveEnd(to: out)
+    let start = output.count
+    let outcome: Shaper.Outcome?
+    if !slot.isMember {
+      outcome = try append(token, as: slot.shape, isEpoch: false)
+    } else if let place = slot.entry.pointee.meaning.place {
+      try gather(token, at: place, in: slot.level)
+      outcome = .dropped
+    } else {
+      outcome = try append(token, under: slot.entry, of: slot.level)
+    }
+    if let outcome, outcome != .failed {
+      try end(outcome, in: slot, startingAt: start)
+    } else if outcome == .failed, !slot.catches {
+      throw fail(slot.level)
+    } else {
+      try handOver(token, in: slot)
+    }
+    return try window(before: token.text.end)
+  }
+
+  /// Appends a member's value, after its key. Nil, with nothing done, if it needs the shaper.
+  @inline(__always) mutating func append(
+    _ token: Token, under entry: KeyBook.Entry, of level: Level.Reference
+  )
+    throws(Fault) -> Shaper.Outcome?
+  {
+    if entry.pointee.meaning.member.role == .omitted {
+      if ledger.listsTallies { return nil }
+      ledger.tally.omitted &+= 1
+      return .dropped
+    }
+    if entry.pointee.meaning.member.isReported(under: level.pointee.shape) { return nil }
+    return try append(
+      token, as: entry.pointee.meaning.member.shape, isEpoch: entry.pointee.meaning.member.isEpoch)
+  }
+
+  /// Nil, with nothing done, if it needs the shaper.
+  @inline(__always) mutating func append(_ token: Token, as shape: Shape.Reference, isEpoch: Bool)
+    throws(Fault)
+    -> Shaper.Outcome?
+  {
+    if token.isLossy { return nil }
+    if !isEpoch, try copy(token, as: shape) { return .written }
+    let text = token.kind == .string ? try shaper.scalars.cleaner.decode(token.string) : token.text
+    let scalar = Scalar(original: token.kind, text, isKnownInteger: token.isIntegerLiteral)
+    return try append(scalar, spelledAs: token, as: shape, isEpoch: isEpoch)
+  }
+
+  /// False if a step might touch it.
+  @inline(__always) private mutating func copy(_ token: Token, as shape: Shape.Reference) throws(Fault)
+    -> Bool
+  {
+    let start = output.count
+    if shape.pointee.copied.isSuperset(of: token.isIntegerLiteral ? .integer : Types(token.kind)) {
+      try append(token)
+      return true
+    }
+    guard token.kind == .string, shape.pointee.route.strings == .areCopiedUnlessDates else { return false }
+    // No built-in spelling of a date has a character that stays escaped.
+    try append(token)
+    guard Moment.mightBeSpelled(by: output.bytes.slice(start &+ 1, output.count &- 1)) else { return true }
+    output.count = start
+    return false
+  }
+
+  @inline(__always) private mutating func append(_ token: Token) throws(Fault) {
+    if token.traits.contains(.respelled) {
+      try output.append(token.string)
+    } else if input.end - token.text.base >= ByteBlock.size {
+      try output.append(padded: token.text)
+    } else {
+      try output.append(token.text)
+    }
+  }
+
+  @inline(__always) mutating func append(
+    _ given: Scalar, spelledAs token: Token, as outer: Shape.Reference, isEpoch: Bool
+  ) throws(Fault) -> Shaper.Outcome? {
+    guard let shape = outer.soleBranch(for: given.kind), shape.pointee.refusal == nil else { return nil }
+    var scalar = given
+    switch try shaper.scalars.run(&scalar, shape, isEpoch: isEpoch) {
+    case .passed: break
+    case .failed: return .failed
+    case .unwantedNull where !ledger.listsTallies: return try replaceNull(under: shape)
+    default: return nil
+    }
+    let notes = shaper.scalars.notes
+    if notes != .none {
+      let needsEntry =
+        (notes.contains(.coerced) && ledger.listsTallies) || (notes.contains(.rounded) && ledger.hasRoom)
+      if needsEntry || notes.contains(.outOfRange) { return nil }
+      if notes.contains(.coerced) { ledger.tally.coerced &+= 1 }
+      if notes.contains(.rounded) { ledger.tally.rounded &+= 1 }
+    }
+    if scalar.isOriginal { try append(token) } else { try output.append(changed: scalar) }
+    return .written
+  }
+
+  private mutating func replaceNull(under shape: Shape.Reference) throws(Fault) -> Shaper.Outcome {
+    guard shape.pointee.onNull == .default else {
+      ledger.tally.omitted &+= 1
+      return .dropped
+    }
+    ledger.tally.filled &+= 1
+    try shaper.draft.append(invented: shape.pointee.fallback.unsafelyUnwrapped)
+    return .written
+  }
+
+  /// Counts a value in its container. If it was dropped, its key goes too.
+  @inline(__always) mutating func end(_ outcome: Shaper.Outcome, in slot: Slot, startingAt start: Int)
+    throws(Fault)
+  {
+    guard followsShapes else { return }
+    if outcome == .written {
+      slot.level.pointee.written &+= 1
+      return try output.append(ascii(","))
+    }
+    slot.level.pointee.dropped &+= 1
+    output.count = start
+    guard slot.isMember else { return }
+    output.count &-= slot.entry.pointee.written.count
+    slot.level.pointee.missing |= slot.entry.pointee.meaning.watchBit
+    // A property with no bit of its own would still count as present.
+    if _slowPath(slot.entry.pointee.meaning.member.watch >= Route.watchBitCount) { throw abandon(slot.level) }
+  }
+}
