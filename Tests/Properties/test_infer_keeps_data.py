@@ -66,7 +66,7 @@ GIVEN = {
 def adversary(rng, depth):
     """A maker of values that mostly agree with one another."""
     kind = (
-        rng.choice(["scalar", "scalar", "object", "object", "array", "either", "many", "text"])
+        rng.choice(["scalar", "scalar", "object", "object", "array", "either", "many", "text", "pairs"])
         if depth
         else "scalar"
     )
@@ -86,6 +86,8 @@ def adversary(rng, depth):
         return lambda: [first() for _ in range(rng.randrange(4))]
     if kind == "many":
         return lambda: rng.choice([first(), [first(), first()], [], {}])
+    if kind == "pairs":  # their keys are no facts
+        return lambda: [{"k": rng.choice(BLANKS[2:]), "v": first()} for _ in range(rng.randrange(3))]
     if kind == "text":
         text = adversary(rng, 0)
         attribute = rng.choice(["@id", "id", "a/b", "@lang"])

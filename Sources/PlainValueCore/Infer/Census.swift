@@ -35,6 +35,7 @@ struct Census: ~Copyable {
   private var forms: TextIndex
   private var leaders = Buffer<Int>()
   private var scratch = Buffer<UInt8>()
+  private var lastSpareNumber = 1
 
   init(hashKey: HashKey) {
     spellings = TextIndex(key: hashKey)
@@ -50,6 +51,7 @@ struct Census: ~Copyable {
     forms.removeAll()
     leaders.removeAll()
     objectCount = 0
+    lastSpareNumber = 1
     for object in sample.nodes(of: values) where sample.tape.kind(object) == .object {
       if sample.keepsKeys(of: object) { return false }
       objectCount += 1
@@ -87,4 +89,10 @@ struct Census: ~Copyable {
 
   /// Takes a name for a property, unless a key or an earlier name is alike to it.
   mutating func claim(alikeForm form: Bytes) throws(Fault) -> Bool { try forms.insert(form).isNew }
+
+  /// A number to tell a name from another by. None comes twice, so many clashes take linear time.
+  mutating func takeSpareNumber() -> Int {
+    lastSpareNumber += 1
+    return lastSpareNumber
+  }
 }

@@ -157,10 +157,16 @@ struct Survey: ~Copyable {
     return types.subtracting(.string)
   }
 
-  /// Takes a phrase for a property that is made up, with as many endings as keep it apart from the others.
+  /// Takes a phrase for a property that is made up. If another has it, it gets the ending, and then a number.
   mutating func freeName(for phrase: Bytes, elseEndingIn ending: Bytes) throws(Fault) -> Bytes {
-    var name = phrase
-    while try !census.claim(alikeForm: names.alikeForm(of: name)) { name = try names.join(name, ending) }
+    if try census.claim(alikeForm: names.alikeForm(of: phrase)) { return phrase }
+    var name = try names.join(phrase, ending)
+    while try !census.claim(alikeForm: names.alikeForm(of: name)) {
+      var number = Buffer<UInt8>()
+      try number.append(ascii("_"))
+      try number.append(integer: census.takeSpareNumber())
+      name = try names.join(phrase, ending, number.bytes)
+    }
     return name
   }
 
@@ -296,7 +302,7 @@ struct Survey: ~Copyable {
       (property.name, property.source) = (name, key.text)
     } else if keys == .identifier {
       // `@id` beside `id`: a database needs a name for each.
-      property.name = try names.convert(freeName(for: name, elseEndingIn: "_2"), to: keys)
+      property.name = try names.convert(freeName(for: name, elseEndingIn: ""), to: keys)
       property.source = key.text
     }
   }
