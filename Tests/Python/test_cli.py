@@ -101,8 +101,8 @@ def test_an_error_shows_its_place_with_a_caret(command, here, encoding, flags):
         (b'["1"]', ["--schema", INTEGERS], "--coerce"),
         (b"[null]", ["--schema", INTEGERS], "--lossy"),
         (b'"2024-03-05 10:00"', ["--schema", '{"format": "date-time"}'], "--zone UTC"),
-        (b'{"a_b":1,"aB":2}', ["--keys", "camel"], "--collisions first|last, or --keep-keys PATTERN"),
-        (b"{}", ["--array"], "--root POINTER, or --records lines\n"),
+        (b'{"a_b":1,"aB":2}', ["--keys", "camel"], "--collisions last (or first), or --keep-keys PATTERN"),
+        (b"{}", ["--array"], "--root POINTER, or --records values\n"),
     ],
 )
 def test_an_error_names_the_cause_or_the_flag_that_helps(command, data, flags, said):

@@ -69,10 +69,10 @@ class _Run:
         with self._reading(path, progress=not out.is_terminal) as reading:
             for piece in self._pieces(reading):
                 self._ledger.add(piece, reading)
+                self._ledger.enforce_allowance(is_end=False)
                 out.write(piece.output)
                 if piece.error:
                     raise reading.failure(piece, piece.error)
-                self._ledger.enforce_allowance(is_end=False)
 
     def check(self, path: str) -> None:
         """Nothing that is wrong with one input keeps the next from being checked."""

@@ -18,6 +18,14 @@ _OTHER_FORMATS = {
     b"\xfd7zXZ": "compressed with xz",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
 }
+# A fix gives these rules a value that gets past the error, but only the user knows the right one.
+_CHOICES = {
+    "zone": " (or the zone that the times are in)",
+    "dateFormats": " (if that is how it is written)",
+    "epochUnit": " (if that is its unit)",
+    "collisions": " (or first)",
+    "duplicates": " (or first)",
+}
 
 
 class Reading(NamedTuple):
@@ -78,7 +86,7 @@ class Reading(NamedTuple):
         if self.records == "array" and error.reason == "type" and "records" in (error.fix or {}):
             yield "--root POINTER"
         if error.fix:
-            yield as_flags(error.fix)
+            yield as_flags(error.fix) + "".join(_CHOICES.get(rule, "") for rule in error.fix)
         if error.reason == "collision":
             yield "--keep-keys PATTERN"
         if error.reason == "root" or (error.fix or {}).keys() & {"records", "root"}:
