@@ -147,8 +147,8 @@ struct Engine: ~Copyable {
     guard fault.kind == .explained else {
       return try diagnosis.explain(fault, in: input, scannedOnto: shaper.tape, source, by: locator)
     }
-    try onePass.ledger.lister.explainer.diagnose(
-      onePass.shaper.failure, in: onePass.shaper.tape, by: locator, &diagnosis)
+    try onePass.ledger.lister.diagnose(
+      onePass.shaper.draft.events.all, of: onePass.shaper.tape, by: locator, &diagnosis)
   }
 
   /// Whether the fault that `clean` threw is that the input has nothing but white space and comments.

@@ -1,60 +1,118 @@
-"""The JSON Schema test suite, and the tables of docs/schema.md that tell how it goes."""
+"""Schemas that others wrote: the JSON Schema test suite, a sample of SchemaStore, and Stripe's API."""
 
 import json
 import re
-from collections import Counter
 
+import jsonschema
 import pytest
 from documents import parse, write
 from harness import PROJECT, compiled, outcome, public_data
+from jsonschema_specifications import REGISTRY
 
 import plainvalue
 
-PAGE = PROJECT / "docs/schema.md"
-# These two expect `format` to be an annotation, and a metaschema to turn keywords off.
-LEFT_OUT = {"format.json", "vocabulary.json"}
+PAGE = PROJECT / "docs/dialects.md"
+STANDARD = {"formats": [], "defaults": "ignore"}
+METASCHEMAS = {uri: REGISTRY.contents(uri) for uri in REGISTRY}
+DRAFTS = {
+    "draft4": "http://json-schema.org/draft-04/schema#",
+    "draft6": "http://json-schema.org/draft-06/schema#",
+    "draft7": "http://json-schema.org/draft-07/schema#",
+    "draft2019-09": "https://json-schema.org/draft/2019-09/schema",
+    "draft2020-12": "https://json-schema.org/draft/2020-12/schema",
+}
 
 
-def examples(path):
-    """Each test's rules (None if refused), data as written, and verdict."""
+@pytest.fixture(scope="module")
+def documents():
+    """The suite's remotes and the metaschemas, as JSON."""
+    folder = public_data("json-schema/remotes")
+    remotes = {
+        f"http://localhost:1234/{path.relative_to(folder).as_posix()}": json.loads(path.read_bytes())
+        for path in folder.rglob("*.json")
+    }
+    return json.dumps({**remotes, **METASCHEMAS})
+
+
+def examples(path, rules, documents="{}", draft="draft2020-12"):
+    """Each test's name, normalizer, data as written, and verdict."""
     for group in parse(path.read_bytes()):
         group = dict(group.members)
-        normalizer = compiled(f'{{"schema":{write(group["schema"])}}}')
+        schema = group["schema"]
+        if not isinstance(schema, bool) and "$schema" not in dict(schema.members):
+            schema.members.append(("$schema", DRAFTS[draft]))
+        text = write(schema)
+        given = documents if re.search(r'Ref"|ref":\s*"[^#]|localhost', text) else "{}"
+        normalizer = plainvalue.Normalizer(f'{json.dumps(rules)[:-1]},"schema":{text},"documents":{given}}}')
         for test in group["tests"]:
             test = dict(test.members)
-            yield normalizer, write(test["data"]), test["valid"]
+            yield group["description"], normalizer, write(test["data"]), test["valid"]
 
 
-def test_no_verdict_is_wrong_and_the_table_is_true():
-    right, refused = Counter(), Counter()
-    for path in sorted(public_data("json-schema/draft2020-12").glob("*.json")):
-        for normalizer, data, is_valid in examples(path) if path.name not in LEFT_OUT else []:
-            (right if normalizer else refused)[path.stem] += 1
-            if normalizer:
-                assert (outcome(normalizer, data).error is None) == is_valid, (normalizer, data)
-    assert right.total() >= 640
-    groups = [[name for name in right if not refused[name]], [name for name in refused if not right[name]]]
-    groups[1:1] = [[name] for name in right if refused[name]]
-    rows = [
-        f"| {', '.join(f'`{name}`' for name in names)} "
-        f"| {sum(right[name] for name in names)} | {sum(refused[name] for name in names)} |\n"
-        for names in groups
-    ]
-    table = "".join(rows) + f"| all | {right.total()} | {refused.total()} |\n"
+def test_every_required_test_gets_the_standards_verdict(documents):
+    counts, wrong = {}, []
+    for draft in DRAFTS:
+        for path in sorted(public_data(f"json-schema/{draft}").glob("*.json")):
+            for name, normalizer, data, is_valid in examples(path, STANDARD, documents, draft):
+                error = outcome(normalizer, data).error
+                if (error and error["status"]) != (None if is_valid else "value"):
+                    wrong.append((draft, path.stem, name, data, error))
+                counts[draft] = counts.get(draft, 0) + 1
+    assert not wrong
+    table = "".join(f"| `{draft}` | {count:,} |\n" for draft, count in counts.items())
     assert table in PAGE.read_text(encoding="utf-8"), table
 
 
-@pytest.mark.parametrize("name", ["date", "date-time", "uuid", "uri"])
-def test_formats_differ_from_the_suite_only_as_listed(name):
-    accepted = []
-    path = public_data(f"json-schema/draft2020-12/optional/format/{name}.json")
-    for normalizer, data, is_valid in examples(path):
-        output = outcome(normalizer, data).output
-        assert output or not is_valid, data
-        if output and not is_valid:
-            accepted.append((data, output.decode()))
+def test_the_optional_tests_pass_but_for_those_listed(documents):
+    failing = set()
+    for path in sorted(public_data("json-schema/draft2020-12/optional").glob("*.json")):
+        for name, normalizer, data, is_valid in examples(path, STANDARD, documents):
+            if (outcome(normalizer, data).error is None) != is_valid:
+                failing.add((path.stem, name))
     page = PAGE.read_text(encoding="utf-8")
-    assert accepted == re.findall(rf'^\| `{name}` \| `(".*")` \| `(".*")` \|$', page, flags=re.M)
+    assert failing == set(re.findall(r'^\| `optional/([\w-]+)` \| "(.*?)" \|', page, flags=re.M))
+
+
+def test_formats_differ_from_the_suite_only_as_listed():
+    accepted = []
+    for path in sorted(public_data("json-schema/draft2020-12/optional/format").glob("*.json")):
+        for _, normalizer, data, is_valid in examples(path, {"formats": [path.stem]}):
+            output = outcome(normalizer, data).output
+            assert output or not is_valid, data
+            if output and not is_valid:
+                accepted.append((path.stem, data, output.decode()))
+    page = PAGE.read_text(encoding="utf-8")
+    assert accepted == re.findall(r'^\| `([\w-]+)` \| `(".*")` \| `(".*")` \|$', page, flags=re.M)
+
+
+def test_schemastore_is_judged_as_jsonschema_judges_it():
+    folder, verdicts = public_data("schemastore"), []
+    for path in sorted((folder / "schemas").glob("*.json")):
+        schema = json.loads(path.read_bytes())
+        normalizer = plainvalue.Normalizer({**STANDARD, "schema": schema})
+        judge = jsonschema.validators.validator_for(schema)(schema)
+        for sample in sorted(folder.glob(f"*test/{path.stem}/*.json")):
+            data = sample.read_bytes()
+            verdicts.append(judge.is_valid(json.loads(data)))
+            assert (outcome(normalizer, data).error is None) == verdicts[-1], sample
+    assert verdicts.count(True) > 150 and verdicts.count(False) > 30
+
+
+def test_each_of_stripes_resources_takes_its_mock_object():
+    api = json.loads(public_data("openapi/stripe.json").read_bytes())
+    mocks = json.loads(public_data("openapi/stripe_fixtures.json").read_bytes())["resources"]
+    components = api["components"]["schemas"]
+    names = {schema["x-resourceId"]: name for name, schema in components.items() if "x-resourceId" in schema}
+    properties = {
+        key: {"$ref": f"stripe.json#/components/schemas/{names[key]}"} for key in mocks if key in names
+    }
+    assert len(properties) > 100
+    normalizer = plainvalue.Normalizer(
+        {"schema": {"properties": properties}, "documents": {"stripe.json": api}}
+    )
+    for key in properties:
+        document = {key: mocks[key]}
+        assert json.loads(normalizer.normalize(json.dumps(document))) == document
 
 
 def test_the_limit_on_properties_is_the_documented_one():
@@ -65,7 +123,22 @@ def test_the_limit_on_properties_is_the_documented_one():
     assert compiled({"schema": {"required": names}}) is None
 
 
-def test_unions_that_multiply_are_refused_when_compiled():
-    unions = [{"anyOf": [{"minimum": index}, {"maximum": index}]} for index in range(40)]
-    with pytest.raises(plainvalue.Error, match="too complex"):
-        plainvalue.Normalizer(schema={"allOf": unions})
+@pytest.mark.parametrize("count", [12, 40])
+@pytest.mark.parametrize("rules", [{}, {"keys": "camel", "coerce": True, "unknown": "drop"}])
+def test_unions_under_all_of_are_never_too_complex(count, rules):
+    def union(index):
+        return {
+            "oneOf": [{"properties": {name: {"type": "integer"}}, "required": [name]} for name in row(index)]
+        }
+
+    def row(index):
+        return [f"{letter}{index}" for letter in "abc"]
+
+    normalizer = plainvalue.Normalizer(
+        {**rules, "schema": {"items": {"allOf": list(map(union, range(count)))}}}
+    )
+    item = {row(index)[index % 3]: index for index in range(count)}
+    assert json.loads(normalizer.normalize(json.dumps([item] * 20))) == [item] * 20
+    for index in (0, count - 1):
+        for wrong in ({**item, row(index)[index % 3]: None}, {**item, row(index)[index % 3 - 1]: 0}):
+            assert outcome(normalizer, json.dumps([wrong])).error["status"] == "value"

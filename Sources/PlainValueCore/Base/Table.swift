@@ -25,3 +25,15 @@ extension UnsafeMutableBufferPointer where Element: BitwiseCopyable {
     }
   }
 }
+
+extension UnsafeMutableBufferPointer {
+  /// In a table that is sorted by `key`, the place of the first element whose key is at least `wanted`.
+  func firstIndex(notBelow wanted: Int, by key: (Element) -> Int) -> Int {
+    var range = 0..<count
+    while !range.isEmpty {
+      let middle = range.lowerBound + range.count / 2
+      range = key(self[middle]) < wanted ? middle + 1..<range.upperBound : range.lowerBound..<middle
+    }
+    return range.lowerBound
+  }
+}

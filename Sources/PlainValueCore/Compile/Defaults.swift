@@ -1,21 +1,37 @@
 // Which defaults fit their schemas, and which recoveries can therefore work.
 extension ShapeCompiler {
-  mutating func settleDefaults(_ schema: Schema, _ source: inout RulesSource) throws(Fault) {
-    var strictRules = Rules()
-    strictRules.schema = schema
-    strictRules.grammar.depthLimit = .max
-    let stored = try source.scaffold.store(strictRules)
-    var shaper = Shaper(rules: stored, hashKey: source.hashKey)
+  mutating func settleDefaults(_ source: inout RulesSource) throws(Fault) {
+    // These criteria are of no use once the rules are compiled, so they stay out of the schema's.
+    var judges = CriteriaCompiler(parts: parts)
+    var validator = Validator(hashKey: source.hashKey)
+    var tape = Tape()
+    var wanted = Buffer<Criteria.ID>()
     for shape in shapes.all {
       let plan = plans[shape.pointee.id]
       func fits(_ json: Bytes) throws(Fault) -> Bool {
-        guard let twin = plan.strictTwin else { return false }
-        do { return try shaper.judge(json, by: twin, work: &workLeft) } catch {
+        if json == "null", !plan.mode.isDisjoint(with: [.nullPasses, .nullFails]) {
+          return plan.mode.contains(.nullPasses)
+        }
+        wanted.removeAll()
+        for use in plan.uses {
+          try wanted.append(judges.criteria(for: use.part, .own))
+          if !use.marks.contains(.anyOf) { try wanted.append(judges.criteria(for: use.part, .anyOf)) }
+          if !use.marks.contains(.oneOf) { try wanted.append(judges.criteria(for: use.part, .oneOf)) }
+        }
+        try tape.scan(json, .unlimited)
+        validator.forgetVerdicts()
+        validator.workLeft = Int64(workLeft - json.count / 8)
+        defer { workLeft = Int(clamping: validator.workLeft) }
+        do {
+          return try validator.judge(0, of: tape, by: wanted.all, in: judges.built(&source), mostFaults: 1)
+        } catch {
           if error.kind == .memory { throw error }
           return false
         }
       }
-      if let node = defaultNode(of: plan) {
+      let isWanted =
+        rules.fillsDefaults || shape.pointee.onNull == .default || shape.pointee.onInvalid == .default
+      if isWanted, let node = defaultNode(of: plan) {
         let json = try source.json(node, as: .compact)
         if try fits(json) {
           shape.pointee.fallback = json

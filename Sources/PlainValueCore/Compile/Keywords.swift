@@ -23,17 +23,23 @@ extension RulesSource {
     }
   }
 
-  /// The check that `keyword` asks for, if it does.
-  mutating func check(_ keyword: Bytes, _ node: Int) throws(Fault) -> Check? {
+  /// The check that `keyword`, a member of `schema`, asks for, if it does.
+  mutating func check(_ keyword: Bytes, _ node: Int, of schema: Int, _ formats: EnforcedFormats) throws(Fault)
+    -> Check?
+  {
     var types = Types.number
     let test: Check.Test
     switch keyword {
     case "const", "enum":
       (types, test) = (.all, .values(try valueSet(node, isList: keyword == "enum")))
-    case "minimum": test = .bound(try number(node), sign: 1, isExclusive: false)
-    case "maximum": test = .bound(try number(node), sign: -1, isExclusive: false)
-    case "exclusiveMinimum": test = .bound(try number(node), sign: 1, isExclusive: true)
-    case "exclusiveMaximum": test = .bound(try number(node), sign: -1, isExclusive: true)
+    case "minimum", "maximum":
+      // In draft 4, `true` as the exclusive keyword makes this one exclusive.
+      let flag = try member(keyword == "minimum" ? "exclusiveMinimum" : "exclusiveMaximum", of: schema)
+      let isExclusive = flag.map { tape.kind($0) } == .true
+      test = .bound(try number(node), sign: keyword == "minimum" ? 1 : -1, isExclusive: isExclusive)
+    case "exclusiveMinimum", "exclusiveMaximum":
+      if Types(tape.kind(node)) == .boolean { return nil }
+      test = .bound(try number(node), sign: keyword == "exclusiveMinimum" ? 1 : -1, isExclusive: true)
     case "multipleOf":
       let divisor = try number(node)
       guard !divisor.isZero, !divisor.isNegative, divisor.significantDigitCount <= 100 else {
@@ -49,48 +55,21 @@ extension RulesSource {
       guard try boolean(node) else { return nil }
       (types, test) = (.array, .uniqueItems)
     case "format":
+      guard let enforced = formats.test(for: try string(node)) else { return nil }
       types = .string
-      switch try string(node) {
-      case "date": test = .date(.date)
-      case "date-time": test = .date(.dateTime)
-      case "date-time-local": test = .date(.dateTimeLocal)
-      case "uuid": test = .format(.uuid)
-      case "uri": test = .format(.uri)
-      default: return nil
-      }
+      test = enforced
     default: return nil
     }
     return Check(keyword: keyword, types: types, test: test, argument: try json(node, as: .compact))
   }
 
   private mutating func valueSet(_ node: Int, isList: Bool) throws(Fault) -> UnsafePointer<ValueSet> {
-    var strings = TextIndex(key: hashKey)
-    var others = TextIndex(key: hashKey)
-    var alikeForms = TextIndex(key: hashKey)
-    var alikeStrings = Buffer<Bytes?>()
-    var types: Types = []
-    if isList { _ = try elements(node) }
-    var member = isList ? node + 1 : node
-    while member < tape.next(node) {
-      defer { member = tape.next(member) }
-      let kind = tape.kind(member)
-      if kind == .number, try number(member).isInteger {
-        types.formUnion(.integer)
-      } else {
-        types.formUnion(Types(kind))
-      }
-      guard kind == .string else {
-        try others.insert(json(member, as: .fingerprint))
-        continue
-      }
-      let text = try string(member)
-      guard try strings.insert(text).isNew else { continue }
-      let alike = try alikeForms.insert(alikeForm(of: text))
-      if alike.isNew { try alikeStrings.append(text) } else { alikeStrings[alike.number] = nil }
+    var members = ValueSetBuilder(hashKey: hashKey)
+    if isList {
+      for element in try elements(node) { try members.add(element, &self) }
+    } else {
+      try members.add(node, &self)
     }
-    let set = ValueSet(
-      types: types, strings: try strings.frozen(in: &arena), others: try others.frozen(in: &arena),
-      alikeForms: try alikeForms.frozen(in: &arena), alikeStrings: try arena.copy(alikeStrings.all))
-    return UnsafePointer(try arena.store(set))
+    return try members.finished(in: &arena)
   }
 }

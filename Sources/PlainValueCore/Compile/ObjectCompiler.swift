@@ -1,19 +1,19 @@
 extension ShapeCompiler {
-  mutating func buildObject(_ plan: Plan, into shape: Shape.Reference, _ source: inout RulesSource)
-    throws(Fault)
-  {
+  mutating func buildObject(
+    _ plan: Plan, _ mentioned: Table<Int>, into shape: Shape.Reference, _ source: inout RulesSource
+  ) throws(Fault) {
     let mode = plan.mode.intersection(.inherited)
-    let matchesAlike = rules.keys != .keep && !mode.contains(.strict)
+    let matchesAlike = rules.keys != .keep
     var names = TextIndex(key: source.hashKey)
     var patterns = Buffer<Regex>()
-    var nameSchemas = Buffer<Use>()
+    var nameSchemas = Buffer<Criteria.ID>()
     var (statesProperties, othersAreData, isClosed, isOpen) = (false, false, false, false)
     for use in plan.uses {
       let part = parts[use.part]
       try spend(part.properties.count + part.required.count, &source)
       for property in part.properties { try names.insert(property.name) }
       for pattern in part.patternProperties { try patterns.append(pattern.regex) }
-      if let schema = part.propertyNames { try nameSchemas.append(Use(schema)) }
+      if let schema = part.propertyNames { try nameSchemas.append(criteria.criteria(for: schema)) }
       if part.propertiesNode != nil { statesProperties = true }
       switch part.additionalProperties.map({ source.tape.kind(parts[$0].node) }) {
       case .true: isOpen = true
@@ -23,19 +23,21 @@ extension ShapeCompiler {
       }
     }
     for use in plan.uses { for name in parts[use.part].required { try names.insert(name) } }
+    let statedCount = names.count
+    try addMentionedNames(of: plan, mentioned, to: &names, &source)
     guard patterns.count <= ObjectShape.mostPatterns, names.count <= UInt16.max else {
-      let node = parts[plan.uses[0].part].node
+      let node = parts[plan.uses.first?.part ?? 0].node
       throw source.refuse(
         node, because: "an object can have at most 12 \"patternProperties\" and 65,535 properties")
     }
-    let isUntypedMap = isOpen && !statesProperties && !othersAreData && !mode.contains(.strict)
+    let isUntypedMap = isOpen && !statesProperties && !othersAreData
 
-    let properties = try properties(named: names, plan, patterns.all, &source)
+    let properties = try properties(named: &names, statedCount, plan, mentioned, patterns.all, &source)
     let others = try source.arena.table(repeating: shape, count: 1 << patterns.count)
     for bits in others.indices {
       var mode = isUntypedMap ? mode.union(.keysAreData) : mode
-      if bits.nonzeroBitCount > 1, !mode.contains(.strict) { mode.insert(.hypothetical) }
-      others[bits] = try memberShape(nil, patternBits: bits, plan, mode, &source)
+      if bits.nonzeroBitCount > 1 { mode.insert(.hypothetical) }
+      others[bits] = try memberShape(nil, patternBits: bits, plan, mentioned, mode, &source)
     }
     var object = ObjectShape(
       properties: properties, names: try names.frozen(in: &source.arena),
@@ -46,21 +48,34 @@ extension ShapeCompiler {
     object.sourced = try sourced(among: properties, &source)
     (object.isClosed, object.statesProperties) = (isClosed, statesProperties)
     object.othersAreData = othersAreData || isUntypedMap || !nameSchemas.isEmpty
-    if !nameSchemas.isEmpty { object.propertyNames = try self.shape(for: nameSchemas.all, .strict, &source) }
+    object.keysAreData = mode.contains(.keysAreData)
+    if !nameSchemas.isEmpty { object.propertyNames = try source.arena.copy(nameSchemas.all) }
     shape.pointee.object = try source.arena.store(object)
   }
 
+  /// The first `statedCount` names are the plan's own. Of the rest, which are only mentioned, those that the
+  /// object refuses are taken out again, so that they stay unknown.
   private mutating func properties(
-    named names: borrowing TextIndex, _ plan: Plan, _ patterns: Table<Regex>, _ source: inout RulesSource
+    named names: inout TextIndex, _ statedCount: Int, _ plan: Plan, _ mentioned: Table<Int>,
+    _ patterns: Table<Regex>, _ source: inout RulesSource
   ) throws(Fault) -> Table<Property> {
     var properties = Buffer<Property>()
     var scratch = RegexScratch()
-    for name in names.texts.all {
+    let mode = plan.mode.intersection(.inherited)
+    for (index, name) in names.texts.all.enumerated() {
       try spend(patterns.reduce(10) { $0 + $1.size * (1 + name.count) / 16 } + name.count / 8, &source)
       let bits = try patterns.matchingBits(name, scratch: &scratch)
-      let shape = try memberShape(name, patternBits: bits, plan, plan.mode.intersection(.inherited), &source)
+      let shape = try memberShape(name, patternBits: bits, plan, mentioned, mode, &source)
+      if index >= statedCount, plans[shape.pointee.id].uses.contains(where: { parts[$0.part].refusal != nil })
+      {
+        continue
+      }
       try properties.append(
         Property(name: name, written: source.written(key: name), shape: shape, isRequired: false))
+    }
+    if properties.count < names.count {
+      names.removeAll()
+      for property in properties.all { try names.insert(property.name) }
     }
     for use in plan.uses {
       for name in parts[use.part].required {
@@ -72,29 +87,25 @@ extension ShapeCompiler {
 
   /// Each part applies its property of that name and its matching patterns, else its `additionalProperties`.
   private mutating func memberShape(
-    _ name: Bytes?, patternBits: Int, _ plan: Plan, _ mode: Mode, _ source: inout RulesSource
+    _ name: Bytes?, patternBits: Int, _ plan: Plan, _ mentioned: Table<Int>, _ mode: Mode,
+    _ source: inout RulesSource
   ) throws(Fault) -> Shape.Reference {
     var uses = Buffer<Use>()
     var bits = patternBits
     try spend(plan.uses.count, &source)
     for use in plan.uses {
       let (part, before) = (parts[use.part], uses.count)
-      if let name, let properties = part.propertiesNode, let node = try source.member(name, of: properties) {
-        // Properties are in the order of their nodes.
-        var (low, high) = (0, part.properties.count - 1)
-        while low < high {
-          let middle = (low + high) / 2
-          if part.properties[middle].node < node { low = middle + 1 } else { high = middle }
-        }
-        try uses.append(Use(part.properties[low].part))
-      }
+      if let property = try part.property(named: name, &source) { try uses.append(Use(property)) }
       for pattern in part.patternProperties {
         if bits & 1 != 0 { try uses.append(Use(pattern.part)) }
         bits >>= 1
       }
       if uses.count == before, let additional = part.additionalProperties { try uses.append(Use(additional)) }
     }
-    return try shape(for: uses.all, mode, &source)
+    let mentions = try mentions(inside: mentioned, &source) { (part, source) throws(Fault) in
+      try part.property(named: name, &source) ?? part.additionalProperties
+    }
+    return try shape(for: uses.all, mentioning: mentions, mode, &source)
   }
 
   private mutating func claims(of properties: Table<Property>, alike: Bool, _ source: inout RulesSource)
@@ -147,5 +158,15 @@ extension ShapeCompiler {
       try collectors.append(Collector(property: index, fields: fields))
     }
     return try source.arena.copy(collectors.all)
+  }
+}
+
+extension SchemaObject {
+  fileprivate func property(named name: Bytes?, _ source: inout RulesSource) throws(Fault) -> Int? {
+    guard let name, let propertiesNode, let node = try source.member(name, of: propertiesNode) else {
+      return nil
+    }
+    // Properties are in the order of their nodes.
+    return properties[properties.firstIndex(notBelow: node) { $0.node }].part
   }
 }

@@ -5,7 +5,7 @@ extension Route {
   init(of shape: Shape.Reference) {
     self.init()
     if let union = shape.pointee.union {
-      follow(union, of: shape)
+      if shape.pointee.conditions.isEmpty { follow(union, of: shape) }
     } else if shape.pointee.refusal == nil {
       openForStrings(shape)
       openForNumbers(shape)
@@ -25,19 +25,22 @@ extension Route {
       string = branch
       strings = branch.pointee.route.strings
     }
-    guard union.pointee.rivals.isEmpty else { return }
-    func soleTaker(of type: Types) -> Route? {
-      let takers = union.pointee.branches.lazy.filter { $0.pointee.taken.contains(type) }
+    func soleTaker(of kind: Kind) -> Route? {
+      if let branch = shape.soleBranch(for: kind) { return branch.pointee.route }
+      guard union.pointee.rivals.isEmpty else { return nil }
+      let takers = union.pointee.branches.lazy.filter { $0.pointee.taken.contains(Types(kind)) }
       return takers.count == 1 ? takers.first?.pointee.route : nil
     }
     if let taker = soleTaker(of: .array) {
       array = taker.array
       converting = taker.converting
     }
-    if let taker = soleTaker(of: .object) {
+    if union.pointee.tag?.isDiscriminator == true {
+      tagged = union
+    } else if let taker = soleTaker(of: .object) {
       object = taker.object
       tagged = taker.tagged
-    } else if union.pointee.tag != nil {
+    } else if union.pointee.tag != nil, union.pointee.rivals.isEmpty {
       tagged = union
     }
   }
@@ -98,6 +101,9 @@ extension Route {
       case .check(let index):
         mask = Self.careBit
         if case .size = shape.pointee.checks[Int(index)].test { break }
+        reread.formUnion(type)
+      case .judge:
+        mask = Self.careBit
         reread.formUnion(type)
       default: return nil
       }

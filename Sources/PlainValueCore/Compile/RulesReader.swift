@@ -28,6 +28,7 @@ extension RulesSource {
       && rules.output != .canonical
     // Whether a DynamoDB object is a wrapper depends on what it stands in, which a part cannot see.
     rules.allowsOnePass = rules.wrappers != .dynamodb
+    if rules.schema?.respelling != nil { rules.allowsOnePass = false }
     return rules
   }
 

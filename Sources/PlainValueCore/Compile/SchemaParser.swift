@@ -1,26 +1,32 @@
 /// Reads every schema object that a schema holds or refers to, and refuses what is wrong in them.
 struct SchemaParser: ~Copyable {
-  /// SchemaObject 0 is the top.
-  var parts = Buffer<SchemaObject>()
-  private var partOfNode = Buffer<Int32>()
-  private var checks = Buffer<Check>()
-  /// Steps that references may still take through arrays, where finding an element is a walk.
-  private var stepsLeft = 1 << 26
-  private let top: Int
-  private let matchesAlike: Bool
-
-  private static var unsupported: Vocabulary {
-    """
-    not if then else contains minContains maxContains dependentRequired dependentSchemas dependencies \
-    unevaluatedItems unevaluatedProperties additionalItems $anchor $dynamicRef $dynamicAnchor $recursiveRef \
-    $recursiveAnchor $vocabulary
-    """
+  /// The scope in which a part was reached, and the part that was made of the same node before it.
+  struct Visit: BitwiseCopyable {
+    var scope: Resolver.Scope
+    var earlier: Int32
   }
 
-  init(top: Int, matchesAlike: Bool) { (self.top, self.matchesAlike) = (top, matchesAlike) }
+  /// Part 0 is the top.
+  var parts = Buffer<SchemaObject>()
+  var resolver: Resolver
+  private var visits = Buffer<Visit>()
+  private var lastPartOfNode = Buffer<Int32>()
+  private var checks = Buffer<Check>()
+  /// Of the part that is being read.
+  private var scope: Resolver.Scope = 0
+  private var dialect = Dialect()
+  private let formats: EnforcedFormats
+  private let matchesAlike: Bool
 
-  mutating func parse(_ source: inout RulesSource) throws(Fault) {
-    try partOfNode.append(repeating: -1, count: source.tape.nodes.count)
+  init(formats: EnforcedFormats, matchesAlike: Bool, hashKey: HashKey) {
+    self.formats = formats
+    self.matchesAlike = matchesAlike
+    resolver = Resolver(hashKey: hashKey)
+  }
+
+  mutating func parse(_ top: Int, _ source: inout RulesSource) throws(Fault) {
+    try resolver.begin(top: top, &source)
+    try lastPartOfNode.append(repeating: -1, count: source.tape.nodes.count)
     _ = try part(top, &source)
     var index = 0
     while index < parts.count {
@@ -28,28 +34,27 @@ struct SchemaParser: ~Copyable {
       index += 1
     }
     try followLinks(&source)
-    try refuseRulesFile(&source)
-  }
-
-  /// As a schema, a rules file is all unknown keywords, and would let everything pass.
-  private func refuseRulesFile(_ source: inout RulesSource) throws(Fault) {
-    let part = parts[0]
-    guard source.tape.kind(top) == .object, !part.saysSomething, parts.count == 1,
-      let inner = try source.member("schema", of: top), source.tape.kind(inner) == .object
-    else { return }
-    throw source.refuse(inner, because: "this is a rules file, not a schema; give it as the rules")
   }
 
   /// The part for a node; it is read in its turn.
-  private mutating func part(_ node: Int, _ source: inout RulesSource) throws(Fault) -> Int {
-    if partOfNode[node] >= 0 { return Int(partOfNode[node]) }
+  mutating func part(_ node: Int, _ source: inout RulesSource) throws(Fault) -> Int {
     var part = SchemaObject(node: node)
     switch source.tape.kind(node) {
     case .true, .object: break
-    case .false: (part.refusal, part.saysSomething) = (.never, true)
+    case .false:
+      part.refusal = .never
+      part.saysSomething = true
     default: throw source.expected("a schema: an object, true or false", at: node)
     }
-    partOfNode[node] = Int32(parts.count)
+    let scope = try resolver.scope(of: node, from: scope, &source)
+    var known = Int(lastPartOfNode[node])
+    while known >= 0, visits[known].scope != scope { known = Int(visits[known].earlier) }
+    if known >= 0 { return known }
+    guard parts.count < lastPartOfNode.count + 50_000 else {
+      throw source.refuse(node, because: Resolver.tooDynamic)
+    }
+    try visits.append(Visit(scope: scope, earlier: lastPartOfNode[node]))
+    lastPartOfNode[node] = Int32(parts.count)
     try parts.append(part)
     return parts.count - 1
   }
@@ -64,40 +69,86 @@ struct SchemaParser: ~Copyable {
 
   private mutating func read(_ index: Int, _ source: inout RulesSource) throws(Fault) {
     var part = parts[index]
+    var conditions = SchemaObject.Conditions()
     var extensions = Extensions()
     var hasExtensions = false
+    var hasStructure = false
+    scope = visits[index].scope
+    dialect = resolver.dialect(of: part.node)
     checks.removeAll()
+    let isBareReference =
+      dialect.ignoresKeywordsBesideReference ? try source.member("$ref", of: part.node) != nil : false
     for key in source.tape.children(part.node) {
-      let (keyword, node) = (try source.string(key), key + 1)
+      let keyword = try source.string(key)
+      let node = key + 1
       if keyword.hasPrefix("x-") {
         if try source.read(extension: key, into: &extensions, matchesAlike: matchesAlike) {
           hasExtensions = true
         }
-      } else if let check = try source.check(keyword, node) {
+      } else if isBareReference, keyword != "$ref", keyword != "default", keyword != "nullable" {
+        if keyword == "properties" { try keepNames(in: node, of: &part, &source) }
+      } else if dialect.ignores(keyword) {
+        continue
+      } else if let check = try source.check(keyword, node, of: part.node, formats) {
         try checks.append(check)
-      } else if try read(keyword, node, into: &part, &source) {
+      } else if try readValueKeyword(keyword, node, into: &part, &source) {
         part.saysSomething = true
+      } else if try readStructure(keyword, node, into: &part, &source) {
+        hasStructure = true
+      } else {
+        try readCondition(keyword, node, of: part.node, into: &conditions, &source)
       }
     }
+    conditions.containsEvaluatesItems = dialect.containsEvaluatesItems
+    if !conditions.isEmpty { part.conditions = try source.scaffold.store(conditions) }
     if hasExtensions { part.extensions = try source.scaffold.store(extensions) }
     part.checks = try source.scaffold.copy(checks.all)
-    if hasExtensions || !checks.isEmpty { part.saysSomething = true }
+    if hasExtensions || !checks.isEmpty || !conditions.isEmpty { part.saysSomething = true }
+    if part.hasUnion { part.discriminator = try discriminator(of: part, &source) }
+    if part.discriminator != nil { part.saysSomething = true }
+    if !part.saysSomething, part.reference == nil, part.allOf.isEmpty, !part.hasUnion {
+      try refuseOtherDocument(part.node, isTop: index == 0 && !hasStructure, &source)
+    }
     parts[index] = part
   }
 
-  /// False if the keyword says nothing of its own about a value.
-  private mutating func read(
+  /// Taken for a schema, an OpenAPI document or a rules file is all unknown keywords, and lets everything pass.
+  private func refuseOtherDocument(_ node: Int, isTop: Bool, _ source: inout RulesSource) throws(Fault) {
+    if let version = try source.openAPIVersion(of: node) {
+      let place: StaticString = version.hasPrefix("2") ? "definitions" : "components/schemas"
+      throw source.refuse(
+        node,
+        "this is a whole OpenAPI document; name one of its schemas, as in \"$ref\": \"#/\(place)/Name\"")
+    }
+    guard isTop, let inner = try source.member("schema", of: node), source.tape.kind(inner) == .object else {
+      return
+    }
+    throw source.refuse(inner, because: "this is a rules file, not a schema; give it as the rules")
+  }
+
+  private func keepNames(in properties: Int, of part: inout SchemaObject, _ source: inout RulesSource)
+    throws(Fault)
+  {
+    guard source.tape.kind(properties) == .object else { return }
+    part.ignoredNames = try source.table(of: source.keys(properties)) { (source, key) throws(Fault) in
+      try source.string(key)
+    }
+    part.saysSomething = true
+  }
+
+  /// False if the keyword is none of those that say something of their own about a value.
+  private mutating func readValueKeyword(
     _ keyword: Bytes, _ node: Int, into part: inout SchemaObject, _ source: inout RulesSource
   ) throws(Fault) -> Bool {
     switch keyword {
     case "type": part.types = try source.types(node)
     case "default": part.defaultNode = node
+    case "nullable":
+      part.isNullable = try source.boolean(node)
+      return part.isNullable
     case "prefixItems": part.prefixItems = try list(node, &source)
-    case "items":
-      if source.tape.kind(node) == .array {
-        throw source.refuse(node, because: "\"items\" takes one schema; a list of them is \"prefixItems\"")
-      }
-      part.items = try self.part(node, &source)
+    case "items" where source.tape.kind(node) == .array: try readTuple(node, into: &part, &source)
+    case "items": part.items = try self.part(node, &source)
     case "required": part.required = try source.strings(node)
     case "propertyNames": part.propertyNames = try self.part(node, &source)
     case "additionalProperties":
@@ -113,110 +164,59 @@ struct SchemaParser: ~Copyable {
       part.patternProperties = try source.table(of: source.keys(node)) { (source, key) throws(Fault) in
         SchemaObject.Patterned(regex: try source.regex(key), part: try self.part(key + 1, &source))
       }
-    default:
-      try readStructure(keyword, node, into: &part, &source)
-      return false
+    default: return false
     }
     return true
   }
 
+  /// Before 2020-12, a list as `items` was `prefixItems`, and `additionalItems` was then `items`.
+  private mutating func readTuple(_ node: Int, into part: inout SchemaObject, _ source: inout RulesSource)
+    throws(Fault)
+  {
+    guard try source.member("prefixItems", of: part.node) == nil else {
+      throw source.refuse(node, because: "beside \"prefixItems\", \"items\" takes one schema")
+    }
+    if source.tape.next(node) > node + 1 { part.prefixItems = try list(node, &source) }
+    if let rest = try source.member("additionalItems", of: part.node) {
+      part.items = try self.part(rest, &source)
+    }
+  }
+
+  /// False if the keyword is none of those that only lead to other schemas.
   private mutating func readStructure(
     _ keyword: Bytes, _ node: Int, into part: inout SchemaObject, _ source: inout RulesSource
-  ) throws(Fault) {
+  ) throws(Fault) -> Bool {
     switch keyword {
-    case "$ref": part.reference = try self.part(target(of: node, &source), &source)
-    case "allOf": part.allOf = try list(node, &source)
+    case "$ref", "$dynamicRef", "$recursiveRef":
+      let target = try resolver.target(
+        of: node, in: part.node, scope: keyword == "$ref" ? nil : scope, &source)
+      let index = try self.part(target, &source)
+      if part.reference == nil {
+        part.reference = index
+      } else {
+        try extendAllOf(&part, with: source.scaffold.table(repeating: index, count: 1), &source)
+      }
+    case "allOf": try extendAllOf(&part, with: list(node, &source), &source)
     case "anyOf": part.anyOf = try list(node, &source)
     case "oneOf": part.oneOf = try list(node, &source)
-    case "$defs", "definitions": for key in try source.keys(node) { _ = try self.part(key + 1, &source) }
-    case "nullable" where source.tape.kind(node) != .false:
-      throw source.refuse(node, because: "\"nullable\" is not supported; add \"null\" to \"type\" instead")
-    case "$id" where part.node != top:
-      throw source.refuse(node, because: "\"$id\" is supported only at the top of the schema")
-    default:
-      if Self.unsupported.index(of: keyword) != nil {
-        throw source.refuse(node, "the keyword \(quoting: keyword) is not supported")
-      }
+    // A mistake in one's own definitions is worth hearing of even before they are used.
+    case "$defs", "definitions":
+      guard resolver.isInSchemaRule(part.node) else { break }
+      for key in try source.keys(node) { _ = try self.part(key + 1, &source) }
+    case "divisibleBy", "extends", "disallow":
+      guard dialect.draft == .draft3 else { return false }
+      throw source.refuse(node, "the keyword \(quoting: keyword) is of draft 3, which is not supported")
+    default: return false
     }
+    return true
   }
 
-  private mutating func target(of node: Int, _ source: inout RulesSource) throws(Fault) -> Int {
-    let reference = try source.string(node)
-    var pointer = Buffer<UInt8>()
-    var index = 1
-    while index < reference.count {
-      if reference[index] == ascii("%"), let high = reference[orZero: index + 1].hexValue,
-        let low = reference[orZero: index + 2].hexValue
-      {
-        try pointer.append(high << 4 | low)
-        index += 3
-      } else {
-        try pointer.append(reference[index])
-        index += 1
-      }
-    }
-    guard reference.first == ascii("#"),
-      let steps = try Pointer.steps(of: pointer.bytes, in: &source.scaffold)
-    else {
-      throw source.expected(
-        "a \"$ref\" within this schema, like \"#/$defs/Name\"; no other is supported", at: node)
-    }
-    var target = top
-    for step in steps {
-      var next: Int?
-      if source.tape.kind(target) == .object {
-        next = try source.member(step, of: target)
-      } else if source.tape.kind(target) == .array, let wanted = Pointer.index(step), wanted < stepsLeft {
-        stepsLeft -= wanted
-        next = source.tape.children(target).enumerated().first { $0.offset == wanted }?.element
-      }
-      guard let next else {
-        throw source.refuse(node, "the \"$ref\" \(quoting: reference) points at nothing")
-      }
-      target = next
-    }
-    return target
-  }
-
-  /// Sets each part's `from` and `collect`. A part must not lead back to itself without passing into a
-  /// member or an element.
-  private mutating func followLinks(_ source: inout RulesSource) throws(Fault) {
-    let (unseen, open, done): (UInt8, UInt8, UInt8) = (0, 1, 2)
-    var states = Buffer<UInt8>()
-    try states.append(repeating: unseen, count: parts.count)
-    // A negative entry, the complement of an index, closes that part.
-    var stack = Buffer<Int>()
-    for start in parts.indices {
-      try stack.append(start)
-      while let index = stack.popLast() {
-        if index < 0 {
-          states[~index] = done
-          parts[~index] = inheritingKeys(parts[~index])
-        } else if states[index] == open {
-          throw source.refuse(
-            parts[index].node, because: "this schema leads back to itself by \"$ref\" without end")
-        } else if states[index] == unseen {
-          states[index] = open
-          try stack.append(~index)
-          if let target = parts[index].reference { try stack.append(target) }
-          try stack.append(contentsOf: parts[index].allOf)
-          try stack.append(contentsOf: parts[index].anyOf)
-          try stack.append(contentsOf: parts[index].oneOf)
-        }
-      }
-    }
-  }
-
-  private func inheritingKeys(_ given: SchemaObject) -> SchemaObject {
-    var part = given
-    (part.from, part.collect) = (part.extensions?.pointee.from, part.extensions?.pointee.collect)
-    func inherit(_ index: Int) {
-      (part.from, part.collect) = (part.from ?? parts[index].from, part.collect ?? parts[index].collect)
-    }
-    if let target = part.reference { inherit(target) }
-    for index in part.allOf { inherit(index) }
-    for index in part.anyOf { inherit(index) }
-    for index in part.oneOf { inherit(index) }
-    return part
+  private func extendAllOf(_ part: inout SchemaObject, with more: Table<Int>, _ source: inout RulesSource)
+    throws(Fault)
+  {
+    var all = Buffer<Int>()
+    try all.append(contentsOf: part.allOf)
+    try all.append(contentsOf: more)
+    part.allOf = try source.scaffold.copy(all.all)
   }
 }

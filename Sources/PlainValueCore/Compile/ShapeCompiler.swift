@@ -1,19 +1,9 @@
-extension Schema {
-  /// With no node, the schema that allows anything.
-  init(compiling node: Int?, in source: inout RulesSource, under rules: Rules) throws(Fault) {
-    var parser = SchemaParser(top: node ?? 0, matchesAlike: rules.keys != .keep)
-    if node != nil { try parser.parse(&source) }
-    var compiler = ShapeCompiler(parts: parser.parts.all, rules: rules, source: source)
-    self = try compiler.compile(&source)
-    withExtendedLifetime(parser) {}
-  }
-}
-
 /// Merges parts into shapes: one shape for each list of parts that can apply to a value.
 struct ShapeCompiler: ~Copyable {
   struct Mode: OptionSet, BitwiseCopyable {
     let rawValue: UInt32
-    static var strict: Mode { Mode(rawValue: 1) }
+    /// Of the shapes that respell a finished value, under `schemaFor: input`.
+    static var respelling: Mode { Mode(rawValue: 1) }
     static var keysAreData: Mode { Mode(rawValue: 2) }
     /// A mix of patterns that perhaps no key matches, so a recovery that cannot work is no mistake.
     static var hypothetical: Mode { Mode(rawValue: 4) }
@@ -21,30 +11,51 @@ struct ShapeCompiler: ~Copyable {
     /// The union above has dealt with these, so its branches must not.
     static var nullIsHandled: Mode { Mode(rawValue: 8) }
     static var failureIsHandled: Mode { Mode(rawValue: 16) }
+    /// Where `nullable` has a say, whether null passes is worked out ahead, and overrules the merged keywords.
+    static var nullPasses: Mode { Mode(rawValue: 32) }
+    static var nullFails: Mode { Mode(rawValue: 64) }
   }
 
-  /// A part in a list, and which of its unions have been split into branches already.
+  /// A part in a list.
   struct Use: BitwiseCopyable {
+    /// The keywords that a union further out has dealt with.
+    struct Marks: OptionSet, BitwiseCopyable {
+      let rawValue: UInt32
+      static var anyOf: Marks { Marks(rawValue: 1) }
+      static var oneOf: Marks { Marks(rawValue: 2) }
+      static var conditions: Marks { Marks(rawValue: 4) }
+    }
+
     private var bits: UInt32
-    init(_ part: Int) { bits = UInt32(part) << 2 }
-    var part: Int { Int(bits >> 2) }
-    func isSplit(oneOf: Bool) -> Bool { bits & (oneOf ? 2 : 1) != 0 }
-    mutating func split(oneOf: Bool) { bits |= oneOf ? 2 : 1 }
+    init(_ part: Int) { bits = UInt32(part) << 3 }
+    var part: Int { Int(bits >> 3) }
+    var marks: Marks {
+      get { Marks(rawValue: bits & 7) }
+      set { bits = bits & ~7 | newValue.rawValue }
+    }
   }
 
   /// What a shape is made from, outermost part first.
   struct Plan: BitwiseCopyable {
     var uses: Table<Use>
+    /// Parts that lend only their names.
+    var mentions: Table<Int>
     var mode: Mode
-    /// For checking the default and the recoveries.
-    var strictTwin: Shape.Reference?
+    /// For a union, the part whose branches it has.
+    var splitPart: Int?
   }
 
   let parts: Table<SchemaObject>
-  let rules: Rules
+  private(set) var rules: Rules
+  /// How many shapes the unions of one list of parts may multiply to. At 0, no union is split.
+  let mostCombinations: Int
+  let namesMatter: Bool
   private(set) var shapes = Buffer<Shape.Reference>()
   var plans = Buffer<Plan>()
+  var criteria: CriteriaCompiler
+  /// The labels of plans, and the shape of each.
   private var known: TextIndex
+  private var knownShapes = Buffer<Shape.Reference>()
   private var expanded = Buffer<Use>()
   private var pending = Buffer<Use>()
   private var label = Buffer<UInt8>()
@@ -52,26 +63,42 @@ struct ShapeCompiler: ~Copyable {
   private var visit = 0
   var workLeft: Int
 
-  init(parts: Table<SchemaObject>, rules: Rules, source: borrowing RulesSource) {
-    (self.parts, self.rules) = (parts, rules)
+  init(parts: Table<SchemaObject>, rules: Rules, mostCombinations: Int, source: borrowing RulesSource) {
+    self.parts = parts
+    self.rules = rules
+    self.mostCombinations = mostCombinations
+    namesMatter = mostCombinations > 0 && Self.namesMatter(in: parts, under: rules)
+    criteria = CriteriaCompiler(parts: parts)
     known = TextIndex(key: source.hashKey)
     workLeft = 2_000_000 + 200 * source.tape.nodes.count
   }
 
-  mutating func compile(_ source: inout RulesSource) throws(Fault) -> Schema {
+  mutating func compile(respellingBy respelling: Rules?, _ source: inout RulesSource) throws(Fault) -> Schema
+  {
     try lastVisit.append(repeating: 0, count: parts.count)
-    var uses = Buffer<Use>()
-    if !parts.isEmpty { try uses.append(Use(0)) }
-    let top = try shape(for: uses.all, [], &source)
-    var id = 0
-    while id < shapes.count {
-      try build(id, &source)
-      id += 1
-    }
-    var schema = Schema(top: top, shapes: try source.arena.copy(shapes.all))
+    let uses = try source.scaffold.table(repeating: Use(0), count: min(parts.count, 1))
+    var schema = Schema(top: try buildAll(from: uses, [], &source))
     if !parts.isEmpty { try finish(&schema, &source) }
+    if let respelling {
+      rules = respelling
+      schema.respelling = try buildAll(from: .empty, .respelling, &source)
+    }
+    schema.shapes = try source.arena.copy(shapes.all)
     for shape in try branchesFirst(&source) { shape.pointee.route = Route(of: shape) }
     return schema
+  }
+
+  private mutating func buildAll(from uses: Table<Use>, _ mode: Mode, _ source: inout RulesSource)
+    throws(Fault)
+    -> Shape.Reference
+  {
+    var builtCount = shapes.count
+    let top = try shape(for: uses, mentioning: .empty, mode, &source)
+    while builtCount < shapes.count {
+      try build(builtCount, &source)
+      builtCount += 1
+    }
+    return top
   }
 
   /// Unions and `allOf` can multiply, so compiling has a budget, linear in the rules.
@@ -84,37 +111,61 @@ struct ShapeCompiler: ~Copyable {
   }
 
   /// The shape for these parts and all that they bring in. A new one is built in its turn.
-  mutating func shape(for uses: Table<Use>, _ mode: Mode, _ source: inout RulesSource) throws(Fault)
-    -> Shape.Reference
-  {
+  mutating func shape(
+    for uses: Table<Use>, mentioning mentions: Table<Int>, _ given: Mode, _ source: inout RulesSource
+  ) throws(Fault) -> Shape.Reference {
     try expand(uses, &source)
+    var mode = given
+    if !mode.contains(.nullFails), uses.contains(where: { parts[$0.part].leadsToNullable }) {
+      mode.insert(uses.allSatisfy { parts[$0.part].allowsNull } ? .nullPasses : .nullFails)
+    }
+    // Where the types see to it, the mode would only make a second shape of the same.
+    if expanded.all.contains(where: { parts[$0.part].types?.contains(.null) == false }) {
+      mode.remove(.nullFails)
+    }
     label.removeAll()
     try label.append(UInt8(mode.rawValue))
-    try label.append(
-      Bytes(UnsafeRawPointer(expanded.base).assumingMemoryBound(to: UInt8.self), count: 4 * expanded.count))
+    try label.append(integer: mentions.count)
+    try label.append(ascii(":"))
+    try label.append(memoryOf: mentions)
+    try label.append(memoryOf: expanded.all)
     let (id, isNew) = try known.insert(label.bytes, copyingTo: &source.scaffold)
-    if isNew {
-      try spend(100, &source)
-      try shapes.append(source.arena.store(Shape(id: id)))
-      try plans.append(Plan(uses: source.scaffold.copy(expanded.all), mode: mode))
-    }
-    return shapes[id]
+    if !isNew { return knownShapes[id] }
+    try spend(100, &source)
+    let plan = Plan(uses: try source.scaffold.copy(expanded.all), mentions: mentions, mode: mode)
+    try knownShapes.append(addShape(Shape(), plan, &source))
+    return knownShapes[id]
+  }
+
+  mutating func addShape(_ shape: Shape, _ plan: Plan, _ source: inout RulesSource) throws(Fault)
+    -> Shape.Reference
+  {
+    let added = try source.arena.store(shape)
+    added.pointee.id = shapes.count
+    try shapes.append(added)
+    try plans.append(plan)
+    return added
+  }
+
+  /// Starts a walk over parts, in which `isFirstVisit` is true once for each.
+  mutating func beginVisit() { visit += 1 }
+
+  mutating func isFirstVisit(of part: Int) -> Bool {
+    defer { lastVisit[part] = visit }
+    return lastVisit[part] != visit
   }
 
   private mutating func expand(_ uses: Table<Use>, _ source: inout RulesSource) throws(Fault) {
-    visit += 1
+    beginVisit()
     expanded.removeAll()
-    // A part with a split union must keep that mark, even if another part brings it in first.
-    for use in uses where use.isSplit(oneOf: false) || use.isSplit(oneOf: true) {
-      lastVisit[use.part] = visit
-    }
+    // A part must keep its marks, even if another part brings it in first.
+    for use in uses where !use.marks.isEmpty { lastVisit[use.part] = visit }
     for use in uses {
-      if use.isSplit(oneOf: false) || use.isSplit(oneOf: true) { lastVisit[use.part] = 0 }
+      if !use.marks.isEmpty { lastVisit[use.part] = 0 }
       try pending.append(use)
       while let use = pending.popLast() {
         try spend(1, &source)
-        guard lastVisit[use.part] != visit else { continue }
-        lastVisit[use.part] = visit
+        guard isFirstVisit(of: use.part) else { continue }
         if parts[use.part].saysSomething || parts[use.part].hasUnion { try expanded.append(use) }
         for inner in parts[use.part].allOf.reversed() { try pending.append(Use(inner)) }
         if let target = parts[use.part].reference { try pending.append(Use(target)) }
@@ -124,13 +175,13 @@ struct ShapeCompiler: ~Copyable {
 
   func extensions(of plan: Plan) -> Extensions {
     var merged = Extensions()
-    if plan.mode.contains(.strict) { return merged }
     for use in plan.uses {
       if let stated = parts[use.part].extensions { merged.complete(from: stated.pointee) }
     }
     for use in plan.uses {
       merged.from = merged.from ?? parts[use.part].from
       merged.collect = merged.collect ?? parts[use.part].collect
+      merged.paths = merged.paths ?? parts[use.part].paths
     }
     if plan.mode.contains(.nullIsHandled) { merged.onNull = nil }
     if plan.mode.contains(.failureIsHandled) { merged.onInvalid = nil }
@@ -138,7 +189,6 @@ struct ShapeCompiler: ~Copyable {
   }
 
   func defaultNode(of plan: Plan) -> Int? {
-    if plan.mode.contains(.strict) { return nil }
     for use in plan.uses {
       if let node = parts[use.part].defaultNode { return node }
     }
@@ -146,18 +196,17 @@ struct ShapeCompiler: ~Copyable {
   }
 
   private mutating func build(_ id: Int, _ source: inout RulesSource) throws(Fault) {
-    let (shape, plan) = (shapes[id], plans[id])
+    let shape = shapes[id]
+    let plan = try assignConditions(of: plans[id], to: shape, &source)
     let extensions = extensions(of: plan)
-    shape.pointee.isStrict = plan.mode.contains(.strict)
     let statesType = try mergeChecks(plan, into: &shape.pointee, &source)
-    if !shape.pointee.isStrict { bake(extensions, statesType: statesType, into: &shape.pointee) }
-    if defaultNode(of: plan) != nil || shape.pointee.onInvalid == .null {
-      let twin = try self.shape(for: plan.uses, .strict, &source)
-      plans[id].strictTwin = twin
-    }
-    if shape.pointee.refusal == nil, try !buildUnion(plan, into: shape, &source) {
-      if shape.pointee.types.contains(.array) { try buildArray(plan, into: shape, &source) }
-      if shape.pointee.types.contains(.object) { try buildObject(plan, into: shape, &source) }
+    bake(extensions, statesType: statesType, into: &shape.pointee)
+    if shape.pointee.refusal == nil, try !buildUnion(plan, into: shape, &source),
+      shape.pointee.types.overlaps(.containers)
+    {
+      let mentioned = try mentionedParts(of: plan, &source)
+      if shape.pointee.types.contains(.array) { try buildArray(plan, mentioned, into: shape, &source) }
+      if shape.pointee.types.contains(.object) { try buildObject(plan, mentioned, into: shape, &source) }
     }
     try shape.pointee.listSteps(extensions, rules, in: &source.arena)
     shape.pointee.summarize()
@@ -180,17 +229,19 @@ struct ShapeCompiler: ~Copyable {
     guard checks.count <= UInt16.max else {
       throw source.refuse(parts[0].node, because: "too many checks on one value")
     }
+    if plan.mode.contains(.nullFails) { shape.types.remove(.null) }
     shape.wanted = shape.types
     for check in checks.all {
       shape.checked.formUnion(check.types)
       if case .values(let set) = check.test {
         (shape.wanted, statesType) = (shape.wanted.intersection(set.pointee.types), true)
       }
-      if case .date(let kind) = check.test, !shape.isStrict, shape.types.contains(.string) {
+      if case .date(let kind) = check.test, shape.types.contains(.string) {
         shape.dateKind = shape.dateKind ?? kind
       }
     }
     shape.checks = try source.arena.copy(checks.all)
+    if plan.mode.contains(.nullPasses) { shape.allowNull() }
     return statesType
   }
 
@@ -215,53 +266,9 @@ struct ShapeCompiler: ~Copyable {
     shape.values = values
   }
 
-  /// Splits the first union that is not split yet, if there is one.
-  private mutating func buildUnion(_ plan: Plan, into shape: Shape.Reference, _ source: inout RulesSource)
-    throws(Fault) -> Bool
-  {
-    for position in 0..<2 * plan.uses.count {
-      let (use, isOneOf) = (plan.uses[position / 2], position % 2 == 1)
-      let choices = isOneOf ? parts[use.part].oneOf : parts[use.part].anyOf
-      if choices.isEmpty || use.isSplit(oneOf: isOneOf) { continue }
-      var mode = plan.mode
-      var uses = Buffer<Use>()
-      let stated = extensions(of: plan)
-      if stated.onNull != nil { mode.insert(.nullIsHandled) }
-      if stated.onInvalid != nil { mode.insert(.failureIsHandled) }
-      try uses.append(contentsOf: plan.uses)
-      uses[position / 2].split(oneOf: isOneOf)
-      if isSpent(position / 2, in: uses.all) { uses.remove(from: position / 2, to: position / 2 + 1) }
-      try uses.append(use)
-      var union = Union(
-        branches: try source.arena.table(repeating: shape, count: choices.count), isOneOf: isOneOf)
-      if isOneOf { union.rivals = try source.arena.copy(union.branches) }
-      for (index, choice) in choices.enumerated() {
-        uses.last = Use(choice)
-        union.branches[index] = try self.shape(for: uses.all, mode, &source)
-        if isOneOf { union.rivals[index] = try self.shape(for: uses.all, .strict, &source) }
-      }
-      shape.pointee.union = try source.arena.store(union)
-      return true
-    }
-    return false
-  }
-
-  /// Whether a part can leave the list, which would else grow with every level of unions: it is only
-  /// a union that has been split, and no other part could bring it back without that mark.
-  private func isSpent(_ index: Int, in uses: Table<Use>) -> Bool {
-    let (use, part) = (uses[index], parts[uses[index].part])
-    guard !part.saysSomething, part.anyOf.isEmpty || use.isSplit(oneOf: false),
-      part.oneOf.isEmpty || use.isSplit(oneOf: true)
-    else { return false }
-    return uses.allSatisfy {
-      let other = parts[$0.part]
-      return $0.part == use.part || (!other.hasUnion && other.allOf.isEmpty && other.reference == nil)
-    }
-  }
-
-  private mutating func buildArray(_ plan: Plan, into shape: Shape.Reference, _ source: inout RulesSource)
-    throws(Fault)
-  {
+  private mutating func buildArray(
+    _ plan: Plan, _ mentioned: Table<Int>, into shape: Shape.Reference, _ source: inout RulesSource
+  ) throws(Fault) {
     let length = plan.uses.reduce(0) { max($0, parts[$1.part].prefixItems.count) }
     let prefix = try source.arena.table(repeating: shape, count: length)
     var uses = Buffer<Use>()
@@ -269,68 +276,37 @@ struct ShapeCompiler: ~Copyable {
       uses.removeAll()
       try spend(plan.uses.count, &source)
       for use in plan.uses {
-        let stated = parts[use.part].prefixItems
-        if let part = position < stated.count ? stated[position] : parts[use.part].items {
-          try uses.append(Use(part))
-        }
+        if let part = parts[use.part].element(at: position) { try uses.append(Use(part)) }
       }
-      let element = try self.shape(for: uses.all, plan.mode.intersection(.inherited), &source)
+      let mentions = try mentions(inside: mentioned, &source) { part, _ in part.element(at: position) }
+      let element = try self.shape(
+        for: uses.all, mentioning: mentions, plan.mode.intersection(.inherited), &source)
       if position < length { prefix[position] = element } else { shape.pointee.items = element }
     }
-    (shape.pointee.prefixItems, shape.pointee.statesItems) = (prefix, !uses.isEmpty)
+    shape.pointee.prefixItems = prefix
+    shape.pointee.statesItems = !uses.isEmpty
   }
 }
 
-// What can be settled only once every shape is built.
-extension ShapeCompiler {
-  mutating func finish(_ schema: inout Schema, _ source: inout RulesSource) throws(Fault) {
-    for shape in shapes.all {
-      schema.widestUnion = max(schema.widestUnion, shape.pointee.union?.pointee.branches.count ?? 0)
-      // Strict shapes have no defaults, so they can be finished first, and then judge the others'.
-      if shape.pointee.isStrict { try watchProperties(of: shape, &source) }
+extension Shape {
+  /// Lets null pass, whatever the merged keywords say.
+  fileprivate mutating func allowNull() {
+    if refusal != nil {
+      refusal = nil
+      types = []
+      wanted = []
     }
-    let ordered = try branchesFirst(&source)
-    for shape in ordered { narrowTypes(of: shape) }
-    try settleDefaults(schema, &source)
-    for shape in shapes.all where !shape.pointee.isStrict { try watchProperties(of: shape, &source) }
-    for shape in shapes.all { try findShortcuts(of: shape, &source) }
-    try refuseMisplacedDrops(schema.top, ordered, &source)
+    isNullable = true
+    types.insert(.null)
+    wanted.insert(.null)
+    for index in checks.indices { checks[index].types.remove(.null) }
   }
+}
 
-  /// All shapes, each union after its branches.
-  private func branchesFirst(_ source: inout RulesSource) throws(Fault) -> Table<Shape.Reference> {
-    var ordered = Buffer<Shape.Reference>()
-    let isSeen = try source.scaffold.table(repeating: false, count: shapes.count)
-    // A negative entry, the complement of an id, comes off once that shape's branches have.
-    var stack = Buffer<Int>()
-    for start in shapes.indices {
-      try stack.append(start)
-      while let id = stack.popLast() {
-        if id < 0 {
-          try ordered.append(shapes[~id])
-        } else if !isSeen[id] {
-          isSeen[id] = true
-          try stack.append(~id)
-          for branch in shapes[id].pointee.union?.pointee.branches ?? .empty {
-            try stack.append(branch.pointee.id)
-          }
-        }
-      }
-    }
-    return try source.scaffold.copy(ordered.all)
+extension Buffer<UInt8> {
+  fileprivate mutating func append<Value: BitwiseCopyable>(memoryOf values: Table<Value>) throws(Fault) {
+    guard let start = UnsafeRawPointer(values.baseAddress) else { return }
+    try append(
+      Bytes(start.assumingMemoryBound(to: UInt8.self), count: values.count * MemoryLayout<Value>.stride))
   }
-
-  private func watchProperties(of shape: Shape.Reference, _ source: inout RulesSource) throws(Fault) {
-    guard let object = shape.pointee.object else { return }
-    var watched = Buffer<Int>()
-    for (index, property) in object.pointee.properties.enumerated() {
-      if property.shape.pointee.isTag { object.pointee.hasTags = true }
-      if property.isNeeded { object.pointee.neededCount += 1 }
-      guard property.isRequired || property.shape.pointee.fallback != nil else { continue }
-      object.pointee.properties[index].watch = Int32(watched.count)
-      try watched.append(index)
-    }
-    object.pointee.watched = try source.arena.copy(watched.all)
-  }
-
 }

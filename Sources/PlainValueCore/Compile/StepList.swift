@@ -13,7 +13,7 @@ extension Shape {
     if let conversion = extensions.conversion { try operations.append(.convert(arena.store(conversion))) }
     if let dateKind { try operations.append(.date(dateKind)) }
     if values.rewritesDates { try operations.append(.rewriteDate) }
-    if values.readsEpochs, !isStrict, !rules.epochKeys.isEmpty { try operations.append(.rewriteEpoch) }
+    if values.readsEpochs, !rules.epochKeys.isEmpty { try operations.append(.rewriteEpoch) }
     if values.quotesBigIntegers { try operations.append(.quoteBigInteger) }
     if let format = extensions.numberFormat { try operations.append(.readNumber(format)) }
     if coerces { try operations.append(.coerce) }
@@ -24,7 +24,8 @@ extension Shape {
     if types.overlaps(.number), !wanted.contains(.fraction) { try operations.append(.wholeNumber) }
     if types != .all { try operations.append(.checkType) }
     for index in checks.indices { try operations.append(.check(UInt16(index))) }
-    if rules.output == .canonical, !isStrict { try operations.append(.noteRounding) }
+    if rules.output == .canonical { try operations.append(.noteRounding) }
+    if !conditions.isEmpty { try operations.append(.judge) }
 
     steps = try arena.table(repeating: Step(.checkType, of: self), count: operations.count)
     for index in steps.indices { steps[index] = Step(operations[index], of: self) }
@@ -42,9 +43,6 @@ extension Shape {
       taken.formUnion(step.admits(for: self))
     }
     if onInvalid != .error { taken = .all }
-    let isOneValue = valueSets.contains { $0.pointee.count == 1 }
-    isTag =
-      isOneValue && Types.scalars.isSuperset(of: wanted) && onInvalid == .error && separator == nil
-      && !reshapes
+    isTag = isListed && valueSets.contains { $0.pointee.count == 1 }
   }
 }

@@ -3,98 +3,136 @@ extension ShapeCompiler {
   /// A union takes no more types than its branches do.
   func narrowTypes(of shape: Shape.Reference) {
     guard let branches = shape.pointee.union?.pointee.branches else { return }
-    shape.pointee.wanted = branches.reduce([]) { $0.union($1.pointee.wanted) }
+    shape.pointee.wanted = branches.reduce(shape.pointee.isNullable ? .null : []) {
+      $0.union($1.pointee.wanted)
+    }
     guard shape.pointee.onNull == .error, shape.pointee.onInvalid == .error else { return }
     shape.pointee.taken = branches.reduce([]) { $0.union($1.pointee.taken) }
+    if shape.pointee.isNullable {
+      shape.pointee.taken.formUnion(shape.pointee.values.nulls == nil ? .null : [.null, .string])
+    }
   }
 
+  /// Gives a `oneOf` its rivals, unless no result can fit two branches.
+  mutating func findRivals(of shape: Shape.Reference, objectsAreTagged: Bool, _ source: inout RulesSource)
+    throws(Fault)
+  {
+    guard let union = shape.pointee.union, union.pointee.isOneOf,
+      let part = plans[shape.pointee.id].splitPart,
+      try !areDisjoint(union.pointee.branches, objectsAreTagged: objectsAreTagged, &source)
+    else { return }
+    let rivals = try source.arena.copy(parts[part].oneOf)
+    for index in rivals.indices { rivals[index] = try criteria.criteria(for: rivals[index]) }
+    union.pointee.rivals = rivals
+  }
+
+  /// The union's branches must have theirs already.
   mutating func findShortcuts(of shape: Shape.Reference, _ source: inout RulesSource) throws(Fault) {
     guard let union = shape.pointee.union else { return }
-    let branches = union.pointee.branches
-    let objectBranches = branches.lazy.compactMap {
+    let objectBranches = union.pointee.branches.lazy.compactMap {
       $0.pointee.wanted.contains(.object) ? $0.pointee.object : nil
     }
-    union.pointee.hasUntaggedRivals = objectBranches.reduce(0) { $0 + ($1.pointee.hasTags ? 0 : 1) } > 1
-    let isTagAlwaysWritten = try findTag(of: union, &source)
-    if try areDisjoint(branches, objectsAreTagged: isTagAlwaysWritten, &source) {
-      union.pointee.rivals = .empty
-    }
-    guard union.pointee.rivals.isEmpty, shape.pointee.onNull == .error else { return }
-
+    union.pointee.hasUntaggedRivals = objectBranches.count { !$0.pointee.hasTags } > 1
+    guard shape.pointee.onNull == .error else { return }
+    if shape.pointee.isNullable { shape.pointee.copied.formUnion(.null) }
+    guard shape.pointee.conditions.isEmpty else { return }
     union.pointee.sole = try source.arena.table(repeating: nil, count: Int(Kind.alias.rawValue))
     for raw in union.pointee.sole.indices {
-      let types = Types(Kind(rawValue: UInt8(raw)).unsafelyUnwrapped)
-      guard let first = branches.firstIndex(where: { $0.pointee.taken.overlaps(types) }),
-        first == branches.lastIndex(where: { $0.pointee.taken.overlaps(types) })
-      else { continue }
-      let branch = branches[first].pointee
-      let hasTags = types == .object && branch.object?.pointee.hasTags == true
-      guard branch.union == nil, branch.onInvalid == .error, branch.wanted.overlaps(types), !hasTags else {
+      let kind = Kind(rawValue: UInt8(raw)).unsafelyUnwrapped
+      let types = Types(kind)
+      // The union itself must see a null that `nullable` allows, and the tag that `discriminator` asks for.
+      if shape.pointee.isNullable, types == .null || (kind == .string && shape.pointee.values.nulls != nil) {
         continue
       }
-      union.pointee.sole[raw] = branches[first]
-      shape.pointee.copied.formUnion(branch.copied.intersection(types))
+      if kind == .object, union.pointee.tag?.isDiscriminator == true { continue }
+      var branch = soleBranch(of: union, for: kind)
+      if branch == nil { branch = try mergedConstants(of: shape, for: kind, &source) }
+      guard let branch else { continue }
+      union.pointee.sole[raw] = branch
+      shape.pointee.copied.formUnion(branch.pointee.copied.intersection(types))
     }
   }
 
-  /// Looks for a tag. Returns whether one was found that every object branch's result has.
-  private mutating func findTag(of union: UnsafeMutablePointer<Union>, _ source: inout RulesSource)
-    throws(Fault) -> Bool
-  {
+  private func soleBranch(of union: UnsafeMutablePointer<Union>, for kind: Kind) -> Shape.Reference? {
     let branches = union.pointee.branches
-    let takingObjects = branches.indices.lazy.filter { branches[$0].pointee.taken.contains(.object) }
-    guard let first = takingObjects.first, let model = branches[first].pointee.object else { return false }
-    nextName: for candidate in model.pointee.properties where candidate.shape.pointee.isTag {
-      var values = TextIndex(key: source.hashKey)
-      var owners = Buffer<Int>()
-      var isAlwaysWritten = true
-      let alikeName = try source.alikeForm(of: candidate.name)
-      for index in takingObjects {
-        try spend(1, &source)
-        guard let object = branches[index].pointee.object, branches[index].pointee.onInvalid == .error,
-          let number = object.pointee.names.find(candidate.name)
-        else { continue nextName }
-        let property = object.pointee.properties[number]
-        let tag = property.shape.pointee
-        guard tag.isTag, tag.wanted == .string, tag.extraction == nil, tag.dateKind == nil,
-          tag.onNull == .error,
-          extensions(of: plans[tag.id]).from == nil,
-          let set = tag.valueSets.first(where: { $0.pointee.count == 1 }),
-          try values.insert(set.pointee.alikeForms.texts[0]).isNew
-        else { continue nextName }
-        guard object.pointee.aliases.first(on: candidate.name) == nil,
-          object.pointee.alikes.first(on: alikeName)?.pointee.next == nil
-        else { continue nextName }
-        try owners.append(index)
-        if property.watch < 0 || object.pointee.propertyNames != nil { isAlwaysWritten = false }
-      }
-      union.pointee.tag = Union.Tag(
-        name: candidate.name, alikeName: alikeName, matchesAlike: !model.pointee.alikes.lists.isEmpty,
-        values: try values.frozen(in: &source.arena), branches: try source.arena.copy(owners.all))
-      return isAlwaysWritten
+    let types = Types(kind)
+    guard let first = branches.firstIndex(where: { $0.pointee.taken.overlaps(types) }),
+      first == branches.lastIndex(where: { $0.pointee.taken.overlaps(types) })
+    else { return nil }
+    let branch = branches[first]
+    guard branch.pointee.onInvalid == .error, branch.pointee.wanted.overlaps(types),
+      union.pointee.rivals.isEmpty
+        || branches.count(where: { $0.pointee.wanted.overlaps(branch.pointee.wanted) }) == 1
+    else { return nil }
+    if let inner = branch.pointee.union?.pointee.sole {
+      return inner.isEmpty || branch.pointee.reshapes ? nil : inner[Int(kind.rawValue)]
     }
-    return false
+    let hasTags =
+      kind == .object && branch.pointee.object?.pointee.properties.contains { $0.shape.pointee.isTag } == true
+    return hasTags ? nil : branch
   }
 
-  /// Whether no branch's result can fit another: by type, by tag, or by listed strings.
+  /// If the branches that take strings, or integers, only list different ones, one shape that lists them all.
+  private mutating func mergedConstants(
+    of shape: Shape.Reference, for kind: Kind, _ source: inout RulesSource
+  )
+    throws(Fault) -> Shape.Reference?
+  {
+    guard kind == .string || kind == .number, let union = shape.pointee.union?.pointee else { return nil }
+    let wanted: Types = kind == .string ? .string : .integer
+    let branches = union.branches.lazy.filter { $0.pointee.taken.overlaps(Types(kind)) }
+    guard branches.count > 1, let model = branches.first else { return nil }
+    var members = ValueSetBuilder(hashKey: source.hashKey)
+    var list = Buffer<UInt8>()
+    for branch in branches {
+      let plan = plans[branch.pointee.id]
+      guard branch.pointee.union == nil, branch.pointee.conditions.isEmpty, branch.pointee.wanted == wanted,
+        branch.pointee.checks.count == 1, let set = branch.pointee.valueSets.first,
+        set.pointee.types == wanted,
+        plan.uses.allSatisfy({ parts[$0.part].extensions == nil }), try members.add(distinct: set.pointee)
+      else { return nil }
+      try spend(set.pointee.count, &source)
+      let check = branch.pointee.checks[0]
+      try list.append(ascii(list.isEmpty ? "[" : ","))
+      try list.append(
+        check.keyword == "enum" ? check.argument.slice(1, check.argument.count - 1) : check.argument)
+    }
+    try list.append(ascii("]"))
+    let check = Check(
+      keyword: union.isOneOf ? "oneOf" : "anyOf", types: .all,
+      test: .values(try members.finished(in: &source.arena)),
+      argument: try source.arena.copy(list.bytes))
+    let merged = try addShape(model.pointee, plans[model.pointee.id], &source)
+    merged.pointee.types = .all
+    merged.pointee.checks = try source.arena.table(repeating: check, count: 1)
+    try merged.pointee.listSteps(Extensions(), rules, in: &source.arena)
+    merged.pointee.summarize()
+    return merged
+  }
+
+  /// Whether no branch's result can fit another: by type, by tag, or by listed values.
   private mutating func areDisjoint(
     _ branches: Table<Shape.Reference>, objectsAreTagged: Bool, _ source: inout RulesSource
   ) throws(Fault) -> Bool {
-    var seen = Types()
+    var open = Types()
+    var listed = Types()
     var strings = TextIndex(key: source.hashKey)
+    var others = TextIndex(key: source.hashKey)
     for branch in branches {
       // A default is written as it stands, so it may lack the tag.
       if branch.pointee.onNull == .default || branch.pointee.onInvalid == .default { return false }
       var types = branch.pointee.wanted
       if objectsAreTagged { types.remove(.object) }
-      if types.contains(.string), let set = branch.pointee.valueSets.first {
-        types.remove(.string)
-        try spend(set.pointee.count, &source)
-        for text in set.pointee.strings.texts where try !strings.insert(text).isNew { return false }
+      guard let set = branch.pointee.valueSets.first, !branch.pointee.isNullable else {
+        if open.overlaps(types) { return false }
+        open.formUnion(types)
+        continue
       }
-      if seen.overlaps(types) { return false }
-      seen.formUnion(types)
+      listed.formUnion(types)
+      try spend(set.pointee.count, &source)
+      for text in set.pointee.strings.texts where try !strings.insert(text).isNew { return false }
+      for text in set.pointee.others.texts where try !others.insert(text).isNew { return false }
     }
-    return strings.count == 0 || !seen.contains(.string)
+    return !open.overlaps(listed)
   }
 }

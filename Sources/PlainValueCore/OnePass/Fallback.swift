@@ -159,6 +159,6 @@ extension OnePass {
     throws(Fault) -> Bool
   {
     try hold(Token(.string, text))
-    return try shaper.allows(key: written, in: object, reserve: &allowance.reserve)
+    return try shaper.allows(key: written, in: object)
   }
 }

@@ -45,10 +45,8 @@ extension OnePass {
       var skimmer = TagSkimmer(cursor)
       let value = try skimmer.value(of: tag, &shaper.scalars.cleaner)
       try allowance.spend(bytes: skimmer.cursor.offset / 8)
-      guard let value, let index = tag.values.find(try shaper.scalars.cleaner.alikeForm(of: value)) else {
-        return nil
-      }
-      shape = union.pointee.branches[tag.branches[index]]
+      guard let value, let index = try tag.branch(named: value, &shaper.scalars.cleaner) else { return nil }
+      shape = union.pointee.branches[index]
     }
     return shape.pointee.route.object
   }
@@ -104,7 +102,7 @@ extension OnePass {
   {
     let object = level.pointee.shape.pointee.object.unsafelyUnwrapped
     let property = object.pointee.properties[index]
-    guard let fallback = property.shape.pointee.fallback else { return !property.isRequired }
+    guard let fallback = property.fallback else { return !property.isRequired }
     if object.pointee.propertyNames != nil { throw .needsTape }
     try output.append(padded: property.written)
     try shaper.draft.append(invented: fallback)

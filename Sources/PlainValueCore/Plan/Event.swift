@@ -5,6 +5,9 @@ package enum Action: UInt8, BitwiseCopyable {
   /// Never reported: a number that canonical output cannot write. It is the error if it is still
   /// there at the end, and not in a discarded value.
   case outOfRange
+  /// Never reported, but attached to an error or to the next event: a failure under `errors: all`, the same once
+  /// it has been recovered from, and the failure of the closest branch of the union that fails next.
+  case fault, recoveredFault, cause
 
   var name: Bytes {
     switch self {
@@ -20,11 +23,13 @@ package enum Action: UInt8, BitwiseCopyable {
     case .filled: "filled"
     case .omitted: "omitted"
     case .respelled: "respelled"
-    case .outOfRange: ""
+    case .outOfRange, .fault, .recoveredFault, .cause: ""
     }
   }
 
   @inline(__always) var isProblem: Bool { rawValue <= Action.unknown.rawValue }
+  @inline(__always) var isReported: Bool { rawValue < Action.outOfRange.rawValue }
+  @inline(__always) var isAttachment: Bool { rawValue > Action.outOfRange.rawValue }
 }
 
 extension Rules {
@@ -35,7 +40,9 @@ extension Rules {
 /// Why a value failed.
 enum Complaint: UInt8, BitwiseCopyable {
   case never, type, check, required, additionalProperties, propertyNames
-  case date, extraction, noBranch, severalBranches
+  case date, extraction, noBranch, severalBranches, missingTag
+  /// The validator's; the subject is the assertion.
+  case assertion
   case longInteger, longExponent, canonicalRange
   case duplicate, collision
   /// `pairs`, `columns` or `rows` cannot take it; its keys are digits, but no list's; a wrapper holds `NaN`.
@@ -79,7 +86,25 @@ struct Event: BitwiseCopyable {
     }
   }
 
+  var isRecovery: Bool { action.rawValue <= Action.nulled.rawValue && complaint != nil }
+
   var cause: Failure? {
     complaint.map { Failure(complaint: $0, detail: detail, node: failedNode, subject: subject) }
+  }
+}
+
+extension Table<Event> {
+  /// For an event about a union that nothing fits, the failure of the closest branch.
+  func cause(ofEventAt index: Int) -> Failure? {
+    index > 0 && self[index - 1].action == .cause ? self[index - 1].cause : nil
+  }
+
+  /// The events that are attached to a recovery.
+  func attachments(ofEventAt index: Int) -> Range<Int> {
+    var start = index
+    while start > 0, self[start - 1].action == .recoveredFault || self[start - 1].action == .cause {
+      start -= 1
+    }
+    return start..<index
   }
 }

@@ -2,7 +2,7 @@
 //
 // A shape is all the parts that apply to one value, merged, with the rules baked in. `$ref` and
 // `allOf` are gone. A union is a shape with branches, each of which includes what stood beside the
-// union. A strict shape changes nothing and only checks: defaults, property names and `oneOf` need it.
+// union. What cannot be merged, such as `if`, becomes `Criteria`, by which the finished value is judged.
 
 /// JSON Schema's types. A number is an `integer` or a `fraction`.
 struct Types: OptionSet, BitwiseCopyable {
@@ -82,7 +82,8 @@ struct Shape: BitwiseCopyable {
   var taken: Types = .all
   /// The types that `checks` speak of.
   var checked: Types = []
-  var isStrict = false
+  /// Whether `nullable` lets null pass, whatever else the shape says.
+  var isNullable = false
   var coerces = false
   var isLossy = false
   var unknown = Rules.Unknown.keep
@@ -104,6 +105,8 @@ struct Shape: BitwiseCopyable {
   var steps = Table<Step>.empty
   var values = ValueRules()
   var checks = Table<Check>.empty
+  /// What the validator holds the finished value to. A union has those that stand beside it.
+  var conditions = Table<Criteria.ID>.empty
   /// The default, as compact JSON, if it fits.
   var fallback: Bytes?
 
@@ -128,8 +131,12 @@ struct Property: BitwiseCopyable {
   var isRequired: Bool
   /// Its place in `ObjectShape.watched`, or -1.
   var watch: Int32 = -1
+  /// Whether its value can rule a union's branch out.
+  var isTag = false
+  /// What it gets when it is missing.
+  var fallback: Bytes?
 
-  var isNeeded: Bool { isRequired && shape.pointee.fallback == nil }
+  var isNeeded: Bool { isRequired && fallback == nil }
 }
 
 /// A property's wish for a key that is not its own name. A lower rank is tried first.
@@ -182,37 +189,55 @@ struct ObjectShape: BitwiseCopyable {
   var othersAreData = false
   var isClosed = false
   var statesProperties = false
-  var propertyNames: Shape.Reference?
+  /// Whether it lies inside a map with no schema, where every key is data.
+  var keysAreData = false
+  var propertyNames: Table<Criteria.ID>?
 }
 
 struct Union: BitwiseCopyable {
   var branches: Table<Shape.Reference>
   var isOneOf: Bool
-  /// For `oneOf`, the branches' strict twins; empty if no result can fit two.
-  var rivals = Table<Shape.Reference>.empty
+  /// For `oneOf`, each branch's criteria; empty if no result can fit two.
+  var rivals = Table<Criteria.ID>.empty
   /// By kind of value, the one branch that could take it, if that settles everything.
   var sole = Table<Shape.Reference?>.empty
   /// Whether several untagged branches take objects, so that none of their failures is the error.
   var hasUntaggedRivals = false
   var tag: Tag?
 
-  /// A member that every object branch has, each with a string of its own.
+  /// A member that names a branch. If that branch passes, it is the result.
   struct Tag: BitwiseCopyable {
-    var name: Bytes
+    var spelled: Discriminator
+    /// The same by the strings' alike forms, unless it is a `discriminator`.
+    var alike: Discriminator?
     var alikeName: Bytes
     var matchesAlike: Bool
-    /// The strings' alike forms, and the branch of each.
-    var values: TextLookup
-    var branches: Table<Int>
+    /// A `discriminator` is required, and no branch is tried but the one that it names.
+    var isDiscriminator = false
+    /// Its `x-from` names.
+    var aliases = Table<Bytes>.empty
+
+    var name: Bytes { spelled.name }
+
+    @inline(__always) func branch(named text: Bytes) -> Int? { spelled.branch(named: text) }
+
+    /// The same for a text that may be only alike to a branch's.
+    @inline(__always) func branch(named text: Bytes, _ cleaner: inout Cleaner) throws(Fault) -> Int? {
+      if let branch = branch(named: text) { return branch }
+      return try alike?.branch(named: cleaner.alikeForm(of: text))
+    }
   }
 }
 
 struct Schema: BitwiseCopyable {
   var top: Shape.Reference
+  /// Under `schemaFor: input`, the shape that the finished value goes through next.
+  var respelling: Shape.Reference?
   /// By `id`.
-  var shapes: Table<Shape.Reference>
-  /// How many branches one value may fairly have to try.
-  var widestUnion = 0
+  var shapes = Table<Shape.Reference>.empty
+  var criteria = CriteriaTable()
+  /// How many branches and assertions one value may fairly have to meet.
+  var breadth = 0
 }
 
 extension Table<Regex> {

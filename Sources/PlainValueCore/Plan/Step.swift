@@ -29,6 +29,8 @@ struct Step: BitwiseCopyable {
     case check(UInt16)
     /// Notes what canonical output does to a number.
     case noteRounding
+    /// Has the validator judge the finished value by `Shape.conditions`.
+    case judge
   }
 
   /// The types of value that the step can change or refuse.
@@ -49,6 +51,7 @@ struct Step: BitwiseCopyable {
       case .quoteBigInteger, .noteRounding: .number
       case .coerce: (shape.valueSets.isEmpty ? Types.all.subtracting(shape.wanted) : .all).subtracting(.null)
       case .wholeNumber: .fraction
+      case .judge: shape.isNullable ? Types.all.subtracting(.null) : .all
       case .checkType: Types.all.subtracting(shape.types)
       case .check(let index): shape.checks[Int(index)].types
       }
@@ -75,7 +78,7 @@ struct Step: BitwiseCopyable {
       if shape.dateKind != nil { types.formUnion(.object) }
       return types
     case .trim, .extract, .rewriteDate, .rewriteEpoch, .quoteBigInteger, .wholeNumber, .checkType, .check,
-      .noteRounding, .readFurther, .dashUUID:
+      .noteRounding, .readFurther, .dashUUID, .judge:
       return []
     }
   }
@@ -107,6 +110,12 @@ extension Shape {
 
   var valueSets: some Collection<UnsafePointer<ValueSet>> {
     checks.lazy.compactMap { if case .values(let set) = $0.test { set } else { nil } }
+  }
+
+  /// Whether it allows only scalars that it lists, and nothing recovers it.
+  var isListed: Bool {
+    union == nil && !valueSets.isEmpty && Types.scalars.isSuperset(of: wanted) && onInvalid == .error
+      && separator == nil && !reshapes
   }
 
   /// Whether the node is written just as it is spelled.

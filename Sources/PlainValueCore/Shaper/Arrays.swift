@@ -1,13 +1,13 @@
 extension Shaper {
   mutating func enterArray(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome
   {
-    _ = try descend(into: node, shape)
+    _ = try descend(into: node)
     // The last of a date's seven fields has the size of an epoch.
     let holdsEpochs = setting.contains(.underEpochKey) && !tape.dateFields(in: node).isTimeWithNanoseconds
     try stack.frames.append(
       Frame(
         shape: shape, node: node, start: draft.output.count, next: node &+ 1, end: tape.next(node),
-        setting: holdsEpochs ? .underEpochKey : []))
+        setting: holdsEpochs ? .underEpochKey : [], faults: draft.faultCount))
     try stack.tasks.append(.array)
     try draft.output.append(ascii("["))
     return .pending
@@ -38,7 +38,12 @@ extension Shaper {
             tape.resolved(frame.next), shape.pointee.element(at: frame.index), from: frame.childStart,
             isLossy: isLossy)
         }
-        if outcome == .failed { return leaveArray(shape, .failed) }
+        if outcome == .failed {
+          guard try goOn(past: frame.next, from: frame.childStart, since: frame.faults) else {
+            return leaveArray(.failed)
+          }
+          outcome = .written
+        }
         if outcome == .written {
           try draft.output.append(ascii(","))
           frame.written &+= 1
@@ -47,6 +52,7 @@ extension Shaper {
       }
       guard frame.next < frame.end else { break }
       frame.childStart = draft.mark
+      try draft.trail.mark(draft.output.count, from: tape.resolved(frame.next))
       dataPaths.way =
         frame.setting.contains(.wrapped) ? .none : .index(UInt32(truncatingIfNeeded: frame.index))
       let depth = stack.frames.count
@@ -57,16 +63,15 @@ extension Shaper {
       }
     }
     try draft.output.closeContainer(ascii("]"))
-    return leaveArray(shape, try check(container: frame, as: .array))
+    return leaveArray(try check(container: frame, as: .array))
   }
 
-  @inline(__always) private mutating func leaveArray(_ shape: Shape.Reference, _ outcome: Outcome) -> Outcome
-  {
+  @inline(__always) private mutating func leaveArray(_ outcome: Outcome) -> Outcome {
     stack.lastFound = stack.frames.last.finds.closed(
       own: 0, hasOthers: false, isDerived: tape.isDerived(stack.frames.last.node))
     stack.frames.count &-= 1
     stack.tasks.count &-= 1
-    ascend(from: shape)
+    ascend()
     return outcome
   }
 }

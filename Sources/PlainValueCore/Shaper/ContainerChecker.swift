@@ -1,6 +1,8 @@
-/// Tests an array or object against its shape's checks, once it is written.
+/// Tests a finished array or object against one keyword.
 struct ContainerChecker: ~Copyable {
-  private var writer = TapeWriter()
+  /// What comparing values has cost since a budget last took it.
+  var work = 0
+  var writer = TapeWriter()
   private var fingerprints = Buffer<UInt8>()
   /// Where each element's fingerprint starts, and where the last ends.
   private var bounds = Buffer<Int>()
@@ -15,51 +17,53 @@ struct ContainerChecker: ~Copyable {
     seen.removeAll(keepingAtMost: limit)
   }
 
-  /// The first check that the frame's container fails. `json` is what was written for it.
-  mutating func failure(of json: Bytes, _ frame: Frame, as type: Types, _ tape: inout Tape) throws(Fault)
-    -> Failure?
-  {
-    let tooLong = Failure(.longExponent, frame.node, frame.shape)
-    for (index, check) in frame.shape.pointee.checks.enumerated() where check.types.contains(type) {
-      var passes = true
-      switch check.test {
-      case .size(let least, let most): passes = (least...most).contains(frame.written)
-      case .values(let set) where !set.pointee.types.contains(type): passes = false
-      case .values(let set):
-        guard try takeFingerprints(of: json, from: frame.node, ofElements: false, &tape) else {
-          return tooLong
-        }
-        passes = set.pointee.others.find(fingerprints.bytes) != nil
-      case .uniqueItems where frame.written > 1:
-        guard try takeFingerprints(of: json, from: frame.node, ofElements: true, &tape) else {
-          return tooLong
-        }
-        seen.removeAll()
-        for element in 0..<frame.written where passes {
-          passes = try seen.insert(fingerprints.bytes.slice(bounds[element], bounds[element + 1])).isNew
-        }
-      default: break
-      }
-      if !passes { return Failure(.check, frame.node, frame.shape, detail: index) }
+  /// Whether a container of this type and size passes, if that can be told without looking into it.
+  static func verdict(of check: Check, on type: Types, size: Int) -> Bool? {
+    switch check.test {
+    case .size(let least, let most): (least...most).contains(size)
+    case .values(let set): set.pointee.types.contains(type) ? nil : false
+    case .uniqueItems: size > 1 ? nil : true
+    default: true
     }
-    return nil
   }
 
-  /// Takes the value's fingerprint, or those of its elements. False if an exponent is too long.
-  private mutating func takeFingerprints(of json: Bytes, from node: Int, ofElements: Bool, _ tape: inout Tape)
-    throws(Fault) -> Bool
+  /// Nil if the container passes the check, which must speak of its type.
+  mutating func complaint(about value: Int, of tape: borrowing Tape, by check: Check) throws(Fault)
+    -> Complaint?
   {
-    let mark = tape.mark
-    defer { tape.truncate(to: mark) }
-    let value = try tape.derive(json: json, .unlimited, from: node)
+    let size = tape.children(value).count
+    work &+= size / 8
+    if let passes = Self.verdict(of: check, on: Types(tape.kind(value)), size: size) {
+      return passes ? nil : .check
+    }
     fingerprints.removeAll()
-    guard ofElements else { return try writer.write(value, of: tape, as: .fingerprint, to: &fingerprints) }
+    defer { work &+= fingerprints.count / 16 }
+    if case .values(let set) = check.test {
+      guard try writer.write(value, of: tape, as: .fingerprint, to: &fingerprints) else {
+        return .longExponent
+      }
+      return set.pointee.others.find(fingerprints.bytes) == nil ? .check : nil
+    }
+    seen.removeAll()
+    // Equal strings that we have written are spelled alike, so they need no fingerprints.
+    if tape.children(value).allSatisfy({
+      tape.kind($0) == .string && !tape.nodes[$0].traits.contains(.respelled)
+    }) {
+      for element in tape.children(value) where try !seen.insert(tape.text(element)).isNew { return .check }
+      return nil
+    }
     bounds.removeAll()
     try bounds.append(0)
     for element in tape.children(value) {
-      guard try writer.write(element, of: tape, as: .fingerprint, to: &fingerprints) else { return false }
+      guard try writer.write(element, of: tape, as: .fingerprint, to: &fingerprints) else {
+        return .longExponent
+      }
       try bounds.append(fingerprints.count)
     }
-    return true
+    for index in 0..<size
+    where try !seen.insert(fingerprints.bytes.slice(bounds[index], bounds[index + 1])).isNew {
+      return .check
+    }
+    return nil
   }
 }

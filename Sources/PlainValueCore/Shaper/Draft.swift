@@ -5,9 +5,21 @@ struct Blemishes: BitwiseCopyable {
   var conversions: UInt32 = 0
   var secondaryReadings: UInt32 = 0
   var respelledNumbers: UInt32 = 0
+  /// Under a date format: the values that became dates, and the dates that became times.
+  var days: UInt32 = 0
+  var daysMadeTimes: UInt32 = 0
 
-  func isClean(since earlier: Blemishes) -> Bool {
-    recoveries == earlier.recoveries && conversions == earlier.conversions
+  @inline(__always) func since(_ earlier: Blemishes) -> Blemishes { combined(with: earlier, by: &-) }
+  @inline(__always) mutating func add(_ more: Blemishes) { self = combined(with: more, by: &+) }
+
+  @inline(__always) private func combined(with other: Blemishes, by combine: (UInt32, UInt32) -> UInt32)
+    -> Blemishes
+  {
+    Blemishes(
+      recoveries: combine(recoveries, other.recoveries), conversions: combine(conversions, other.conversions),
+      secondaryReadings: combine(secondaryReadings, other.secondaryReadings),
+      respelledNumbers: combine(respelledNumbers, other.respelledNumbers), days: combine(days, other.days),
+      daysMadeTimes: combine(daysMadeTimes, other.daysMadeTimes))
   }
 }
 
@@ -17,6 +29,7 @@ struct Draft: ~Copyable {
   struct Mark: BitwiseCopyable {
     var output = 0
     var events = 0
+    var faults = 0
   }
 
   var output = Buffer<UInt8>()
@@ -24,15 +37,32 @@ struct Draft: ~Copyable {
   /// The length that the output must not pass.
   var limit = 0
   var blemishes = Blemishes()
+  /// How many of the events are faults.
+  var faultCount = 0
+  var trail = Trail()
   /// The bytes that were undone or moved since the budget last took them.
   var waste = 0
 
-  @inline(__always) var mark: Mark { Mark(output: output.count, events: events.count) }
+  @inline(__always) var mark: Mark { Mark(output: output.count, events: events.count, faults: faultCount) }
 
   @inline(__always) mutating func undo(to mark: Mark) {
-    waste &+= output.count &- mark.output
-    output.count = mark.output
+    undo(outputTo: mark.output)
     events.count = mark.events
+    faultCount = mark.faults
+  }
+
+  @inline(__always) mutating func undo(outputTo count: Int) {
+    waste &+= output.count &- count
+    output.count = count
+    trail.undo(to: count)
+  }
+
+  /// What was recovered or coerced inside a value no longer counts once the value is discarded.
+  @inline(__always) mutating func forgetBlemishes(since mark: Mark) {
+    for event in events.slice(from: mark.events) {
+      if event.action == .coerced, blemishes.conversions > 0 { blemishes.conversions &-= 1 }
+      if event.isRecovery, blemishes.recoveries > 0 { blemishes.recoveries &-= 1 }
+    }
   }
 
   /// Takes out what lies between two marks, and closes the gap.
@@ -40,6 +70,8 @@ struct Draft: ~Copyable {
     if start.output < end.output { waste &+= output.count &- end.output }
     output.remove(from: start.output, to: end.output)
     events.remove(from: start.events, to: end.events)
+    trail.remove(from: start.output, to: end.output)
+    faultCount -= end.faults - start.faults
   }
 
   @inline(__always) mutating func note(_ action: Action, _ node: Int, cause: Failure? = nil) throws(Fault) {

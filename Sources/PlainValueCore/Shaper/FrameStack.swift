@@ -7,6 +7,8 @@ struct Frame: BitwiseCopyable {
   var next: Int
   var end: Int
   var setting: Shaper.Setting
+  /// How many faults there were before it.
+  var faults: Int
   /// For an array, the elements that were entered; for an object, the watched properties that were written.
   var index = 0
   var written = 0
@@ -18,23 +20,31 @@ struct Frame: BitwiseCopyable {
 
 /// The containers and unions that the shaper is in. They are kept here so that nothing recurses.
 struct FrameStack: ~Copyable {
-  enum Task: UInt8, BitwiseCopyable { case array, object, union }
+  enum Task: UInt8, BitwiseCopyable { case array, object, union, judgement }
 
   var tasks = Buffer<Task>()
   var frames = Buffer<Frame>()
   var objects = Buffer<Shaper.ObjectFrame>()
   var unions = Buffer<Shaper.UnionFrame>()
+  var judgements = Buffer<Shaper.Judgement>()
+  /// Under `errors: all`, whether the value that has just failed was written to its end.
+  var isFailureWhole = false
   /// Of the container that ended last.
   var lastFound = MatchCount()
   /// How many containers may be open.
   var depthLimit = 0
 
-  var innermostNode: Int? { tasks.isEmpty ? nil : tasks.last == .union ? unions.last.node : frames.last.node }
+  var innermostNode: Int? {
+    guard let task = tasks.all.last else { return nil }
+    return task == .union ? unions.last.node : task == .judgement ? judgements.last.node : frames.last.node
+  }
 
   @inline(__always) mutating func removeAll(keepingAtMost limit: Int = .max) {
     tasks.removeAll(keepingAtMost: limit)
     frames.removeAll(keepingAtMost: limit)
     objects.removeAll(keepingAtMost: limit)
     unions.removeAll(keepingAtMost: limit)
+    judgements.removeAll(keepingAtMost: limit)
+    isFailureWhole = false
   }
 }

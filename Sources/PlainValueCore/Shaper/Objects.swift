@@ -11,7 +11,7 @@ extension Shaper {
   mutating func enterObject(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
     -> Outcome
   {
-    let keysAreData = try descend(into: node, shape)
+    let keysAreData = try descend(into: node)
     var object = ObjectFrame(firstMember: binder.members.count, arenaMark: binder.careful.arena.mark)
     var outcome = Outcome.pending
     switch try binder.bind(
@@ -30,7 +30,7 @@ extension Shaper {
       Frame(
         shape: shape, node: node, start: draft.output.count, next: object.firstMember,
         end: binder.members.count,
-        setting: []))
+        setting: [], faults: draft.faultCount))
     try stack.tasks.append(.object)
     guard outcome == .pending else { return leaveObject(outcome) }
     try draft.output.append(ascii("{"))
@@ -43,7 +43,8 @@ extension Shaper {
   ) throws(Fault) -> Outcome {
     let object = shape.pointee.object.unsafelyUnwrapped
     if object.pointee.hasTags {
-      for member in members where member.role == .property && member.shape.pointee.isTag {
+      for member in members
+      where member.role == .property && object.pointee.properties[Int(member.property)].isTag {
         let value = tape.resolved(Int(member.value))
         if tape.isContainer(value) {
           // Coercion takes a tag out of an array of one.
@@ -61,7 +62,14 @@ extension Shaper {
       let needed = members.count {
         $0.role == .property && object.pointee.properties[Int($0.property)].isNeeded
       }
-      if needed < object.pointee.neededCount { return fail(.noBranch, node, shape) }
+      if needed < object.pointee.neededCount {
+        try markPresence(of: members, in: object)
+        let watched = object.pointee.watched
+        let missing = watched.indices.first {
+          !binder.presence[$0] && object.pointee.properties[watched[$0]].isNeeded
+        }
+        if let missing { return fail(.required, node, shape, detail: watched[missing]) }
+      }
     }
     return .pending
   }
@@ -75,6 +83,7 @@ extension Shaper {
         let member = binder.members.base + frame.next
         if _slowPath(outcome != .written || member.pointee.isRival) {
           outcome = try settle(frame.next, outcome, from: frame.childStart)
+          if outcome == .failed { outcome = try goOn(pastMember: member.pointee, of: frame) }
           if outcome == .failed { return leaveObject(.failed) }
         }
         if outcome == .written {
@@ -99,9 +108,15 @@ extension Shaper {
         continue
       }
       try draft.output.append(padded: member.written)
-      if let names = object.pointee.propertyNames, try !fits(key: member.written, of: frame.node, names) {
+      if _slowPath(draft.trail.readers > 0) { try markTrail(of: member, in: object) }
+      if object.pointee.propertyNames != nil, try !allows(key: member.written, in: object) {
         outcome = fail(.propertyNames, Int(member.key), frame.shape)
-        continue
+        let isRecovered =
+          member.shape.pointee.onInvalid == .drop || (frame.shape.pointee.isLossy && member.role == .data)
+        guard !isRecovered, wantsFaults(since: frame.faults) else { continue }
+        try noteFault()
+        frame.childStart = Draft.Mark(
+          output: frame.childStart.output, events: draft.events.count, faults: draft.faultCount)
       }
       dataPaths.way = .key(member.key)
       let depth = stack.frames.count
@@ -114,6 +129,27 @@ extension Shaper {
     if frame.index < object.pointee.watched.count, try !fillMissing(&frame) { return leaveObject(.failed) }
     try draft.output.closeContainer(ascii("}"))
     return leaveObject(try check(container: frame, as: .object))
+  }
+
+  /// The member's key has just been written.
+  private mutating func markTrail(of member: Member, in object: UnsafeMutablePointer<ObjectShape>)
+    throws(Fault)
+  {
+    let isData = member.role == .data || object.pointee.keysAreData
+    try draft.trail.mark(
+      draft.output.count - member.written.count, from: Int(member.key), as: isData ? .dataKey : .origin)
+    try draft.trail.mark(draft.output.count, from: tape.resolved(Int(member.value)))
+  }
+
+  /// Failed, unless more faults are wanted; then the member is written, or if it is a rival, dropped.
+  @inline(never) private mutating func goOn(pastMember member: Member, of frame: Frame) throws(Fault)
+    -> Outcome
+  {
+    var start = frame.childStart
+    start.output += member.isRival ? 0 : member.written.count
+    guard try goOn(past: Int(member.value), from: start, since: frame.faults) else { return .failed }
+    if member.isRival { draft.undo(outputTo: start.output) }
+    return member.isRival ? .dropped : .written
   }
 
   /// Deals with a member that failed, was dropped, or has to be the same as the one before it.
@@ -133,15 +169,17 @@ extension Shaper {
       {
         // No other value would mend a key.
         guard isLossy else { return .failed }
+        try discardFailedValue(from: start)
         try draft.note(blemish: .dropped, value, cause: failure)
         outcome = .dropped
       } else {
-        let valueStart = Draft.Mark(output: start.output + member.written.count, events: start.events)
+        var valueStart = start
+        valueStart.output += member.written.count
         outcome = try recover(value, member.shape, from: valueStart, isLossy: isLossy)
         if outcome == .failed { return .failed }
       }
     }
-    if outcome == .dropped { draft.output.count = start.output }
+    if outcome == .dropped { draft.undo(outputTo: start.output) }
     if member.isRival {
       if outcome == .written { try draft.output.append(ascii(",")) }
       let first = stack.objects.last.first
@@ -159,35 +197,37 @@ extension Shaper {
     return outcome
   }
 
-  private mutating func fits(key written: Bytes, of object: Int, _ shape: Shape.Reference) throws(Fault)
-    -> Bool
+  /// Sets `binder.presence`, for each watched property, to whether it is among the members.
+  private mutating func markPresence(of members: Table<Member>, in object: UnsafeMutablePointer<ObjectShape>)
+    throws(Fault)
   {
-    let mark = tape.mark
-    defer { tape.truncate(to: mark) }
-    return try fits(tape.derive(json: written.upTo(written.count - 1), .unlimited, from: object), shape)
+    if !stack.unions.isEmpty { binder.work &+= object.pointee.watched.count / 8 }
+    binder.presence.removeAll()
+    try binder.presence.append(repeating: false, count: object.pointee.watched.count)
+    for member in members where member.watch >= 0 { binder.presence[Int(member.watch)] = true }
   }
 
-  /// Writes the defaults of missing properties. False if a required one has none.
+  /// Writes the defaults of missing properties. False if a required one has none, and that ends the object.
   private mutating func fillMissing(_ frame: inout Frame) throws(Fault) -> Bool {
     let object = frame.shape.pointee.object.unsafelyUnwrapped
     let watched = object.pointee.watched
-    if !stack.unions.isEmpty { binder.work &+= watched.count / 8 }
-    // `fits` uses the binder's marks only above these.
-    let marks = binder.presence.count
-    defer { binder.presence.count = marks }
-    try binder.presence.append(repeating: false, count: watched.count)
-    for member in binder.members.slice(from: stack.objects.last.firstMember) where member.watch >= 0 {
-      binder.presence[marks &+ Int(member.watch)] = true
-    }
-    for watch in watched.indices where !binder.presence[marks &+ watch] {
+    let faults = draft.faultCount
+    try markPresence(of: binder.members.slice(from: stack.objects.last.firstMember), in: object)
+    for watch in watched.indices where !binder.presence[watch] {
       let property = object.pointee.properties[watched[watch]]
-      var fallback = property.shape.pointee.fallback
-      if let names = object.pointee.propertyNames, try !fits(key: property.written, of: frame.node, names) {
+      var fallback = property.fallback
+      if object.pointee.propertyNames != nil, try !allows(key: property.written, in: object) {
         fallback = nil
       }
       guard fallback != nil || property.isRequired else { continue }
       _ = fail(.required, frame.node, frame.shape, detail: watched[watch])
-      guard let fallback else { return false }
+      guard let fallback else {
+        guard rules.pointee.listsAllErrors else { return false }
+        try noteFault()
+        if wantsFaults(since: faults) { continue }
+        return false
+      }
+      try draft.trail.mark(draft.output.count, from: frame.node)
       try draft.output.append(padded: property.written)
       try draft.append(invented: fallback)
       try draft.output.append(ascii(","))
@@ -204,7 +244,7 @@ extension Shaper {
       isDerived: tape.isDerived(stack.frames.last.node))
     binder.members.count = object.firstMember
     binder.careful.arena.release(to: object.arenaMark)
-    ascend(from: stack.frames.last.shape)
+    ascend()
     stack.frames.count &-= 1
     stack.tasks.count &-= 1
     return outcome

@@ -40,9 +40,13 @@ struct Shaper: ~Copyable {
   var reshaper: Reshaper
   var containerChecker: ContainerChecker
   var memo: UnionMemo
+  var validator: Validator
+  var finished = FinishedValues()
   var dataPaths = DataPaths()
   /// Why the last value that failed did.
   var failure = Failure(complaint: .never, node: 0)
+  /// If that is a union's that nothing fits, the failure of the branch that came closest.
+  var closest: Failure?
 
   init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     self.rules = rules
@@ -50,6 +54,7 @@ struct Shaper: ~Copyable {
     reshaper = Reshaper(rules: rules)
     containerChecker = ContainerChecker(hashKey: hashKey)
     memo = UnionMemo(hashKey: hashKey)
+    validator = Validator(hashKey: hashKey)
   }
 
   mutating func removeAll(keepingAtMost limit: Int) {
@@ -60,33 +65,27 @@ struct Shaper: ~Copyable {
     binder.removeAll(keepingAtMost: limit)
     reshaper.removeAll(keepingAtMost: limit)
     containerChecker.removeAll(keepingAtMost: limit)
+    validator.removeAll(keepingAtMost: limit)
+    finished.removeAll(keepingAtMost: limit)
+    draft.trail.marks.removeAll(keepingAtMost: limit)
   }
 
   @inline(__always) var schema: Schema { rules.pointee.schema.unsafelyUnwrapped }
 
-  /// Shapes one value to its end. Only `fits` starts a second run inside this one.
+  /// Shapes one value to its end.
   mutating func run(_ node: Int, _ shape: Shape.Reference, _ setting: Setting = []) throws(Fault) -> Outcome {
-    let floor = stack.tasks.count
     var outcome = try enter(node, shape, setting)
     while true {
       budget.charge(tape.work.take() &+ binder.work.take() &+ memo.work.take() &+ draft.waste.take() / 256)
       if _slowPath(budget.isSpent) { throw tape.fault(.work, at: stack.innermostNode ?? node) }
-      guard stack.tasks.count > floor else { return outcome }
+      guard !stack.tasks.isEmpty else { return outcome }
       switch stack.tasks.last {
       case .object: outcome = try resumeObject(after: outcome)
       case .array: outcome = try resumeArray(after: outcome)
       case .union: outcome = try resumeUnion(after: outcome)
+      case .judgement: outcome = try resumeJudgement(after: outcome)
       }
     }
-  }
-
-  /// Whether a node satisfies a strict shape. This nests at most twice: a strict `oneOf` counts its
-  /// branches instead of asking this, and a property name has no properties.
-  mutating func fits(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> Bool {
-    let before = (draft.output.count, draft.limit, failure, stack.lastFound)
-    defer { (draft.output.count, draft.limit, failure, stack.lastFound) = before }
-    draft.limit = draft.limit.adding(clamped: draft.output.count)
-    return try run(node, shape) == .written
   }
 
   @_transparent mutating func enter(_ value: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
@@ -122,15 +121,21 @@ struct Shaper: ~Copyable {
       node = inner
       setting.insert(.unwrapped)
     }
-    if let union = shape.pointee.union {
-      let sole = union.pointee.sole
-      guard !sole.isEmpty, let branch = sole[Int(tape.kind(node).rawValue)] else {
-        return try enterUnion(node, shape, setting)
-      }
+    if let sole = shape.pointee.union?.pointee.sole, !sole.isEmpty,
+      let branch = sole[Int(tape.kind(node).rawValue)]
+    {
       // A branch that unwraps has to start over. It is no union, so that happens once.
       if _slowPath(branch.pointee.reshapes) { return try enterSlowly(node, branch, setting) }
       shape = branch
     }
+    if _slowPath(!shape.pointee.conditions.isEmpty) { return try enterJudgement(node, shape, setting) }
+    return try enterUnjudged(node, shape, setting)
+  }
+
+  @inline(__always) mutating func enterUnjudged(_ node: Int, _ shape: Shape.Reference, _ setting: Setting)
+    throws(Fault) -> Outcome
+  {
+    if shape.pointee.union != nil { return try enterUnion(node, shape, setting) }
     if let refusal = shape.pointee.refusal { return fail(refusal, node, shape) }
     if tape.isContainer(node) { return try enterContainer(node, shape, setting) }
     return try enterScalar(node, shape, setting)
@@ -162,8 +167,15 @@ struct Shaper: ~Copyable {
       ending = try scalars.resume(&scalar, shape)
     }
     switch ending {
-    case .passed: return try write(scalar, from: node, shape)
-    case .failed, .wantsContainer: return fail(scalars.complaint, node, shape, detail: Int(scalars.detail))
+    case .passed, .needsJudging:
+      if scalar.isDate, !stack.unions.isEmpty { try countDay(scalar, from: node, shape) }
+      return try write(scalar, from: node, shape)
+    case .failed, .wantsContainer:
+      failure = Failure(scalars.complaint, node, shape, detail: Int(scalars.detail))
+      if rules.pointee.listsAllErrors, failure.complaint == .check {
+        try noteFailedChecks(of: scalar, node, shape)
+      }
+      return .failed
     case .unwantedNull: return try replaceNull(node, shape)
     case .mapped:
       let container = try tape.derive(json: scalar.text, .unlimited, from: node)
@@ -200,6 +212,17 @@ struct Shaper: ~Copyable {
     return .written
   }
 
+  /// Lets a union prefer the branch that keeps a date a date.
+  private mutating func countDay(_ date: Scalar, from node: Int, _ shape: Shape.Reference) throws(Fault) {
+    guard let kind = shape.pointee.dateKind else { return }
+    if kind == .date { draft.blemishes.days &+= 1 }
+    // In whatever zone, a midnight is a whole minute.
+    guard kind != .date, date.text.count >= 19, date.text.slice(17, 19) == "00" else { return }
+    let isNumber = tape.kind(node) == .number
+    let text = isNumber ? tape.text(node) : try scalars.cleaner.decode(tape.string(node)).trimmed
+    if shape.pointee.values.dates.isDayAlone(text, isNumber: isNumber) { draft.blemishes.daysMadeTimes &+= 1 }
+  }
+
   mutating func replaceNull(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> Outcome {
     try draft.note(shape.pointee.onNull == .drop ? .omitted : .filled, node)
     guard shape.pointee.onNull == .default else { return .dropped }
@@ -230,24 +253,41 @@ struct Shaper: ~Copyable {
   }
 
   /// Holds a container to the limit on depth, and returns whether `keepKeys` makes its keys data.
-  @inline(__always) mutating func descend(into node: Int, _ shape: Shape.Reference) throws(Fault) -> Bool {
-    if shape.pointee.isStrict { return false }
+  @inline(__always) mutating func descend(into node: Int) throws(Fault) -> Bool {
     if _slowPath(stack.frames.count >= stack.depthLimit) { throw tape.fault(.depth, at: node) }
     return dataPaths.isInUse ? try dataPaths.enter(in: tape) : false
   }
 
-  @inline(__always) mutating func ascend(from shape: Shape.Reference) {
-    if dataPaths.isInUse, !shape.pointee.isStrict { dataPaths.leave() }
+  @inline(__always) mutating func ascend() {
+    if dataPaths.isInUse { dataPaths.leave() }
   }
 
   /// Checks a container that has just been written.
   @inline(__always) mutating func check(container frame: Frame, as type: Types) throws(Fault) -> Outcome {
     try draft.checkSize()
-    guard frame.shape.pointee.checked.contains(type) else { return .written }
-    let json = draft.output.bytes.from(frame.start)
-    guard let found = try containerChecker.failure(of: json, frame, as: type, &tape) else { return .written }
-    failure = found
-    return .failed
+    if frame.shape.pointee.checked.contains(type), try !passesChecks(frame, as: type) { return failWhole() }
+    return draft.faultCount == frame.faults ? .written : failWhole()
+  }
+
+  private mutating func passesChecks(_ frame: Frame, as type: Types) throws(Fault) -> Bool {
+    var value: Int?
+    var passes = true
+    defer { if value != nil { forgetFinishedValues() } }
+    for (index, check) in frame.shape.pointee.checks.enumerated() where check.types.contains(type) {
+      let verdict = ContainerChecker.verdict(of: check, on: type, size: frame.written)
+      var complaint: Complaint? = verdict == false ? .check : nil
+      if verdict == nil {
+        if value == nil { value = try reread(from: frame.start, origin: frame.node) }
+        complaint = try containerChecker.complaint(about: value ?? 0, of: finished.tape, by: check)
+        budget.charge(containerChecker.work.take())
+      }
+      guard let complaint else { continue }
+      failure = Failure(complaint, frame.node, frame.shape, detail: index)
+      guard rules.pointee.listsAllErrors else { return false }
+      try noteFault()
+      passes = false
+    }
+    return passes
   }
 
   // MARK: Failing
@@ -265,7 +305,7 @@ struct Shaper: ~Copyable {
   {
     let recovery = shape.pointee.onInvalid == .error && isLossy ? .drop : shape.pointee.onInvalid
     if recovery == .error { return .failed }
-    draft.undo(to: start)
+    try discardFailedValue(from: start)
     let action: Action = recovery == .drop ? .dropped : recovery == .null ? .nulled : .defaulted
     try draft.note(blemish: action, node, cause: failure)
     if recovery == .drop { return .dropped }

@@ -6,6 +6,7 @@ struct UnionMemo: ~Copyable {
     var winner: Int?
     var isRuledOut: Bool
     var failure: Failure
+    var closest: Failure?
   }
 
   /// What keeping decisions has cost since the budget last took it.

@@ -1,18 +1,9 @@
 // output: [ before | the best result so far | the branch on trial ]
 //                  ↑ start                  ↑ bestEnd
-// and the same for the events. A better result moves down over the best.
+// and the same for the events. A better result moves down over the best. Until a branch passes, the
+// events there are the faults of the closest one.
 
 extension Shaper {
-  struct Trial: BitwiseCopyable {
-    var branch: Int
-    var found: MatchCount
-    var isClean: Bool
-    var blemishes: Blemishes
-    var outcome: Outcome
-
-    var rank: (UInt32, Int, UInt32) { (found.own, isClean ? 1 : 0, found.inner) }
-  }
-
   struct UnionFrame: BitwiseCopyable {
     var shape: Shape.Reference
     var node: Int
@@ -28,25 +19,19 @@ extension Shaper {
     /// Whether the union is itself a branch, and whether a tag has ruled out one of its own.
     var isBranch: Bool
     var hasRuledOut = false
+    /// Whether a `discriminator` has named the guess, which is then the only branch.
+    var isNamed = false
     var current = 0
     var next = 0
-    var best: Trial?
-    var passCount = 0
-    /// Failures of branches that allow the value's type and tag, and of those that took it otherwise.
-    var fitting = Blame()
-    var strained = Blame()
+    var best: BranchResult?
+    var blame = Blame()
 
+    var union: UnsafeMutablePointer<Union> { shape.pointee.union.unsafelyUnwrapped }
     var isRuledOut: Bool {
-      hasRuledOut && best == nil && fitting.count == 0 && strained.count == 0
-        && shape.pointee.onInvalid == .error
+      hasRuledOut && best == nil && blame.closest == nil && shape.pointee.onInvalid == .error
     }
-  }
-
-  struct Blame: BitwiseCopyable {
-    private(set) var count = 0
-    private(set) var failure = Failure(complaint: .never, node: 0)
-
-    mutating func add(_ failure: Failure) { (count, self.failure) = (count + 1, failure) }
+    /// Whether the result will be read again, to see that it fits no other branch.
+    var hasRivals: Bool { !isNamed && !union.pointee.rivals.isEmpty }
   }
 
   mutating func enterUnion(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome
@@ -55,10 +40,11 @@ extension Shaper {
     let kind = tape.kind(node)
     let start = draft.mark
     var types = Types(kind)
-    if types.overlaps([.null, .string]), shape.pointee.onNull != .error || shape.pointee.values.nulls != nil {
+    let takesNull = shape.pointee.onNull != .error || shape.pointee.isNullable
+    if types.overlaps([.null, .string]), takesNull || shape.pointee.values.nulls != nil {
       let scalar = try read(node)
       if scalar.kind == .string, shape.pointee.values.tidied(scalar.text) == nil { types = .null }
-      if types == .null, shape.pointee.onNull != .error { return try replaceNull(node, shape) }
+      if types == .null, takesNull { return try takeNull(node, shape) }
       draft.undo(to: start)
     }
     var frame = UnionFrame(
@@ -66,60 +52,73 @@ extension Shaper {
       types: types, start: start, bestEnd: start, blemishes: draft.blemishes,
       isBranch: setting.contains(.branch))
     if union.pointee.hasUntaggedRivals { frame.setting.insert(.hurried) }
+    if kind == .object, let tag = union.pointee.tag {
+      let value = try value(of: tag, in: node)
+      if value == nil, tag.isDiscriminator { return fail(.missingTag, node, shape) }
+      if let value { frame.guess = try branch(namedBy: value, tag) }
+      frame.isNamed = tag.isDiscriminator && frame.guess != nil
+      if frame.isNamed { frame.setting.subtract([.branch, .hurried]) }
+    }
     if let decision = memo.find(node, shape, setting) {
       failure = decision.failure
+      closest = decision.closest
       guard let winner = decision.winner else {
         return decision.isRuledOut && frame.isBranch ? .ruledOut : .failed
       }
       frame.guess = winner
-    } else if kind == .object, let tag = union.pointee.tag {
-      frame.guess = try guessBranch(of: node, by: tag)
     }
     try stack.unions.append(frame)
     try stack.tasks.append(.union)
+    if frame.hasRivals { draft.trail.readers &+= 1 }
     return .pending
   }
 
-  private mutating func guessBranch(of object: Int, by tag: Union.Tag) throws(Fault) -> Int? {
-    var found = tape.children(object).first { tape.string($0).content == tag.name }
-    if found == nil, tag.matchesAlike {
-      for key in tape.children(object)
-      where try scalars.cleaner.alikeForm(of: scalars.cleaner.decode(tape.string(key))) == tag.alikeName {
-        found = key
-        break
+  private mutating func takeNull(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> Outcome {
+    if shape.pointee.onNull != .error { return try replaceNull(node, shape) }
+    try draft.output.append("null")
+    return .written
+  }
+
+  /// The node of the tag's value, which is found as a property's is.
+  private mutating func value(of tag: Union.Tag, in object: Int) throws(Fault) -> Int? {
+    let takesLast = tag.isDiscriminator && rules.pointee.duplicates != .first
+    var found: Int?
+    for position in 0..<(tag.matchesAlike ? 2 : 1) * (1 + tag.aliases.count) where found == nil {
+      let index = position % (1 + tag.aliases.count)
+      let isAlike = position > tag.aliases.count
+      var name = index > 0 ? tag.aliases[index - 1] : isAlike ? tag.alikeName : tag.name
+      if isAlike, index > 0 { name = try reshaper.keep(scalars.cleaner.alikeForm(of: name)) }
+      for key in tape.children(object) {
+        let text = try scalars.cleaner.decode(tape.string(key))
+        guard try (isAlike ? scalars.cleaner.alikeForm(of: text) : text) == name else { continue }
+        found = tape.resolved(key + 1)
+        if !takesLast { break }
       }
     }
-    guard let key = found, tape.kind(key + 1) == .string else { return nil }
-    let text = try scalars.cleaner.decode(tape.string(key + 1))
-    return tag.values.find(try scalars.cleaner.alikeForm(of: text)).map { tag.branches[$0] }
+    return found
+  }
+
+  private mutating func branch(namedBy value: Int, _ tag: Union.Tag) throws(Fault) -> Int? {
+    guard tape.kind(value) == .string else {
+      return tag.isDiscriminator && !tape.isContainer(value) ? tag.branch(named: tape.text(value)) : nil
+    }
+    let text = try scalars.cleaner.decode(tape.string(value))
+    return try tag.branch(named: text, &scalars.cleaner)
   }
 
   mutating func resumeUnion(after last: Outcome) throws(Fault) -> Outcome {
-    var (frame, outcome) = (stack.unions.last, last)
-    let branches = frame.shape.pointee.union.unsafelyUnwrapped.pointee.branches
-    let rawTypes = Types(tape.kind(frame.node))
+    var frame = stack.unions.last
+    var outcome = last
     var isFirst = last == .pending
     while outcome == .pending ? isFirst : try !weigh(outcome, &frame) {
-      if isFirst, let guess = frame.guess {
-        frame.current = guess
-      } else {
-        // A branch that has to wrap a container finds no member and is not clean, so it beats nothing.
-        let mustWantIt = frame.best != nil && !Types.scalars.overlaps(rawTypes)
-        while frame.next < branches.count {
-          let branch = branches[frame.next]
-          let types = mustWantIt ? branch.pointee.wanted : branch.pointee.taken
-          if frame.next != frame.guess, types.overlaps(rawTypes) { break }
-          frame.next &+= 1
-        }
-        guard frame.next < branches.count else { break }
-        (frame.current, frame.next) = (frame.next, frame.next &+ 1)
-      }
+      guard let branch = (isFirst ? frame.guess : nil) ?? nextBranch(&frame) else { break }
+      frame.current = branch
       isFirst = false
       dataPaths.way = frame.way
       draft.blemishes = frame.blemishes
       stack.lastFound = MatchCount()
       let depth = stack.unions.count
-      outcome = try enter(frame.node, branches[frame.current], frame.setting)
+      outcome = try enter(frame.node, frame.union.pointee.branches[branch], frame.setting)
       if outcome == .pending {
         stack.unions[depth &- 1] = frame
         return .pending
@@ -129,51 +128,75 @@ extension Shaper {
     stack.tasks.count &-= 1
     outcome = try conclude(frame)
     guard !stack.unions.isEmpty, !tape.isDerived(frame.node) else { return outcome }
-    let winner = outcome == .written || outcome == .dropped ? frame.best?.branch : nil
-    let decision = UnionMemo.Decision(winner: winner, isRuledOut: frame.isRuledOut, failure: failure)
+    let passed = outcome == .written || outcome == .dropped
+    guard frame.best != nil || !passed else { return outcome }
+    let decision = UnionMemo.Decision(
+      winner: passed ? frame.best?.branch : nil, isRuledOut: frame.isRuledOut, failure: failure,
+      closest: closest)
     try memo.offer(decision, frame.node, frame.shape, frame.setting, isWanted: budget.isStrained)
     return outcome
   }
 
+  /// The next branch that is worth a try.
+  @inline(__always) private func nextBranch(_ frame: inout UnionFrame) -> Int? {
+    let branches = frame.union.pointee.branches
+    let types = Types(tape.kind(frame.node))
+    // A branch that has to wrap a container finds no member and coerces, so it beats only one that lost data.
+    let mustWantIt =
+      !Types.scalars.overlaps(types)
+      && frame.best.map { $0.blemishes.recoveries | $0.blemishes.secondaryReadings } == 0
+    while frame.next < branches.count, !frame.isNamed {
+      let index = frame.next
+      frame.next &+= 1
+      let taken =
+        mustWantIt && !branches[index].pointee.reshapes
+        ? branches[index].pointee.wanted : branches[index].pointee.taken
+      if index != frame.guess, taken.overlaps(types) { return index }
+    }
+    return nil
+  }
+
   /// Keeps or undoes the branch that has just ended. True if no other needs trying.
   private mutating func weigh(_ last: Outcome, _ frame: inout UnionFrame) throws(Fault) -> Bool {
-    let union = frame.shape.pointee.union.unsafelyUnwrapped
-    let branch = union.pointee.branches[frame.current]
+    let branch = frame.union.pointee.branches[frame.current]
     var outcome = last
     if outcome == .ruledOut { frame.hasRuledOut = true }
     if outcome == .failed, !frame.setting.contains(.wrapped) {
       outcome = try recover(frame.node, branch, from: frame.bestEnd, isLossy: false)
-      stack.lastFound = MatchCount()
+      if outcome != .failed { stack.lastFound = MatchCount() }
     }
-    if outcome == .failed {
-      if branch.pointee.wanted.overlaps(frame.types) {
-        frame.fitting.add(failure)
-      } else if failure.complaint != .type || failure.node != frame.node {
-        frame.strained.add(failure)
-      }
-    }
+    if outcome == .failed { try blame(branch, &frame) }
     var isSettled = false
     if outcome == .written || outcome == .dropped {
-      frame.passCount += 1
-      let result = Trial(
-        branch: frame.current, found: stack.lastFound,
-        isClean: draft.blemishes.isClean(since: frame.blemishes), blemishes: draft.blemishes, outcome: outcome
-      )
-      if frame.best.map({ result.rank > $0.rank }) ?? true {
+      let result = BranchResult(
+        branch: frame.current, found: stack.lastFound, blemishes: draft.blemishes.since(frame.blemishes),
+        outcome: outcome)
+      if frame.best.map(result.beats) ?? true {
         draft.remove(from: frame.start, to: frame.bestEnd)
         frame.best = result
         frame.bestEnd = draft.mark
       }
-      if frame.shape.pointee.isStrict {
-        isSettled = union.pointee.rivals.isEmpty || frame.passCount > 1
-      } else {
-        isSettled =
-          frame.current == frame.guess
-          || (result.isClean && !result.found.mayGrow && result.found.own >= mostMembers(of: frame.node))
-      }
+      isSettled =
+        frame.current == frame.guess
+        || (result.isFlawless && !result.found.mayGrow && result.found.own >= mostMembers(of: frame.node))
     }
     draft.undo(to: frame.bestEnd)
     return isSettled
+  }
+
+  private mutating func blame(_ branch: Shape.Reference, _ frame: inout UnionFrame) throws(Fault) {
+    let listsAll = rules.pointee.listsAllErrors
+    if listsAll { try settleFaults(from: frame.bestEnd) }
+    let isFitting = frame.isNamed || branch.pointee.wanted.overlaps(frame.types)
+    let isInside = failure.node != frame.node
+    guard frame.best == nil, isFitting || isInside || failure.complaint != .type else { return }
+    let miss = Blame.Miss(
+      failure: failure, cause: failure.complaint == .noBranch ? closest : nil, isFitting: isFitting,
+      found: stack.lastFound, isInside: isInside)
+    guard frame.blame.add(miss), listsAll else { return }
+    draft.undo(outputTo: frame.start.output)
+    draft.remove(from: frame.start, to: frame.bestEnd)
+    frame.bestEnd = draft.mark
   }
 
   /// How many members a branch could find in the value. A string may hold an object.
@@ -186,31 +209,63 @@ extension Shaper {
   }
 
   private mutating func conclude(_ frame: UnionFrame) throws(Fault) -> Outcome {
-    let (shape, node) = (frame.shape, frame.node)
     draft.blemishes = frame.blemishes
-    guard let best = frame.best else {
-      let blame = frame.fitting.count > 0 ? frame.fitting : frame.strained
-      guard blame.count == 1 else {
-        let outcome = fail(.noBranch, node, shape)
-        return frame.isRuledOut && frame.isBranch ? .ruledOut : outcome
-      }
-      failure = blame.failure
-      return .failed
+    if frame.hasRivals { draft.trail.readers &-= 1 }
+    defer { if frame.hasRivals { forgetFinishedValues() } }
+    if _slowPath(frame.shape.pointee.onNull != .error), try branchMadeNull(frame) {
+      draft.undo(to: frame.start)
+      _ = try read(frame.node)
+      return try replaceNull(frame.node, frame.shape)
     }
-    let rivals = shape.pointee.union.unsafelyUnwrapped.pointee.rivals
-    if shape.pointee.isStrict {
-      if frame.passCount > 1 { return fail(.severalBranches, node, shape) }
-    } else if !rivals.isEmpty, best.outcome == .written {
-      let mark = tape.mark
-      defer { tape.truncate(to: mark) }
-      let result = try tape.derive(json: draft.output.bytes.from(frame.start.output), .unlimited, from: node)
-      for index in rivals.indices
-      where index != best.branch && rivals[index].pointee.taken.overlaps(Types(tape.kind(result))) {
-        if try fits(result, rivals[index]) { return fail(.severalBranches, node, shape) }
-      }
+    guard let best = frame.best else { return concludeWithNoBranch(frame) }
+    if frame.hasRivals, best.outcome == .written, try fitsARival(frame, of: best.branch) {
+      return fail(.severalBranches, frame.node, frame.shape)
     }
     stack.lastFound = best.found
-    draft.blemishes = best.blemishes
+    draft.blemishes.add(best.blemishes)
     return best.outcome
+  }
+
+  /// Whether a branch's own `x-nulls` took the string for null: the winner's, or if all failed, any.
+  @inline(never) private mutating func branchMadeNull(_ frame: UnionFrame) throws(Fault) -> Bool {
+    guard tape.kind(frame.node) == .string else { return false }
+    if let best = frame.best {
+      return best.blemishes.recoveries == 0 && draft.output.bytes.from(frame.start.output) == "null"
+    }
+    let text = try scalars.cleaner.decode(tape.string(frame.node))
+    return frame.union.pointee.branches.contains { $0.pointee.values.tidied(text) == nil }
+  }
+
+  private mutating func concludeWithNoBranch(_ frame: UnionFrame) -> Outcome {
+    let miss = frame.blame.closest
+    stack.lastFound = miss?.found ?? MatchCount()
+    if let miss, frame.blame.isClear {
+      failure = miss.failure
+      closest = miss.cause
+      return .failed
+    }
+    draft.undo(to: frame.start)
+    closest = miss?.cause ?? miss?.failure
+    let outcome = fail(.noBranch, frame.node, frame.shape)
+    return frame.isRuledOut && frame.isBranch ? .ruledOut : outcome
+  }
+
+  @inline(never) private mutating func fitsARival(_ frame: UnionFrame, of winner: Int) throws(Fault) -> Bool {
+    let union = frame.union.pointee
+    let first = draft.output[frame.start.output]
+    let types: Types =
+      first == ascii("{") ? .object : first == ascii("[") ? .array : first == .quote ? .string : .scalars
+    var result: Int?
+    for index in union.rivals.indices where index != winner {
+      let branch = union.branches[index].pointee
+      // A branch of a nullable union has left null to it, and its result is not null.
+      guard branch.wanted.overlaps(types) || (first == ascii("n") && !frame.shape.pointee.isNullable) else {
+        continue
+      }
+      if result == nil { result = try reread(from: frame.start.output, origin: frame.node) }
+      guard let value = result else { break }
+      if try meets(Table(rebasing: union.rivals[index...index]), value) { return true }
+    }
+    return false
   }
 }

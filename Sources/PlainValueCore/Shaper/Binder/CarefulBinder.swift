@@ -141,13 +141,14 @@ struct CarefulBinder: ~Copyable {
     let start = members.count
     var converted = 0
     // Only conversion can bring two distinct keys together, and only one property can have two.
-    let canCollide = rules.pointee.keys != .keep && !shape.pointee.isStrict
+    let canCollide = rules.pointee.keys != .keep
     index.removeAll()
     firsts.removeAll()
     rivals.removeAll()
     for key in keys.all where !key.isCollected {
       let property = key.property < 0 ? nil : Int(key.property)
-      var member = try finder.member(for: key.text, property: property, shape, keysAreData: keysAreData)
+      let isData = keysAreData || tape.nodes[Int(key.node)].traits.contains(.dataKey)
+      var member = try finder.member(for: key.text, property: property, shape, keysAreData: isData)
       if onlyProperties, member.role != .property { continue }
       if property == nil, member.role == .property { converted += 1 }
       member.isCollected = key.node == key.value

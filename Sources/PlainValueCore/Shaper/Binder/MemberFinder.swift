@@ -113,7 +113,7 @@ struct MemberFinder: ~Copyable {
     throws(Fault) -> Member
   {
     let object = shape.pointee.object.unsafelyUnwrapped
-    let epochKeys = shape.pointee.isStrict ? .empty : rules.pointee.epochKeys
+    let epochKeys = rules.pointee.epochKeys
     let isEpoch = try cleaner.isEpoch(key, epochKeys)
     var property = given
     if property == nil, object.pointee.keys == .identifier, !object.pointee.properties.isEmpty {

@@ -2,9 +2,9 @@
 struct EventLister: ~Copyable {
   struct Listed: BitwiseCopyable {
     var event: Int
-    /// Where in `paths` lie the pointers to the value and to the failure inside it. An end of -1 is none.
-    var path = (start: 0, end: 0)
-    var failurePath = (start: 0, end: 0)
+    /// Where in `paths` lie the pointers to the value and to the failure inside it. Nil if there was no room.
+    var path: PathBudget.Span? = (0, 0)
+    var failurePath: PathBudget.Span? = (0, 0)
     var line: Int64 = 0
   }
 
@@ -16,6 +16,7 @@ struct EventLister: ~Copyable {
   }
 
   var explainer: Explainer
+  private var faults = FaultLister()
   private var listed = Buffer<Listed>()
   private var targets = Buffer<Target>()
   private var paths = Buffer<UInt8>()
@@ -25,10 +26,32 @@ struct EventLister: ~Copyable {
 
   mutating func removeAll(keepingAtMost limit: Int) {
     explainer.removeAll(keepingAtMost: limit)
+    faults.removeAll(keepingAtMost: limit)
     listed.removeAll(keepingAtMost: limit)
     targets.removeAll(keepingAtMost: limit)
     paths.removeAll(keepingAtMost: limit)
     finder = PathFinder()
+  }
+
+  /// Makes the first fault among the events the call's error.
+  @inline(never) mutating func diagnose(
+    _ events: Table<Event>, of tape: borrowing Tape, by locator: Locator, _ diagnosis: inout Diagnosis
+  ) throws(Fault) {
+    guard let first = events.firstIndex(where: { $0.action == .fault }), let failure = events[first].cause
+    else {
+      return
+    }
+    let cause = events.cause(ofEventAt: first)
+    let range =
+      explainer.rules.pointee.listsAllErrors ? events.indices : first - (cause == nil ? 0 : 1)..<first
+    faults.removeAll()
+    try faults.want(range, of: events, in: tape)
+    try faults.locate(in: tape, partAt: nil, from: locator)
+    let message = try faults.describe(
+      failure, cause: cause, faultsIn: range, of: events, in: tape, &explainer)
+    diagnosis.set(explainer.status(of: failure), explainer.reason(of: failure), message)
+    try diagnosis.locate(node: tape.origin(Int(failure.node)), of: tape, by: locator)
+    try diagnosis.details.append(faults.details.bytes)
   }
 
   /// Adds the events of a document, or of its part at the pointer `part`. `locator` is at or before its
@@ -40,7 +63,7 @@ struct EventLister: ~Copyable {
     let rules = explainer.rules
     let room = report.room(under: rules.pointee.limits)
     listed.removeAll()
-    for (index, event) in events.enumerated() {
+    for (index, event) in events.enumerated() where event.action.isReported {
       report.count(event.action)
       if rules.pointee.lists(event.action), listed.count < room { try listed.append(Listed(event: index)) }
     }
@@ -48,11 +71,21 @@ struct EventLister: ~Copyable {
     // Inner values come before the value that holds them, as they were decided.
     func end(_ entry: Listed) -> UInt32 { tape.nodes[tape.origin(Int(events[entry.event].node))].end }
     listed.all.heapSort { (end($0), $0.event) < (end($1), $1.event) }
+    faults.removeAll()
+    for each in listed.all {
+      try faults.want(events.attachments(ofEventAt: each.event), of: events, in: tape)
+    }
+    if faults.isInUse {
+      // Lines are counted on from the last part, and not from the start of the document each time.
+      if part != nil { locator.advance(to: tape.text(0).base) }
+      try faults.locate(in: tape, partAt: part, from: locator)
+    }
     try findPaths(of: events, in: tape, partAt: part, by: &locator)
-    for each in listed.all where each.path.end >= 0 && each.failurePath.end >= 0 {
+    for each in listed.all {
+      guard let path = each.path, let failurePath = each.failurePath else { continue }
       let event = events[each.event]
       var entry = Report.Entry(
-        event.action, path: paths.bytes.slice(each.path.start, each.path.end),
+        event.action, path: paths.bytes.slice(path.start, path.end),
         span: locator.span(of: tape.text(tape.origin(Int(event.node)))))
       if let record = locator.record { entry.record = (record, each.line) }
       if let cause = event.cause, event.action != .filled { entry.reason = explainer.reason(of: cause) }
@@ -60,10 +93,17 @@ struct EventLister: ~Copyable {
       if rules.pointee.syntax == .repair, event.action == .nulled, event.cause == nil {
         entry.reason = "non-finite"
       }
-      if event.recoveredFailure != nil {
-        entry.at = paths.bytes.slice(each.failurePath.start, each.failurePath.end)
+      guard let failure = event.recoveredFailure else {
+        try report.list(entry, explainer.message(for: event, in: tape))
+        continue
       }
-      try report.list(entry, explainer.message(for: event, in: tape))
+      let message = try faults.describe(
+        failure, cause: events.cause(ofEventAt: each.event),
+        faultsIn: events.attachments(ofEventAt: each.event),
+        of: events, in: tape, &explainer)
+      entry.at = paths.bytes.slice(failurePath.start, failurePath.end)
+      entry.details = faults.details.bytes
+      try report.list(entry, message)
     }
   }
 
@@ -82,21 +122,10 @@ struct EventLister: ~Copyable {
     targets.all.heapSort {
       ($0.node, $0.listed, $0.isFailure ? 1 : 0) < ($1.node, $1.listed, $1.isFailure ? 1 : 0)
     }
-    // Deep values have long paths, and many of those would outgrow any input. When these bytes are
-    // spent, entries stop; the counts go on. Only the whole document can tell where that is.
-    var bytesLeft = 256 * Int64(targets.count) + (part == nil ? (1 << 20) + 4 * Int64(tape.nodes[0].end) : 0)
+    var budget = PathBudget(paths: targets.count, in: tape, isPart: part != nil)
     finder.restart()
     for target in targets.all {
-      let path = try finder.path(to: target.node, in: tape)
-      let start = paths.count
-      bytesLeft -= Int64((part?.count ?? 0) + path.count)
-      if bytesLeft >= 0 {
-        try paths.append(part ?? "")
-        try paths.append(path)
-      } else if part != nil {
-        throw .needsTape
-      }
-      let span = (start, bytesLeft < 0 ? -1 : paths.count)
+      let span = try budget.append(finder.path(to: target.node, in: tape), under: part, to: &paths)
       if target.isFailure {
         listed[target.listed].failurePath = span
       } else {

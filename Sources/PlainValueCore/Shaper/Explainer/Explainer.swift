@@ -15,17 +15,7 @@ struct Explainer: ~Copyable {
     coercer.removeAll(keepingAtMost: limit)
   }
 
-  /// Makes the failure the call's error.
-  mutating func diagnose(
-    _ failure: Failure, in tape: borrowing Tape, by locator: Locator, _ diagnosis: inout Diagnosis
-  )
-    throws(Fault)
-  {
-    diagnosis.set(status(of: failure), reason(of: failure), try message(for: failure, in: tape))
-    try diagnosis.locate(node: tape.origin(Int(failure.node)), of: tape, by: locator)
-  }
-
-  private func status(of failure: Failure) -> Status {
+  func status(of failure: Failure) -> Status {
     switch failure.complaint {
     case .duplicate, .collision, .repeatedRoot: .key
     case .nonFinite: .syntax
@@ -37,14 +27,19 @@ struct Explainer: ~Copyable {
     rules.pointee.schema.unsafelyUnwrapped.shapes[Int(failure.subject)]
   }
 
+  private func assertion(of failure: Failure) -> Assertion {
+    rules.pointee.schema.unsafelyUnwrapped.criteria.assertions[Int(failure.subject)]
+  }
+
   func reason(of failure: Failure) -> Bytes {
     switch failure.complaint {
     case .never: "false"
     case .type, .numberedRows: "type"
     case .misshapen: shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee.keyword
     case .nonFinite: "non-finite"
+    case .assertion: assertion(of: failure).reason(detail: failure.detail)
     case .check: shape(of: failure).pointee.checks[Int(failure.detail)].keyword
-    case .required: "required"
+    case .required, .missingTag: "required"
     case .additionalProperties: "additionalProperties"
     case .propertyNames: "propertyNames"
     case .date: "format"
@@ -67,14 +62,12 @@ struct Explainer: ~Copyable {
     case .type, .noBranch: return try typeMessage(failure, found: found, in: tape)
     case .check:
       let check = shape(of: failure).pointee.checks[Int(failure.detail)]
-      if case .size(let least, _) = check.test, check.types != .string {
-        return "expected \(Self.demand(of: check)), found \(least > 0 ? "fewer" as StaticString : "more")"
-      }
-      return
-        "expected \(Self.demand(of: check)), found \(found)\(try hint(for: node, shape(of: failure), in: tape))"
+      return "\(Self.message(for: check, found: found))\(try hint(for: node, shape(of: failure), in: tape))"
     case .required:
       return
-        "expected the member \(quoting: property(of: failure).name), found an object without it\(try hint(forMissing: Int(failure.detail), in: node, shape(of: failure), tape))"
+        "\(Self.message(lacking: property(of: failure).name))\(try hint(forMissing: Int(failure.detail), in: node, shape(of: failure), tape))"
+    case .missingTag: return Self.message(lacking: shape(of: failure).pointee.union?.pointee.tag?.name ?? "")
+    case .assertion: return assertion(of: failure).message(detail: failure.detail, found: found)
     case .additionalProperties:
       let advice = Advice(#" (set "unknown": "drop" to leave it out)"#, fix: #"{"unknown":"drop"}"#)
       return failure.detail == 1
@@ -93,8 +86,7 @@ struct Explainer: ~Copyable {
     case .extraction:
       return
         "expected a match for \(quoting: shape(of: failure).pointee.extraction.unsafelyUnwrapped.pointee.source), found \(found)"
-    case .severalBranches:
-      return "expected just one branch of \"oneOf\" to fit, found \(found), which fits several"
+    case .severalBranches: return Self.message(fittingSeveral: found)
     case .longInteger: return "expected an integer of at most 1000 digits, found \(found)"
     case .longExponent: return "expected numbers with exponents of at most 17 digits, found \(found)"
     case .canonicalRange:
@@ -128,6 +120,25 @@ struct Explainer: ~Copyable {
 
   static func missingRootMessage(step: Bytes, in found: Message) -> Message {
     "expected \(quoting: step) here for \"root\", found \(found) without it"
+  }
+
+  @inline(never) static func message(for check: Check, found: Message) -> Message {
+    guard case .size(let least, _) = check.test, check.types != .string else {
+      return "expected \(demand(of: check)), found \(found)"
+    }
+    return "expected \(demand(of: check)), found \(least > 0 ? "fewer" as StaticString : "more")"
+  }
+
+  @inline(never) static func message(lacking name: Bytes) -> Message {
+    "expected the member \(quoting: name), found an object without it"
+  }
+
+  @inline(never) static func message(fittingSeveral found: Message) -> Message {
+    "expected just one branch of \"oneOf\" to fit, found \(found), which fits several"
+  }
+
+  @inline(never) static func message(fittingNone found: Message, of keyword: Bytes) -> Message {
+    "expected a value that fits a branch of \(quoting: keyword), found \(found), which fits none"
   }
 
   static func repeatedRootMessage(_ key: Message) -> Message {
@@ -186,14 +197,13 @@ struct Explainer: ~Copyable {
     let (shape, node) = (shape(of: failure), Int(failure.node))
     var (types, hint) = (shape.pointee.types, try self.hint(for: node, shape, in: tape))
     if let union = shape.pointee.union {
-      types = union.pointee.branches.reduce([]) { $0.union($1.pointee.wanted) }
+      types = shape.pointee.wanted
       if types.overlaps(Types(tape.kind(node))) {
         if let tag = union.pointee.tag, tape.kind(node) == .object {
           return
             "expected an object whose \(quoting: tag.name) names a branch of \(quoting: reason(of: failure)), found one that fits none"
         }
-        return
-          "expected a value that fits a branch of \(quoting: reason(of: failure)), found \(found), which fits none"
+        return Self.message(fittingNone: found, of: reason(of: failure))
       }
       for branch in union.pointee.branches.prefix(8) where hint.isEmpty {
         hint = try self.hint(for: node, branch, in: tape)
@@ -214,7 +224,7 @@ struct Explainer: ~Copyable {
   @inline(never) private static func demand(of check: Check) -> Message {
     let argument: Message = "\(showing: check.argument)"
     switch check.test {
-    case .values: return check.keyword == "enum" ? "one of \(argument)" : argument
+    case .values: return check.keyword == "const" ? argument : "one of \(argument)"
     case .bound(_, let sign, let isExclusive):
       let relation: StaticString =
         sign > 0 ? (isExclusive ? "above" : "of at least") : (isExclusive ? "below" : "of at most")
@@ -260,7 +270,7 @@ struct Explainer: ~Copyable {
 
 extension Types {
   /// "integer, string or null"
-  fileprivate var description: Message {
+  var description: Message {
     var (text, rest) = ("" as Message, contains(.fraction) ? subtracting(.integer) : self)
     if isEmpty { return "nothing (the schema's types exclude each other)" }
     for (bit, name) in ("boolean integer number string array object null" as Vocabulary).enumerated() {

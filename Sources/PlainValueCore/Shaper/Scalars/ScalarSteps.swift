@@ -13,6 +13,8 @@ struct ScalarSteps: ~Copyable {
     case mapped
     /// Coercion has no scalar for it. If no container serves either, `resume` finds the failure.
     case wantsContainer
+    /// It has passed so far, and the shape's conditions are still to be met.
+    case needsJudging
   }
 
   /// What the steps did that a report or a union cares about.
@@ -144,6 +146,7 @@ struct ScalarSteps: ~Copyable {
           return fail(complaint, detail: position)
         }
       case .noteRounding: try noteRounding(of: scalar.text)
+      case .judge: return .needsJudging
       }
     }
     return .passed
@@ -182,7 +185,7 @@ struct ScalarSteps: ~Copyable {
     -> Bool
   {
     guard let exact = ExactDecimal(scalar.text) else { return fail(.longExponent) == .passed }
-    guard exact.isInteger, !isIntegerLiteral(scalar.text), !shape.pointee.isStrict else { return true }
+    guard exact.isInteger, !isIntegerLiteral(scalar.text) else { return true }
     number.removeAll()
     guard try exact.appendInteger(to: &number) else { return fail(.longInteger) == .passed }
     scalar = Scalar(number: number.bytes)

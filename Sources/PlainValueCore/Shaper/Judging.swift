@@ -1,0 +1,116 @@
+// Where the shaper has the validator judge what it has written.
+extension Shaper {
+  /// A value whose shape has conditions. This lies under the value's own frame, and so ends after it.
+  struct Judgement: BitwiseCopyable {
+    var node: Int
+    var shape: Shape.Reference
+    var setting: Setting
+    var start: Draft.Mark
+  }
+
+  @inline(never) mutating func enterJudgement(_ node: Int, _ shape: Shape.Reference, _ setting: Setting)
+    throws(Fault) -> Outcome
+  {
+    try stack.judgements.append(Judgement(node: node, shape: shape, setting: setting, start: draft.mark))
+    try stack.tasks.append(.judgement)
+    draft.trail.readers += 1
+    stack.lastFound = MatchCount()
+    return .pending
+  }
+
+  @inline(never) mutating func resumeJudgement(after last: Outcome) throws(Fault) -> Outcome {
+    let frame = stack.judgements.last
+    let outcome = last == .pending ? try enterUnjudged(frame.node, frame.shape, frame.setting) : last
+    if outcome == .pending { return .pending }
+    stack.judgements.count -= 1
+    stack.tasks.count -= 1
+    draft.trail.readers -= 1
+    defer { forgetFinishedValues() }
+    let goesOn =
+      outcome == .failed ? try goOn(past: frame.node, from: frame.start, since: frame.start.faults) : false
+    guard outcome == .written || goesOn else { return outcome }
+    if frame.shape.pointee.isNullable, draft.output.bytes.from(frame.start.output) == "null" {
+      return outcome
+    }
+    let value = try reread(from: frame.start.output, origin: frame.node)
+    let mostFaults = rules.pointee.listsAllErrors ? max(1, rules.pointee.limits.report) : 1
+    if try !meets(frame.shape.pointee.conditions, value, mostFaults: mostFaults) {
+      for fault in validator.faults.all {
+        failure = fault
+        failure.node = UInt32(finished.origin(of: Int(fault.node)))
+        if rules.pointee.listsAllErrors { try noteFault() }
+      }
+    } else if !goesOn {
+      return .written
+    }
+    return failWhole()
+  }
+
+  /// Reads the value that ends the output.
+  mutating func reread(from start: Int, origin: Int) throws(Fault) -> Int {
+    let (node, size) = try finished.read(&draft, from: start, origin: origin)
+    budget.charge(1 &+ size / 8)
+    return node
+  }
+
+  /// Whether a finished value meets all the criteria.
+  mutating func meets(_ criteria: Table<Criteria.ID>, _ value: Int, mostFaults: Int = 1) throws(Fault) -> Bool
+  {
+    validator.workLeft = budget.left
+    do {
+      defer { budget.charge(Int(clamping: budget.left - validator.workLeft)) }
+      return try validator.judge(
+        value, of: finished.tape, by: criteria, in: schema.criteria, mostFaults: mostFaults)
+    } catch {
+      throw error.kind == .work && !tape.nodes.isEmpty
+        ? tape.fault(.work, at: finished.origin(of: value)) : error
+    }
+  }
+
+  /// Finished values are kept only while one that holds them is still to be read.
+  mutating func forgetFinishedValues() {
+    guard draft.trail.readers == 0 else { return }
+    draft.trail.marks.removeAll()
+    finished.removeAll()
+    validator.forgetVerdicts()
+  }
+
+  /// Whether a key, written as `"key":`, satisfies the object's `propertyNames`.
+  @inline(never) mutating func allows(key written: Bytes, in object: UnsafeMutablePointer<ObjectShape>)
+    throws(Fault) -> Bool
+  {
+    guard let criteria = object.pointee.propertyNames else { return true }
+    let key = try finished.hold(key: written.upTo(written.count - 1))
+    defer { finished.drop(key: key) }
+    // Only the schema can make one key costly, so each has an allowance of its own.
+    validator.workLeft = 100_000 + Int64(written.count) * Int64(schema.breadth)
+    return try validator.judge(key: key, of: finished.tape, by: criteria, in: schema.criteria)
+  }
+
+  /// For the one-pass writer: whether the value that ends the output passes the shape's checks of containers,
+  /// and its conditions. Its work is allowed as that of `shapePart`.
+  @inline(never) mutating func holds(_ shape: Shape.Reference, from start: Int, reserve: inout Int64)
+    throws(Fault) -> Bool
+  {
+    defer { forgetFinishedValues() }
+    budget = partBudget(forSize: (draft.output.count - start) / 8, reserve: reserve)
+    defer { reserve = min(reserve, budget.left) }
+    let value = try reread(from: start, origin: 0)
+    let kind = finished.tape.kind(value)
+    if kind == .null, shape.pointee.isNullable { return true }
+    for check in shape.pointee.checks where check.types.intersection(.containers).overlaps(Types(kind)) {
+      if try containerChecker.complaint(about: value, of: finished.tape, by: check) != nil { return false }
+    }
+    return try meets(shape.pointee.conditions, value)
+  }
+
+  /// Under `schemaFor: input`, writes the value that ends the output again, under the rules that respell.
+  @inline(never) mutating func respell(from start: Int, origin: Int, as shape: Shape.Reference) throws(Fault)
+    -> Outcome
+  {
+    let value = try finished.derive(reread(from: start, origin: origin), on: &tape)
+    forgetFinishedValues()
+    draft.output.count = start
+    return try run(value, shape)
+  }
+}
