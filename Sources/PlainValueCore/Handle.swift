@@ -205,10 +205,13 @@ package struct Handle: ~Copyable {
   }
 
   package mutating func reportJSON() -> Bytes {
-    if report.isEmpty { return Report.emptyJSON }
-    if let text = Self.made(&reportText, by: { (text) throws(Fault) in try report.append(jsonTo: &text) }) {
-      return text
+    let notesWideNumbers = rules.pointee.notesWideNumbers
+    if report.isEmpty, !notesWideNumbers { return Report.emptyJSON }
+    let wide = WideNumbers(text: output)
+    let text = Self.made(&reportText) { (text) throws(Fault) in
+      try report.append(jsonTo: &text, hasWideNumbers: notesWideNumbers ? wide.exist : nil)
     }
+    if let text { return text }
     spareReport = "\(report.opening)]}"
     return Self.bytes(of: &spareReport)
   }

@@ -96,10 +96,13 @@ package struct Report: ~Copyable {
     return "\(text)},\"entries\":["
   }
 
-  package func append(jsonTo output: inout Buffer<UInt8>) throws(Fault) {
+  package func append(jsonTo output: inout Buffer<UInt8>, hasWideNumbers: Bool? = nil) throws(Fault) {
     try opening.withBytes { (text) throws(Fault) in try output.append(text) }
     try output.append(entries.bytes)
     try output.closeContainer(ascii("]"))
+    if let hasWideNumbers {
+      try output.append(hasWideNumbers ? #","wideNumbers":true"# : #","wideNumbers":false"# as Bytes)
+    }
     try output.append(ascii("}"))
   }
 }
