@@ -2,7 +2,7 @@
 #   make fuzz DURATION=600 TARGETS="rules stream"    seconds for each target; the corpora are kept
 #   make test-fuzz                                   a short seeded run from the seeds alone
 
-FUZZERS := document rules stream pattern zone infer
+FUZZERS := document repair rules stream pattern zone infer
 TARGETS ?= $(FUZZERS)
 DURATION ?= 60
 

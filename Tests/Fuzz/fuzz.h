@@ -1,4 +1,4 @@
-/* What the fuzz targets share. Except for documents and zones, an input is one line (the rules, or a
+/* What the fuzz targets share. Except for documents, repair and zones, an input is one line (the rules, or a
  * pattern) followed by the text to apply it to, so a finding can be read as it is. */
 #ifndef FUZZ_H
 #define FUZZ_H

@@ -77,6 +77,7 @@ static void seed_from_examples(Text *rule_words) {
     Job job = example->job;
     json_t *rules = parse(job.rules);
     add_seed("document", NULL, job.input);
+    add_seed("repair", NULL, job.input);
     add_seed("rules", &job.rules, job.input);
     add_seed("stream", &job.rules, job.input);
     add_seed("infer", json_object_get(rules, "schema") ? &no_rules : &job.rules, job.input);
@@ -144,12 +145,17 @@ int main(int argc, char **argv) {
             "TZif2 TZif3 \nAAA0BBB ,M3.5.0 ,M10.5.6/167 /-167 ,J60 ,J365/25 ,0/0 ,365 <+03>-3 -24:59:59 "
             "\x7F\xFF\xFF\xFF");
   text_append(&rule_words, json_words);
+  add_words(&rule_words, "data: \n\n \r\r [DONE] \x1E");
   seed_from_examples(&rule_words);
   seed_from_generator();
   seed_patterns();
   seed_zones();
   write_dictionary("document", json_words);
   write_dictionary("infer", json_words);
+  add_words(&json_words,
+            "' u' True None undefined nan -inf +Infinity 0x .5 (, ,) a: \\x41 \\U0001F600 \\\n \\' \\d “ ” ‘ ’ "
+            "\xE2\x80\xA8 \xC2\xA0 ```json\n \n``` <think> </think> )]}' for(;;); f( );");
+  write_dictionary("repair", json_words);
   write_dictionary("rules", rule_words);
   write_dictionary("stream", rule_words);
   write_dictionary("pattern", pattern_words);

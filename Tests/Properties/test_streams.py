@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 import documents
+import messy
 import schemas
-from documents import damage, spell, value
+from documents import Object, damage, spell, value
 from harness import compiled, outcome, seeds, shown, some, stream_outcome
 
 import plainvalue
@@ -35,7 +36,7 @@ def job(rng, one_line):
 def check(rng, rules, data, placed):
     """`placed` has each record's offset in `data`, and its text."""
     normalizer, context = plainvalue.Normalizer(rules), shown(rules, data)
-    alone = plainvalue.Normalizer({**rules, "root": ""} if rules.get("records") else rules)
+    alone = plainvalue.Normalizer({**rules, "root": ""})
     got = stream_outcome(normalizer, [data])
     assert stream_outcome(normalizer, cuts(rng, data)) == got, context
     output, entries, error = b"", [], None
@@ -125,3 +126,100 @@ def test_limits_and_encodings_do_not_depend_on_the_cuts():
             assert stream_outcome(normalizer, cuts(rng, data)) == wanted, shown(rules, data)
             wide = data.decode().encode(rng.choice(["utf-16", "utf-32"]))
             assert stream_outcome(normalizer, cuts(rng, wide)).output == wanted.output, shown(rules, data)
+
+
+def test_lines_that_need_repair():
+    for rng in seeds(200):
+        rules = {**documents.rules(rng), "limits": {}, "output": "compact", "syntax": "repair"}
+        rules |= some(rng, {"badRecords": ["drop"], "truncated": ["drop", "keep"]}, 0.6)
+        data, placed = b"", []
+        for _ in range(rng.randrange(5)):
+            record = messy.Speller(rng, repairs=True, one_line=True).whole([value(rng, 1, repeats=True)])
+            record = record[: -rng.randint(1, 3)] if rng.random() < 0.2 else record
+            placed.append((len(data) + 1, record))
+            data += b"\n" + record
+        check(rng, rules, data, placed)
+
+
+def test_values_one_after_another():
+    for rng in seeds(500):
+        rules, records = job(rng, one_line=False)
+        data, placed, is_sequence = b"", [], rng.random() < 0.3
+        for record in records:
+            needs_space = data[-1:].isdigit() and record[:1] not in b'"[{'
+            data += b"\x1e" if is_sequence else rng.choice([b" " * needs_space, b"\n", b" \r\n\t"])
+            placed.append((len(data), record))
+            data += record + b"\n" * is_sequence
+        if compiled(rules):
+            check(rng, {**rules, "records": "values"}, data, placed)
+
+
+def test_events_are_read_as_lines_are_with_places_in_the_stream():
+    for rng in seeds(400):
+        rules, records = job(rng, one_line=False)
+        if rng.random() < 0.3:
+            rules |= {"syntax": "repair"}
+            records.append(messy.Speller(rng, repairs=True).whole([value(rng, 1)]))
+        records = [record.replace(b"\r", b" ") for record in records]
+        records = [b"[" + damage(rng, each) + b"]" if rng.random() < 0.15 else each for each in records]
+        data, offsets = messy.events(rng, records)
+        if not (alone := compiled(rules)):
+            continue
+        normalizer, context = plainvalue.Normalizer({**rules, "records": "sse"}), shown(rules, data)
+        data = data.rstrip(b"\r\n") if rng.random() < 0.5 else data
+        got = stream_outcome(normalizer, [data])
+        assert stream_outcome(normalizer, cuts(rng, data)) == got, context
+        output, spans, error = b"", [], None
+        for record, (text, offset) in enumerate(zip(records, offsets, strict=True)):
+            each = outcome(alone, text)
+            if not each.error:
+                output += each.output + b"\n"
+                spans += [
+                    (record, offset[it.offset], offset[it.offset + it.length]) for it in each.report.entries
+                ]
+            elif "badRecords" in rules:
+                spans.append((record, offset[0], offset[-1]))
+            else:
+                error = (record, each.error["reason"], offset[each.error["offset"]])
+                break
+        assert got.output == output, context
+        assert (got.error and tuple(got.error[name] for name in ("record", "reason", "offset"))) == error, (
+            context
+        )
+        assert [(it.record, it.offset, it.offset + it.length) for it in got.report.entries] == spans, context
+        assert all(it.line == data.count(b"\n", 0, it.offset) + 1 for it in got.report.entries), context
+
+
+def test_a_star_makes_a_record_of_each_element():
+    for rng in seeds(400):
+        rules, records = job(rng, one_line=True)
+        kind = rng.choice(["lines", "values", "array"])
+        data, placed = b'{"pages":[' if kind == "array" else b"", []
+        for page in range(3):
+            data += (b"," if kind == "array" else b"\n") * (page > 0) + b'{"n":[0],"data": ['
+            for index, record in enumerate(records[2 * page : 2 * page + 2]):
+                data += b", " * index
+                placed.append((len(data), record))
+                data += record
+            data += b"]}"
+        root = "/pages/*/data" if kind == "array" else "/data/*"
+        if compiled(rules):
+            check(rng, {**rules, "records": kind, "root": root}, data + b"]}" * (kind == "array"), placed)
+
+
+def test_broken_values_and_events_do_not_depend_on_the_cuts():
+    for rng in seeds(600):
+        records = [
+            spell(rng, rng.choice([value(rng, 1), Object([("a", [value(rng, 1)] * 2)])])) for _ in range(4)
+        ]
+        rules = some(rng, {"badRecords": ["drop"], "root": ["/a/*", "/a"], "syntax": ["relaxed"]}, 0.4)
+        rules |= some(
+            rng, {"limits": [{"bytes": len(rng.choice(records)) + rng.randint(0, 1)}, {"depth": 1}]}
+        )
+        rules["records"] = rng.choice(["values", "sse"])
+        gap = rng.choice([b"", b"\n", b"\n\x1e", b"/* */"])
+        data = damage(rng, messy.events(rng, records)[0] if rules["records"] == "sse" else gap.join(records))
+        normalizer = plainvalue.Normalizer(rules)
+        assert stream_outcome(normalizer, cuts(rng, data)) == stream_outcome(normalizer, [data]), shown(
+            rules, data
+        )

@@ -70,7 +70,7 @@ struct ReadingFault {
     case .memory, .explained: return diagnosis.setOutOfMemory()
     case .depth, .inputBytes, .outputBytes, .work: return explainLimit(in: &diagnosis)
     case .value where rest.isEmpty && isFirst:
-      return diagnosis.set(.syntax, "empty", "expected a value, but the input is empty")
+      diagnosis.set(.syntax, "empty", "expected a value, but the input is empty")
     case _ where isTruncated: explainCut(in: &diagnosis)
     case .surrogate:
       diagnosis.set(.encoding, "surrogate", "\(showing: rest.upTo(6)) is half of a surrogate pair")

@@ -61,8 +61,7 @@ struct RemedyTrial: ~Copyable {
   /// Empty if no rules would read `text`.
   @inline(never) mutating func remedy(for text: Bytes) throws(Fault) -> Remedy {
     guard source.unit != .rules, source.unit != .part else { return [] }
-    // A line that stops short is more often the first of a value's several lines than a cut.
-    if let remedy = try remedy(forOneValue: text, mayBeCut: source.unit != .line) { return remedy }
+    if let remedy = try remedy(forOneValue: text, isLine: source.unit == .line) { return remedy }
     switch source.unit {
     case .document:
       let lines = try remedy(forLines: text)
@@ -97,18 +96,19 @@ struct RemedyTrial: ~Copyable {
     syntax == .strict ? .relaxed : syntax < .repair && mayMend ? .repair : nil
   }
 
-  private mutating func remedy(forOneValue text: Bytes, mayBeCut: Bool) throws(Fault) -> Remedy? {
+  private mutating func remedy(forOneValue text: Bytes, isLine: Bool) throws(Fault) -> Remedy? {
     let mayMend = !rules.pointee.framesByGrammar
     var next: Syntax? = rules.pointee.syntax
     while let syntax = next {
       var leniency = leniency(syntax)
-      if mayBeCut, mayMend, leniency.truncation == .error { leniency.truncation = .drop }
+      // A line that stops short is more often the first of a value's several lines than a cut.
+      if !isLine, mayMend, leniency.truncation == .error { leniency.truncation = .drop }
       do {
         try Repairer.mend(text, leniency, into: &rewrite)
         return needs
       } catch {
         if error.kind == .memory { throw error }
-        if rewrite.refusal == .empty { return needs }
+        if rewrite.refusal == .empty, isLine { return needs }
       }
       next = self.syntax(after: syntax, mayMend: mayMend)
     }
@@ -122,7 +122,7 @@ struct RemedyTrial: ~Copyable {
     var start = 0
     while start < text.count, records < 2 || start < Self.sampleBytes {
       let line = text.from(start).upTo(text.from(start).index(of: .newline) ?? .max)
-      guard let needed = try self.remedy(forOneValue: line, mayBeCut: false) else {
+      guard let needed = try self.remedy(forOneValue: line, isLine: true) else {
         return records < 2 ? nil : (remedy, false)
       }
       remedy.formUnion(needed)

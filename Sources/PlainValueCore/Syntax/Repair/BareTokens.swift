@@ -99,19 +99,9 @@ enum BareTokens {
     }
 
     var isNonFinite: Bool { self == .nan || self == .infinity }
-
-    fileprivate var json: Bytes {
-      switch self {
-      case .true: "true"
-      case .false: "false"
-      case .null, .undefined: "null"
-      case .nan: "NaN"
-      case .infinity: "Infinity"
-      }
-    }
   }
 
-  /// Reads a word, perhaps after a sign. `undefined` is left for the caller to rewrite.
+  /// Reads a word that is not a boolean or null, perhaps after a sign. `undefined` is left for the caller to rewrite.
   @inline(never) static func literal(at start: Int, _ rewrite: inout Rewrite) throws(Fault) -> (
     Literal, end: Int
   ) {
@@ -135,10 +125,7 @@ enum BareTokens {
       }
       rewrite.hadNonFinite = true
       try rewrite.replace(
-        start, end, with: sign == ascii("-") && literal == .infinity ? "-Infinity" : literal.json)
-    } else if literal != .undefined, word != literal.json {
-      try rewrite.replace(start, end, with: literal.json)
-      try rewrite.note(.python, start, end)
+        start, end, with: literal == .nan ? "NaN" : sign == ascii("-") ? "-Infinity" : "Infinity")
     }
     return (literal, end)
   }

@@ -18,6 +18,13 @@ struct Rewrite: ~Copyable {
 
     @_transparent var isObject: Bool { closer == ascii("}") }
     @_transparent var isTuple: Bool { closer == ascii(")") }
+
+    /// Takes the span in the JSON of the key that was just read.
+    @_transparent mutating func enterMember(_ start: Int, _ end: Int) {
+      isInItem = true
+      keyStart = Int32(truncatingIfNeeded: start)
+      keyEnd = Int32(truncatingIfNeeded: end)
+    }
   }
 
   /// A point to go back to if the text turns out to be cut off.
@@ -104,7 +111,7 @@ struct Rewrite: ~Copyable {
     try json.append(text.slice(copied, copied + length))
   }
 
-  /// Rewrites a part of a token. The edit that ends the token has to be a `replace`.
+  /// Rewrites a part of a token. If that changes its length, the edit that ends it has to be a `replace`.
   @inline(never) mutating func patch(_ start: Int, _ end: Int, with replacement: Bytes) throws(Fault) {
     try copy(upTo: start)
     try json.append(replacement)
@@ -125,8 +132,8 @@ struct Rewrite: ~Copyable {
   /// Leaves a space for the span, so that the tokens on its two sides keep their own ends.
   mutating func blank(_ start: Int, _ end: Int) throws(Fault) { try replace(start, end, with: " ") }
 
-  /// Blanks a comma that was passed earlier, since the last `copy(upTo:)` or before it.
-  mutating func blank(jsonOffset: Int, before offset: Int) throws(Fault) {
+  /// Blanks a comma that lies before `offset`, whether it has been copied or not.
+  @_transparent mutating func blank(jsonOffset: Int, before offset: Int) throws(Fault) {
     try copy(upTo: offset)
     json[jsonOffset] = 0x20
   }

@@ -2,13 +2,9 @@
 enum Spaces {
   @_transparent static func skip(_ cursor: inout Cursor, _ rewrite: inout Rewrite) throws(Fault) {
     if cursor.byte == 0x20 { cursor.advance() }
-    // Every other space, and a comment, starts with a byte that is at most "/" when taken as signed.
-    guard Int8(bitPattern: cursor.byte) <= 0x2F, cursor.byte != .quote else { return }
-    if try cursor.skipBlank(Grammar()), Int8(bitPattern: cursor.byte) > 0x2F { return }
-    let byte = cursor.byte
-    if _slowPath(byte == ascii("/") || Int8(bitPattern: byte) < 0x20) {
-      cursor.move(to: try end(from: cursor.offset, &rewrite))
-    }
+    guard cursor.byte.mayStartSpace else { return }
+    if try cursor.skipBlank(Grammar()), !cursor.byte.mayStartSpace { return }
+    cursor.move(to: try end(from: cursor.offset, &rewrite))
   }
 
   @inline(never) static func end(from offset: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
@@ -29,7 +25,8 @@ enum Spaces {
     guard rewrite.syntax >= .relaxed else { return start }
     switch text[orZero: start + 1] {
     case ascii("/"):
-      for index in start + 2..<text.count {
+      // Only a control character or a byte past ASCII can start a line break.
+      for index in start + 2..<text.count where Int8(bitPattern: text[index]) < 0x20 {
         if text[index].isLineBreak { return index }
         if text[index] == 0xE2, rewrite.syntax >= .json5, lineBreakLength(text.from(index)) > 0 {
           return index
@@ -66,6 +63,11 @@ enum Spaces {
     if text[orZero: 0].isLineBreak { return 1 }
     return text.hasPrefix("\u{2028}") || text.hasPrefix("\u{2029}") ? 3 : 0
   }
+}
+
+extension UInt8 {
+  /// Whether this is a control character, a space, a slash, or a byte past ASCII.
+  @_transparent fileprivate var mayStartSpace: Bool { Int8(bitPattern: self) <= 0x20 || self == ascii("/") }
 }
 
 extension Cursor {

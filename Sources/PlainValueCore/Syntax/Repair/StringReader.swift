@@ -168,6 +168,7 @@ struct StringReader {
   /// Whether `rest`, which is all that is left of the text, is only the start of an escape.
   private func isUnfinishedEscape(_ rest: Bytes, _ syntax: Syntax) -> Bool {
     guard rest.count < 12 else { return false }
+    if rest.from(1).isCutCharacter { return true }
     var last = rest
     if rest.hasPrefix("\\u"), let unit = rest.from(2).hexadecimal(digits: 4), unit & 0xFC00 == 0xD800 {
       last = rest.from(6)

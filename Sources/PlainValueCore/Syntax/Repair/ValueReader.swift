@@ -19,11 +19,13 @@ struct ValueReader {
   private var comma = Comma()
   /// The innermost container's closing bracket, or 0 at the top.
   private var closer: UInt8 = 0
+  /// That container's frame. At the top it is never used.
+  private var frame: UnsafeMutablePointer<Rewrite.Frame>
 
   /// Returns the end of the value that starts at `start`.
   @inline(never) static func read(from start: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
     try Cursor.reading(rewrite.text) { (cursor) throws(Fault) in
-      var reader = ValueReader(cursor: cursor.advanced(start))
+      var reader = ValueReader(cursor: cursor.advanced(start), frame: rewrite.frames.base)
       try reader.read(&rewrite)
       return reader.cursor.offset
     }
@@ -68,6 +70,7 @@ struct ValueReader {
       try rewrite.replace(cursor.offset, cursor.offset + 1, with: "[")
     }
     try rewrite.frames.append(Rewrite.Frame(closer: closer))
+    frame = rewrite.frames.end - 1
     cursor.advance()
     comma = Comma(kind: .none, offset: cursor.offset, jsonOffset: rewrite.jsonOffset(of: cursor.offset))
   }
@@ -79,14 +82,15 @@ struct ValueReader {
       try rewrite.note(.trailingComma, comma.offset, comma.offset &+ 1)
     }
     if _slowPath(closer == ascii(")")) {
-      guard rewrite.frames.last.count != 1 || comma.kind == .given else {
+      guard frame.pointee.count != 1 || comma.kind == .given else {
         throw rewrite.refuse(.parentheses, .commaOrBracket, at: cursor.offset)
       }
       try rewrite.replace(cursor.offset, cursor.offset + 1, with: "]")
     }
     cursor.advance()
     rewrite.frames.count &-= 1
-    closer = rewrite.frames.isEmpty ? 0 : rewrite.frames.last.closer
+    frame -= 1
+    closer = rewrite.frames.isEmpty ? 0 : frame.pointee.closer
   }
 
   /// Goes to the next item's value, past its key if it has one. False if the container ends instead.
@@ -97,7 +101,7 @@ struct ValueReader {
     }
     if cursor.byte == closer { return false }
     guard closer == ascii("}") else {
-      rewrite.frames.last.isInItem = true
+      frame.pointee.isInItem = true
       return true
     }
     let keyStart = cursor.offset
@@ -112,8 +116,8 @@ struct ValueReader {
 
   /// Counts the item that ends at the cursor, and passes the space after it.
   @_transparent private mutating func endItem(_ item: Item, _ rewrite: inout Rewrite) throws(Fault) {
-    rewrite.frames.last.isInItem = false
-    if item != .dropped { rewrite.frames.last.count &+= 1 }
+    frame.pointee.isInItem = false
+    if item != .dropped { frame.pointee.count &+= 1 }
     if _slowPath(rewrite.leniency.truncation != .error), item != .dropped {
       cursor.move(to: try Self.keepItem(endingAt: cursor.offset, isNumber: item == .number, &rewrite))
     } else if cursor.byte != ascii(",") {
@@ -144,7 +148,7 @@ struct ValueReader {
       comma.kind = .supplied
     }
     // If every member so far was dropped, there is nothing for a comma to follow.
-    if _slowPath(rewrite.frames.last.count == 0) {
+    if _slowPath(frame.pointee.count == 0) {
       try rewrite.blank(jsonOffset: comma.jsonOffset, before: cursor.offset)
     }
   }
@@ -194,7 +198,7 @@ struct ValueReader {
     let byte = cursor.byte
     if byte == .quote || byte == ascii("'") {
       if try passPlainString(byte, &rewrite) {
-        Self.enterMember(from: jsonStart, to: cursor.offset, &rewrite)
+        frame.pointee.enterMember(jsonStart, jsonStart &+ (cursor.offset &- start))
         if byte != .quote { try rewrite.note(.singleQuote, start, cursor.offset) }
         return
       }
@@ -206,7 +210,7 @@ struct ValueReader {
       if length > 0, cursor.byte(after: length) == ascii(":") {
         try rewrite.quote(start, length: length, block)
         cursor.advance(length)
-        Self.enterMember(from: jsonStart, to: cursor.offset, &rewrite)
+        frame.pointee.enterMember(jsonStart, jsonStart &+ length &+ 2)
         return try rewrite.note(.unquotedKey, start, cursor.offset)
       }
     }
@@ -221,22 +225,14 @@ struct ValueReader {
     guard let opening = StringReader.Opening(cursor.rest, rewrite.syntax) else {
       let end = try BareTokens.key(at: start, &rewrite)
       // A key that is cut off may end in half an escape, and so cannot be a step of a path.
-      if end < rewrite.contentEnd { enterMember(from: jsonStart, to: end, &rewrite) }
+      if end < rewrite.contentEnd { rewrite.frames.last.enterMember(jsonStart, rewrite.jsonOffset(of: end)) }
       try rewrite.note(.unquotedKey, start, end)
       return end
     }
     let end = try StringReader.read(at: cursor, opening, isKey: true, &rewrite)
-    enterMember(from: jsonStart, to: end, &rewrite)
+    rewrite.frames.last.enterMember(jsonStart, rewrite.jsonOffset(of: end))
     try opening.note(start, end, in: &rewrite)
     return end
-  }
-
-  @_transparent private static func enterMember(from jsonStart: Int, to keyEnd: Int, _ rewrite: inout Rewrite)
-  {
-    let jsonEnd = rewrite.jsonOffset(of: keyEnd)
-    rewrite.frames.last.isInItem = true
-    rewrite.frames.last.keyStart = Int32(truncatingIfNeeded: jsonStart)
-    rewrite.frames.last.keyEnd = Int32(truncatingIfNeeded: jsonEnd)
   }
 
   @inline(never) private static func findColon(
@@ -281,10 +277,21 @@ struct ValueReader {
       if (try? cursor.skip(word: "false")) != nil { return .value }
     } else if byte == ascii("n") {
       if (try? cursor.skip(word: "null")) != nil { return .value }
+    } else if byte.isUppercase, rewrite.syntax == .repair, let json = Self.pythonLiteral(cursor.rest) {
+      cursor.advance(json.count)
+      try rewrite.patch(start, cursor.offset, with: json)
+      try rewrite.note(.python, start, cursor.offset)
+      return .value
     }
     let (item, end) = try Self.readUnusualScalar(at: cursor, comma, &rewrite)
     cursor.move(to: end)
     return item
+  }
+
+  /// The JSON for the `True`, `False` or `None` that `text` starts with, which has the same length.
+  @_transparent private static func pythonLiteral(_ text: Bytes) -> Bytes? {
+    text.hasPrefix("True")
+      ? "true" : text.hasPrefix("False") ? "false" : text.hasPrefix("None") ? "null" : nil
   }
 
   /// Passes a string of ASCII with no escape and no other quote in it, if that is what is here.
