@@ -1,4 +1,4 @@
-// The peers. Each parses a document and writes it again, compact.
+// The peers. Each parses a document and writes it again, compact unless its name says otherwise.
 
 #include <jansson.h>
 #include <simdjson.h>
@@ -15,6 +15,9 @@ namespace {
 
 // Numbers stay text, as ours do, and all memory comes from a pool that is kept between documents.
 struct Yyjson {
+  explicit Yyjson(yyjson_write_flag style) : layout(style) {}
+
+  yyjson_write_flag layout;
   std::shared_ptr<char[]> pool;
   size_t poolSize = 0;
 
@@ -27,7 +30,7 @@ struct Yyjson {
     yyjson_doc *tree =
         yyjson_read_opts(const_cast<char *>(document.data()), document.size(), flags, &allocator, nullptr);
     size_t length = 0;
-    const char *text = yyjson_write_opts(tree, 0, &allocator, &length, nullptr);
+    const char *text = yyjson_write_opts(tree, layout, &allocator, &length, nullptr);
     if (!text) throw std::runtime_error("yyjson failed");
     sink.take(text, length);
   }
@@ -55,7 +58,8 @@ void jansson(std::string_view document, Sink &sink) {
 }  // namespace
 
 Contender peerContender(const std::string &name) {
-  if (name == "yyjson") return Yyjson();
+  if (name == "yyjson") return Yyjson(YYJSON_WRITE_NOFLAG);
+  if (name == "yyjson-pretty") return Yyjson(YYJSON_WRITE_PRETTY_TWO_SPACES);
   if (name == "simdjson") return Simdjson();
   if (name == "jansson") return jansson;
   return nullptr;

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from . import files, growth, harness, memory, page, speed
+from . import files, growth, harness, javascript, jobs, memory, objects, page, speed, startup
 from .tables import Rows, markdown
 from .workloads import GENERATED, PUBLIC, Run, workload
 
@@ -27,12 +27,14 @@ def _swift(_: Run) -> Rows:
 # Each section's tables, by the name that marks them on the page.
 SECTIONS: dict[str, dict[str, Callable[[Run], Rows]]] = {
     "native": {"native": speed.native, "setup": speed.setup},
-    "python": {"python": speed.python},
+    "jobs": jobs.TABLES,
+    "python": {"python": speed.python, **objects.TABLES},
     "memory": {"memory": memory.memory},
     "streams": {"streams": files.streams},
-    "cli": {"cli": files.cli},
+    "cli": {"cli": files.cli, **startup.TABLES},
     "infer": {"infer": files.infer},
     "growth": {"growth": growth.growth, "refusals": growth.refusals},
+    "javascript": javascript.TABLES,
     "swift": {"swift": _swift},
 }
 

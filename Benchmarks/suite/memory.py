@@ -16,7 +16,7 @@ ANY_VALUE: Record = {
 }
 
 # Puts the whole document on the tape, which is the most that a schema costs.
-TAPE: Record = {"report": "all"}
+TAPE: Record = {"wrappers": "dynamodb"}
 
 
 def _bounded(run: Run) -> Iterator[tuple[Workload, float, int]]:

@@ -33,7 +33,7 @@ def _order(random: Random) -> Record:
     return required | {key: value for key, value in optional.items() if random.random() < 0.5}
 
 
-def rows(count: int) -> list[Record]:
+def rows(count: int, bad_every: int = BAD_EVERY) -> list[Record]:
     orders = many(_order, count)
     faults: tuple[Record, ...] = (
         {"Order_ID": "unknown"},
@@ -41,7 +41,7 @@ def rows(count: int) -> list[Record]:
         {"STATUS": "lost"},
         {"line_items": [{}]},
     )
-    for index, order in enumerate(orders[BAD_EVERY - 1 :: BAD_EVERY]):
+    for index, order in enumerate(orders[bad_every - 1 :: bad_every]):
         order.update(faults[index % len(faults)])
     return orders
 

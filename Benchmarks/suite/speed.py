@@ -14,11 +14,11 @@ from .checks import as_cleaned, meaning, require, values
 from .tables import Rows, at_least, speed, times
 from .workloads import GENERATED, PUBLIC, Run, Workload
 
-Cleaner = Callable[[bytes], bytes]
+Contender = Callable[[bytes], bytes]
 
 PEERS = ("yyjson", "simdjson", "jansson")
 # Over yyjson. On all other rows the target is to match it.
-TARGETS = {**dict.fromkeys((*PUBLIC, "8KB", "200B"), 1.5), "orders": 0.8}
+TARGETS = {**dict.fromkeys((*PUBLIC, "8KB", "200B"), 1.5), "orders": 0.8, "distinct-keys": 0.9}
 
 
 def _check_ours(work: Workload, output: list[bytes]) -> None:
@@ -30,18 +30,18 @@ def _check_ours(work: Workload, output: list[bytes]) -> None:
     require(as_cleaned(output) == meaning(documents), f"plainvalue cleans {work.name}")
 
 
-def _race_natively(work: Workload, ours: str, peers: tuple[str, ...]) -> list[float]:
+def _race_natively(work: Workload, ours: str, peers: tuple[str, ...], run: Run) -> list[float]:
     _check_ours(work, harness.output(work.job(ours)))
     expected = values(work.documents())
     for peer in peers:
         require(values(harness.output(work.job(peer))) == expected, f"{peer} rewrites {work.name}")
-    return harness.race([work.job(contender) for contender in (ours, *peers)])
+    return harness.race([work.job(contender) for contender in (ours, *peers)], run.seconds)
 
 
 def native(run: Run) -> Rows:
     yield ["input", "plainvalue", "yyjson", "over yyjson", "target", "over simdjson", "over jansson"]
     for work in run.workloads(*PUBLIC, *GENERATED):
-        ours, yyjson, *others = _race_natively(work, "plainvalue", PEERS)
+        ours, yyjson, *others = _race_natively(work, "plainvalue", PEERS, run)
         run.ratios[work.name] = yyjson / ours
         yield [
             work.name,
@@ -64,12 +64,12 @@ def native(run: Run) -> Rows:
 def setup(run: Run) -> Rows:
     yield ["input", "plainvalue", "jansson", "over jansson", "target"]
     for work in run.workloads("200B"):
-        ours, jansson = _race_natively(work, "fresh", ("jansson",))
+        ours, jansson = _race_natively(work, "fresh", ("jansson",), run)
         each = [f"{seconds / len(work.documents()) * 1e6:.2f} µs" for seconds in (ours, jansson)]
         yield ["200B, a new handle for each", *each, *at_least(jansson / ours, 1)]
 
 
-def _race(cleaners: list[Cleaner], documents: list[bytes], seconds: float = 0.8) -> list[float]:
+def _race(cleaners: list[Contender], documents: list[bytes], seconds: float = 0.8) -> list[float]:
     """As the native harness does it: in turns, of which the first run warms the caches."""
     best = [float("inf")] * len(cleaners)
     end = process_time() + seconds
@@ -92,8 +92,10 @@ def python(run: Run) -> Rows:
     for work in run.workloads(*PUBLIC, "messy", "8KB", "200B", "orders"):
         documents = work.documents()
         normalizer = plainvalue.Normalizer(work.rules)
-        clean: Cleaner = normalizer.normalize
-        peers: dict[str, tuple[Cleaner, float]] = {"orjson": (_with_orjson, 1 if work.name == "200B" else 4)}
+        clean: Contender = normalizer.normalize
+        peers: dict[str, tuple[Contender, float]] = {
+            "orjson": (_with_orjson, 1 if work.name == "200B" else 4)
+        }
         if work.name == "orders":
             clean = _with_report(normalizer)
             peers = {"msgspec": (orders.with_msgspec(), 3), "pydantic": (orders.with_pydantic(), 15)}
@@ -107,5 +109,5 @@ def python(run: Run) -> Rows:
             yield [work.name, name, *speeds, *at_least(other / ours, goal)]
 
 
-def _with_report(normalizer: plainvalue.Normalizer) -> Cleaner:
+def _with_report(normalizer: plainvalue.Normalizer) -> Contender:
     return lambda data: normalizer.run(data).json

@@ -73,6 +73,8 @@ class Run:
 
     wanted: list[str]
     ratios: dict[str, float] = field(default_factory=dict)
+    # The CPU time for one race.
+    seconds: float = float(os.environ.get("PLAINVALUE_RACE_SECONDS", "3"))
 
     def wants(self, name: str) -> bool:
         return not self.wanted or any(part in name for part in self.wanted)
