@@ -93,32 +93,40 @@ private struct PatternGenerator {
       (#"\-\_\@\ \/\–"#, "-_@ /–", "-_@ /–"), ("[]", "a", nil), ("[^]", "\n", "\n"),
       (#"[\w-]+"#, "a-b", "a-b"),
       ("[--0]+", "-./0", "-./0"), ("[α-γβ-εa]+", "ζαεa", "αεa"), (#"[^\W\d]+"#, "1a_é", "a_"),
+      (#"(?<=\$)\d+"#, "1 $22", "22"), (#"\d+(?!\d|%)"#, "10% 22", "22"), (#"(?=(\d+))\w"#, "a12", "12"),
+      (#"(?<=(\d+)(\d+))$"#, "1053", "1"), ("(?!(a))b", "ab", "b"), ("^(?:(?=a).)+$", "ab", nil),
+      ("(?=a)*b", "b", "b"), ("(?<=(?=(ab))a)b", "ab", "ab"),
+      // Annex B.
+      ("a{,2}]}{", "a{,2}]}{", "a{,2}]}{"), (#"[\w-.]+"#, "a-.,", "a-."),
+      (#"\101\8\x4\u1\y"#, "A8x4u1y", "A8x4u1y"),
+      (#"\c1[\c1]"#, "\\c1\u{11}", "\\c1\u{11}"), (#"(a)\2\k"#, "a\u{2}k", "a"),
       (#"\p{gc=Lu}\p{General_Category=Letter}\P{LC}\p{digit}"#, "Éé用٣", "Éé用٣"),
     ] as [(String, String, String?)])
   func searchesFollowECMA262(_ pattern: String, _ text: String, _ expected: String?) throws {
     #expect(try extracts(pattern, from: [text]) == [expected])
   }
 
-  @Test(arguments: [62, 63, 64, 2048, 65535])
+  @Test(arguments: [64, 2046, 2047, 2048, 2049, 65535])
   func countsAreExactAtEverySize(_ count: Int) throws {
     let texts = [0, 1, count, count + 1].map { String(repeating: "é", count: $0) }
     #expect(try extracts("^.{1,\(count)}$", from: texts).map { $0 != nil } == [false, true, true, false])
   }
 
-  @Test(arguments: ["^(a+)+$", "(a|aa)*b", "(a*)*(a*)*b", "(?:a?){30}a{30}b"])
+  @Test(arguments: ["^(a+)+$", "(a|aa)*b", "(a*)*(a*)*b", "(?:a?){30}a{30}b", "(?=(a+)+$)", "(?<=b(a+)+)"])
   func patternsThatStallBacktrackingFinish(_ pattern: String) throws {
     #expect(try extracts(pattern, from: [String(repeating: "a", count: 3000) + "!"]) == [nil])
   }
 
   @Test(arguments: [
-    ("(?=a)", "lookahead"), ("(?!a)", "lookahead"), ("(?<=a)", "lookbehind"), ("(?<!a)", "lookbehind"),
+    (String(repeating: "(?=a)", count: 201), "lookarounds"), ("(?<=a)*", "nothing to repeat"),
+    (#"\1(a)"#, "backreferences"), ("{1}", "nothing to repeat"),
     (#"(a)\1"#, "backreferences"), (#"(?<a>.)\k<a>"#, "backreferences"), ("(?i)a", "flags"),
     ("(?<1>a)", "name"),
     (#"\p{Script=Greek}"#, "scripts"), (#"\p{}"#, "general category"), (#"\pL"#, "needs a name"),
     ("(a", "never closed"), ("a)", "closes no group"), ("[a", "never closed"), ("[a-", "never closed"),
-    ("a]", "backslash"), ("a\\", "backslash"), (#"\A"#, "letter"), (#"[\w-.]"#, "hyphen"), ("[b-a]", "order"),
-    ("a{2,1}", "order"), ("a{,2}", "count"), ("*a", "nothing to repeat"), ("a**", "nothing to repeat"),
-    ("^*", "nothing to repeat"), (#"\01"#, "octal"), (#"\c1"#, "letter"), (#"\x4"#, "two hex"),
+    ("a\\", "backslash"), (#"\A"#, "write ^"), ("[b-a]", "order"),
+    ("a{2,1}", "order"), ("*a", "nothing to repeat"), ("a**", "nothing to repeat"),
+    ("^*", "nothing to repeat"),
     (#"\u{110000}"#, "code point"), ("(a{1000}){1000}", "too large"),
     ("a{0,99999999999999999999}", "too large"),
     ("(?:a{99999}){0}(?:a{99999}){0}", "too large"), (String(repeating: "(", count: 201), "nested"),

@@ -1,4 +1,5 @@
 /// Reads the small pieces of a pattern: escapes, classes, counts and the openings of groups.
+/// What the `u` flag gives no meaning is read as ECMA-262's Annex B has it.
 struct PatternReader: ~Copyable {
   /// One code point, or a named class of them.
   enum Item {
@@ -13,7 +14,17 @@ struct PatternReader: ~Copyable {
     var isLazy = false
   }
 
+  enum GroupKind: BitwiseCopyable {
+    case plain, capturing
+    case lookaround(isBehind: Bool, isNegated: Bool)
+  }
+
   private var rest: Bytes
+  /// `\2` and `\k` are backreferences only if there is such a group, which may come later.
+  private var capturingGroups = 0
+  private var leastNumberedEscape = Int.max
+  private var hasNamedGroup = false
+  private var hasNameEscape = false
   private(set) var refusal: StaticString?
 
   init(_ pattern: Bytes) { rest = pattern }
@@ -57,25 +68,37 @@ struct PatternReader: ~Copyable {
   }
 
   private mutating func takeHex(digits: Int) -> UInt32? {
-    guard let number = takeNumber(radix: 16, digits: digits), number.digits == digits else { return nil }
-    return UInt32(number.value)
+    guard rest.count >= digits, rest.upTo(digits).holdsOnlyHexDigits else { return nil }
+    return takeNumber(radix: 16, digits: digits).map { UInt32($0.value) }
   }
 
   // MARK: Groups and repeats
 
-  /// Reads what follows a `(`, and says whether the group captures.
-  mutating func groupOpening() throws(Fault) -> Bool {
-    guard take("?") else { return true }
-    if take(":") { return false }
-    if take("=") || take("!") { throw refuse("lookahead is not supported") }
-    if take("<=") || take("<!") { throw refuse("lookbehind is not supported") }
-    guard take("<") else {
-      throw refuse("a group starts with (, (?: or (?<name>; flags and other kinds are not supported")
+  /// Reads what follows a `(`.
+  mutating func groupOpening() throws(Fault) -> GroupKind {
+    if take("?:") { return .plain }
+    if take("?=") { return .lookaround(isBehind: false, isNegated: false) }
+    if take("?!") { return .lookaround(isBehind: false, isNegated: true) }
+    if take("?<=") { return .lookaround(isBehind: true, isNegated: false) }
+    if take("?<!") { return .lookaround(isBehind: true, isNegated: true) }
+    if take("?<") {
+      guard let name = take(through: ">"), Self.isName(name) else {
+        throw refuse("a group's name is not valid")
+      }
+      hasNamedGroup = true
+    } else if take("?") {
+      throw refuse(
+        "a group starts with (, (?:, (?<name>, (?=, (?!, (?<= or (?<!; flags and other kinds are not supported"
+      )
     }
-    guard let name = take(through: ">"), Self.isName(name) else {
-      throw refuse("a group's name is not valid")
-    }
-    return true
+    capturingGroups += 1
+    return .capturing
+  }
+
+  /// For the end of the pattern, when all groups are known.
+  mutating func refuseBackreferences() throws(Fault) {
+    guard leastNumberedEscape <= capturingGroups || (hasNameEscape && hasNamedGroup) else { return }
+    throw refuse("backreferences are not supported")
   }
 
   private static func isName(_ name: Bytes) -> Bool {
@@ -94,6 +117,7 @@ struct PatternReader: ~Copyable {
   }
 
   mutating func quantifier() throws(Fault) -> Repeat? {
+    let start = rest
     var result = Repeat(least: 0)
     if take("+") {
       result.least = 1
@@ -103,7 +127,9 @@ struct PatternReader: ~Copyable {
       let least = takeNumber(radix: 10)?.value
       result.most = take(",") ? takeNumber(radix: 10)?.value : least
       guard let least, take("}") else {
-        throw refuse("a count is {n}, {n,} or {n,m}; write \\{ for the brace itself")
+        // A brace that starts no count stands for itself.
+        rest = start
+        return nil
       }
       guard least <= result.most ?? least else { throw refuse("the numbers in {n,m} are out of order") }
       result.least = least
@@ -119,28 +145,32 @@ struct PatternReader: ~Copyable {
   /// Reads from after the `[` or `[^` through the `]`.
   mutating func classItems(into builder: inout ScalarSetBuilder) throws(Fault) {
     while !take("]") {
-      let first = try item()
-      if !rest.hasPrefix("-]"), take("-") {
-        guard case .scalar(let low) = first, case .scalar(let high) = try item() else {
-          throw refuse("a range cannot start or end at a class such as \\w; write \\- for the hyphen itself")
-        }
-        guard low <= high else { throw refuse("a range in [ ] is out of order") }
-        try builder.add(low, through: high)
+      let first = try item(isInClass: true)
+      guard !rest.hasPrefix("-]"), take("-") else {
+        try builder.add(first)
         continue
       }
-      switch first {
-      case .scalar(let scalar): try builder.add(scalar, through: scalar)
-      case .named(let named, let negated): try builder.add(named, negated: negated)
+      let last = try item(isInClass: true)
+      if case .scalar(let low) = first, case .scalar(let high) = last {
+        guard low <= high else { throw refuse("a range in [ ] is out of order") }
+        try builder.add(low, through: high)
+      } else {
+        // Beside a class such as `\w`, a hyphen stands for itself.
+        try builder.add(first)
+        try builder.add(.scalar(UInt32(ascii("-"))))
+        try builder.add(last)
       }
     }
   }
 
-  /// Outside a class the caller has ruled out the end of the pattern, and `\b`.
-  mutating func item() throws(Fault) -> Item {
+  /// Outside a class the caller has ruled out the end of the pattern, `\b` and `\B`.
+  mutating func item(isInClass: Bool) throws(Fault) -> Item {
     guard take("\\") else {
       guard let scalar = takeScalar() else { throw refuse("a [ is never closed") }
       return .scalar(scalar)
     }
+    if rest[orZero: 0].isDigit { return .scalar(numberedEscape(isInClass: isInClass)) }
+    let afterBackslash = rest
     let letter = rest[orZero: 0]
     guard let escaped = takeScalar() else { throw refuse("the pattern ends in a backslash") }
     switch Unicode.Scalar(letter) {
@@ -154,34 +184,39 @@ struct PatternReader: ~Copyable {
     case "v": return .scalar(11)
     case "f": return .scalar(12)
     case "r": return .scalar(13)
-    case "0":
-      if rest[orZero: 0].isDigit { throw refuse("octal escapes are not supported; write \\xHH") }
-      return .scalar(0)
     case "c":
-      guard rest[orZero: 0].isLetter, let control = takeScalar() else {
-        throw refuse("\\c needs a letter after it")
-      }
-      return .scalar(control % 32)
-    case "x":
-      guard let scalar = takeHex(digits: 2) else { throw refuse("\\x needs two hex digits") }
-      return .scalar(scalar)
-    case "u":
-      guard let scalar = unicodeEscape() else {
-        throw refuse("\\u needs four hex digits, or a code point in { }")
-      }
-      return .scalar(scalar)
-    default:
-      if letter.isDigit || letter == ascii("k") { throw refuse("backreferences are not supported") }
-      if GeneralCategory(of: escaped).isLetter {
-        throw refuse("a backslash and this letter mean nothing in ECMA-262")
-      }
-      return .scalar(escaped)
+      let control = rest[orZero: 0]
+      let namesControl = isInClass ? control.isWordCharacter : control.isLetter
+      rest = namesControl ? rest.from(1) : afterBackslash
+      return .scalar(UInt32(namesControl ? control % 32 : ascii("\\")))
+    case "x": return .scalar(takeHex(digits: 2) ?? escaped)
+    case "u": return .scalar(try unicodeEscape() ?? escaped)
+    case "k": hasNameEscape = true
+    case "A", "Z", "z":
+      // Annex B reads these as letters, but whoever wrote one meant the anchor of another dialect.
+      if !isInClass { throw refuse("\\A, \\Z and \\z are no anchors in ECMA-262; write ^ or $") }
+    default: break
     }
+    return .scalar(escaped)
   }
 
-  private mutating func unicodeEscape() -> UInt32? {
+  /// Reads digits after a backslash as if they were no backreference: in octal, up to 0o377.
+  private mutating func numberedEscape(isInClass: Bool) -> UInt32 {
+    let digits = rest
+    if !isInClass, digits[0] != ascii("0"), let number = takeNumber(radix: 10) {
+      leastNumberedEscape = min(leastNumberedEscape, number.value)
+      rest = digits
+    }
+    if let octal = takeNumber(radix: 8, digits: digits[0] < ascii("4") ? 3 : 2) { return UInt32(octal.value) }
+    rest = digits.from(1)
+    return UInt32(digits[0])
+  }
+
+  private mutating func unicodeEscape() throws(Fault) -> UInt32? {
     if take("{") {
-      guard let value = takeNumber(radix: 16)?.value, value <= 0x10FFFF, take("}") else { return nil }
+      guard let value = takeNumber(radix: 16)?.value, value <= 0x10FFFF, take("}") else {
+        throw refuse("\\u{ } needs a code point in hex")
+      }
       return UInt32(value)
     }
     guard let unit = takeHex(digits: 4) else { return nil }
@@ -204,5 +239,14 @@ struct PatternReader: ~Copyable {
       )
     }
     return categories
+  }
+}
+
+extension ScalarSetBuilder {
+  fileprivate mutating func add(_ item: PatternReader.Item) throws(Fault) {
+    switch item {
+    case .scalar(let scalar): try add(scalar, through: scalar)
+    case .named(let named, let negated): try add(named, negated: negated)
+    }
   }
 }

@@ -1,5 +1,5 @@
-// pattern ─▶ RegexCompiler ─▶ instructions ─┬─▶ RegexScratch   any program; finds where it matches
-//                                           └─▶ BitAutomaton   small programs; finds whether
+// pattern ─▶ RegexCompiler ─▶ RegexProgram ─┬─▶ Automaton      a table that tells whether it matches
+//                                           └─▶ RegexScratch   tells where, and whatever the table cannot
 
 enum RegexCompilation {
   case compiled(Regex)
@@ -7,89 +7,96 @@ enum RegexCompilation {
   case refused(StaticString)
 }
 
-/// An ECMA-262 pattern with the `u` flag. It never changes, so threads may share it.
-/// A search takes at most `size` steps, twice over, for each code point of the text.
+/// An ECMA-262 pattern over code points. It never changes, so threads may share it.
+/// A search takes a few steps for each instruction and each code point of the text, at most.
 struct Regex: BitwiseCopyable {
   /// Counted repeats are written out, so this also bounds them.
   static var maximumSize: Int { 150_000 }
   static var maximumDepth: Int { 200 }
+  /// Each costs a bit for each byte of the text.
+  static var maximumLookarounds: Int { 200 }
 
-  let instructions: Table<RegexInstruction>
-  let sets: Table<ScalarSet>
-  /// Whether a match can start only where the text does.
-  private(set) var isAnchored = false
-  private var automaton: UnsafeMutablePointer<BitAutomaton>?
-
-  var size: Int { instructions.count }
-
-  static func compile(_ pattern: Bytes, in arena: inout Arena) throws(Fault) -> RegexCompilation {
-    var compiler = RegexCompiler(pattern)
-    do {
-      try compiler.run(in: &arena)
-    } catch {
-      guard let reason = compiler.reader.refusal else { throw error }
-      return .refused(reason)
-    }
-    var regex = Regex(
-      instructions: try arena.copy(compiler.code.all), sets: try arena.copy(compiler.sets.all))
-    var scratch = RegexScratch()
-    regex.isAnchored = try !regex.startsPastTheStart(scratch: &scratch)
-    if let automaton = try BitAutomaton(regex, scratch: &scratch, in: &arena) {
-      regex.automaton = try arena.store(automaton)
-    }
-    return .compiled(regex)
+  /// The pattern matches exactly if every automaton gives its wanted verdict.
+  struct Condition: BitwiseCopyable {
+    let automaton: Automaton
+    let wanted: Automaton.Verdict
   }
 
-  private init(instructions: Table<RegexInstruction>, sets: Table<ScalarSet>) {
-    self.instructions = instructions
-    self.sets = sets
+  struct Parts: BitwiseCopyable {
+    var program: RegexProgram
+    /// Each comes after those that stand in it.
+    var lookarounds = Table<Lookaround>.empty
+    var conditions = Table<Condition>.empty
   }
 
-  private func startsPastTheStart(scratch: inout RegexScratch) throws(Fault) -> Bool {
-    if try !scratch.stops(from: 0, in: self, at: TextPlace(isEnd: true)).isEmpty { return true }
-    return try !scratch.stops(from: 0, in: self, at: TextPlace(isEnd: true, isWordEdge: true)).isEmpty
+  private let parts: UnsafePointer<Parts>
+
+  /// How many instructions it has.
+  var size: Int {
+    parts.pointee.lookarounds.reduce(parts.pointee.program.instructions.count) {
+      $0 + $1.survey.instructions.count
+    }
   }
 
   /// Whether the pattern matches anywhere in the text.
-  func matches(_ text: Bytes, scratch: inout RegexScratch) throws(Fault) -> Bool {
-    if let automaton { return automaton.pointee.matches(text, of: self) }
-    return try scratch.search(text, for: self, anyMatchWillDo: true) != nil
+  @inline(never) func matches(_ text: Bytes, scratch: inout RegexScratch) throws(Fault) -> Bool {
+    for condition in parts.pointee.conditions {
+      let verdict = condition.automaton.verdict(on: text)
+      if _slowPath(verdict == .unknown) { return try scratch.finds(parts.pointee, in: text) }
+      if verdict != condition.wanted { return false }
+    }
+    return true
   }
 
   /// The first group of the leftmost match if it took part, else the match, as a slice of `text`.
   func extract(from text: Bytes, scratch: inout RegexScratch) throws(Fault) -> Bytes? {
-    try scratch.search(text, for: self, anyMatchWillDo: false)
+    try scratch.extract(parts.pointee, from: text)
   }
 
-  @inline(__always) func accepts(_ scalar: UInt32, at index: Int) -> Bool {
-    let instruction = instructions[index]
-    if instruction.operation == .set { return sets[Int(instruction.operand)].contains(scalar) }
-    return instruction.operation == .scalar && UInt32(truncatingIfNeeded: instruction.operand) == scalar
-  }
-}
-
-/// Jumps are relative, so that a run of instructions can be copied or moved as it is.
-struct RegexInstruction: BitwiseCopyable {
-  enum Operation: UInt8, BitwiseCopyable {
-    /// The stops, where a thread waits for the next code point. The operand is one, or a set's index.
-    case scalar, set, match
-    case jump
-    /// Go both on and to the operand; the name says which has priority.
-    case forkPreferringNext, forkPreferringJump
-    case textStart, textEnd, wordEdge, notWordEdge
-    /// Only the first group is tracked. Each round of a repeat around it forgets it.
-    case openGroup, closeGroup, forgetGroup
-    /// Around an optional round of a repeat, which fails if it takes no text.
-    case beginRound, endRound
-  }
-
-  let operation: Operation
-  let operand: Int32
-
-  init(_ operation: Operation, _ operand: Int = 0) {
-    self.operation = operation
-    self.operand = Int32(truncatingIfNeeded: operand)
+  static func compile(_ pattern: Bytes, in arena: inout Arena) throws(Fault) -> RegexCompilation {
+    var compiler = RegexCompiler(pattern, reversesLookarounds: false)
+    var parts: Parts
+    do {
+      parts = Parts(program: try compiler.run(in: &arena))
+    } catch {
+      guard let reason = compiler.reader.refusal else { throw error }
+      return .refused(reason)
+    }
+    if !compiler.lookarounds.isEmpty {
+      var reversed = RegexCompiler(pattern, reversesLookarounds: true)
+      _ = try reversed.run(in: &arena)
+      var pairs = Buffer<Lookaround>()
+      for index in compiler.lookarounds.indices {
+        try pairs.append(Lookaround(survey: reversed.lookarounds[index], probe: compiler.lookarounds[index]))
+      }
+      parts.lookarounds = try arena.copy(pairs.all)
+    }
+    var scratch = RegexScratch()
+    parts.program.isAnchored = try !scratch.startsPastTheStart(parts.program)
+    parts.conditions = try conditions(of: parts, scratch: &scratch, in: &arena)
+    return .compiled(Regex(parts: try arena.store(parts)))
   }
 
-  var isStop: Bool { operation.rawValue <= Operation.match.rawValue }
+  /// `^(?=a)(?!b)c` asks three things of the start of the text, and each can have a table of its own.
+  private static func conditions(of parts: Parts, scratch: inout RegexScratch, in arena: inout Arena)
+    throws(Fault) -> Table<Condition>
+  {
+    var conditions = Buffer<Condition>()
+    var rest = parts.program
+    if rest.instructions[0].operation == .textStart {
+      rest.entry = 1
+      while case let next = rest.instructions[rest.entry],
+        next.operation == .lookaround || next.operation == .negatedLookaround,
+        case let probe = parts.lookarounds[Int(next.operand)].probe, !probe.isBackward
+      {
+        let automaton = try Automaton(probe, scratch: &scratch, in: &arena)
+        let wanted: Automaton.Verdict = next.operation == .lookaround ? .match : .noMatch
+        try conditions.append(Condition(automaton: automaton, wanted: wanted))
+        rest.entry += 1
+      }
+    }
+    let automaton = try Automaton(rest, scratch: &scratch, in: &arena)
+    try conditions.append(Condition(automaton: automaton, wanted: .match))
+    return try arena.copy(conditions.all)
+  }
 }

@@ -4,16 +4,22 @@
 
 /// Turns a pattern into instructions in one pass. An atom's code is always the last written, so a
 /// quantifier takes it back and writes it again in its own shape.
+///
+/// Code that takes the text from right to left has the terms of each branch in the opposite order. Each
+/// term is turned round as it ends, and then the whole branch, which puts each term the right way again.
 struct RegexCompiler: ~Copyable {
   /// The code from `start` to the end of what is written.
   private struct Atom {
     var start: Int
     var canBeEmpty: Bool
     var holdsFirstGroup = false
+    var canRepeat = true
   }
 
   struct Group: BitwiseCopyable {
     var start: Int
+    var kind = PatternReader.GroupKind.plain
+    var isBackward = false
     var isFirst = false
     var holdsFirst = false
     var branchStart: Int
@@ -24,18 +30,26 @@ struct RegexCompiler: ~Copyable {
   }
 
   var reader: PatternReader
-  private(set) var code = Buffer<RegexInstruction>()
-  private(set) var sets = Buffer<ScalarSet>()
+  /// The body of each lookaround, in the order in which they close.
+  private(set) var lookarounds = Buffer<RegexProgram>()
+  /// Whether those are compiled to run against the direction of looking.
+  private let reversesLookarounds: Bool
+  private var code = Buffer<RegexInstruction>()
+  private var sets = Buffer<ScalarSet>()
   private var groups = Buffer<Group>()
   private var builder = ScalarSetBuilder()
   private var body = Buffer<RegexInstruction>()
   private var hasFirstGroup = false
-  /// What `{0}` threw away still counts against the limit, which thereby bounds the work too.
+  /// What `{0}` threw away and what went into lookarounds still counts against the limit, which thereby
+  /// bounds the work too.
   private var discarded = 0
 
-  init(_ pattern: Bytes) { reader = PatternReader(pattern) }
+  init(_ pattern: Bytes, reversesLookarounds: Bool) {
+    reader = PatternReader(pattern)
+    self.reversesLookarounds = reversesLookarounds
+  }
 
-  mutating func run(in arena: inout Arena) throws(Fault) {
+  mutating func run(in arena: inout Arena) throws(Fault) -> RegexProgram {
     try groups.append(Group(start: 0, branchStart: 0))
     while !reader.isAtEnd {
       if reader.take("|") {
@@ -46,17 +60,27 @@ struct RegexCompiler: ~Copyable {
         try emit(assertion)
       } else {
         var atom = try takeAtom(in: &arena)
-        if let quantifier = try reader.quantifier() {
+        if atom.canRepeat, let quantifier = try reader.quantifier() {
           try apply(quantifier, to: atom)
           if quantifier.least == 0 { atom.canBeEmpty = true }
         }
+        turnRoundIfBackward(from: atom.start)
         if !atom.canBeEmpty { groups.last.branchCanBeEmpty = false }
         if atom.holdsFirstGroup { groups.last.holdsFirst = true }
       }
     }
     guard groups.count == 1 else { throw reader.refuse("a ( is never closed") }
-    _ = try closeGroup()
+    try reader.refuseBackreferences()
+    _ = try closeGroup(in: &arena)
     try emit(.match)
+    let allSets = try arena.copy(sets.all)
+    for index in lookarounds.indices { lookarounds[index].sets = allSets }
+    return RegexProgram(instructions: try arena.copy(code.all), sets: allSets)
+  }
+
+  private func turnRoundIfBackward(from start: Int) {
+    var run = code.slice(from: start)
+    if groups.last.isBackward { run.reverse() }
   }
 
   private mutating func emit(_ operation: RegexInstruction.Operation, _ operand: Int = 0) throws(Fault) {
@@ -76,10 +100,9 @@ struct RegexCompiler: ~Copyable {
   private mutating func takeAtom(in arena: inout Arena) throws(Fault) -> Atom {
     if reader.take(")") {
       guard groups.count > 1 else { throw reader.refuse("a ) closes no group") }
-      return try closeGroup()
+      return try closeGroup(in: &arena)
     }
     if try reader.quantifier() != nil { throw reader.refuse("a quantifier has nothing to repeat") }
-    if reader.take("]") || reader.take("}") { throw reader.refuse("a ] or } by itself needs a backslash") }
     let atom = Atom(start: code.count, canBeEmpty: false)
     var isNegated = false
     if reader.take("[") {
@@ -88,7 +111,7 @@ struct RegexCompiler: ~Copyable {
     } else if reader.take(".") {
       try builder.add(.lineEnds, negated: true)
     } else {
-      switch try reader.item() {
+      switch try reader.item(isInClass: false) {
       case .named(let named, let negated): try builder.add(named, negated: negated)
       case .scalar(let scalar):
         try emit(.scalar, Int(scalar))
@@ -106,17 +129,22 @@ struct RegexCompiler: ~Copyable {
     guard groups.count <= Regex.maximumDepth else {
       throw reader.refuse("groups are nested more than 200 deep")
     }
-    let start = code.count
-    let isFirst = try reader.groupOpening() && !hasFirstGroup
-    if isFirst {
+    var group = Group(start: code.count, kind: try reader.groupOpening(), branchStart: code.count)
+    group.isBackward = groups.last.isBackward
+    if case .lookaround(let isBehind, _) = group.kind { group.isBackward = isBehind != reversesLookarounds }
+    if case .capturing = group.kind, !hasFirstGroup {
       hasFirstGroup = true
       try emit(.openGroup)
+      group.isFirst = true
+      group.holdsFirst = true
+      group.branchStart = code.count
     }
-    try groups.append(Group(start: start, isFirst: isFirst, holdsFirst: isFirst, branchStart: code.count))
+    try groups.append(group)
   }
 
   private mutating func startBranch() throws(Fault) {
     var group = groups.last
+    turnRoundIfBackward(from: group.branchStart)
     try takeBody(from: group.branchStart)
     try emit(.forkPreferringNext, body.count + 2)
     try emitBody()
@@ -128,8 +156,9 @@ struct RegexCompiler: ~Copyable {
     groups.last = group
   }
 
-  private mutating func closeGroup() throws(Fault) -> Atom {
+  private mutating func closeGroup(in arena: inout Arena) throws(Fault) -> Atom {
     let group = groups.last
+    turnRoundIfBackward(from: group.branchStart)
     groups.count -= 1
     var exit = group.latestExit
     while exit >= 0 {
@@ -138,8 +167,30 @@ struct RegexCompiler: ~Copyable {
       exit = earlier
     }
     if group.isFirst { try emit(.closeGroup) }
+    if case .lookaround(let isBehind, let isNegated) = group.kind {
+      try setAside(lookaround: group, isNegated: isNegated, in: &arena)
+      return Atom(
+        start: group.start, canBeEmpty: true, holdsFirstGroup: group.holdsFirst, canRepeat: !isBehind)
+    }
     let canBeEmpty = group.branchCanBeEmpty || group.earlierBranchCanBeEmpty
     return Atom(start: group.start, canBeEmpty: canBeEmpty, holdsFirstGroup: group.holdsFirst)
+  }
+
+  /// Makes the group's code a program of its own, and leaves a question about it in its place.
+  private mutating func setAside(lookaround group: Group, isNegated: Bool, in arena: inout Arena)
+    throws(Fault)
+  {
+    let index = lookarounds.count
+    guard index < Regex.maximumLookarounds else { throw reader.refuse("there are more than 200 lookarounds") }
+    try emit(.match)
+    let program = RegexProgram(
+      instructions: try arena.copy(code.slice(from: group.start)), isBackward: group.isBackward,
+      isAnchored: !reversesLookarounds)
+    try lookarounds.append(program)
+    discarded += program.instructions.count
+    code.count = group.start
+    try emit(isNegated ? .negatedLookaround : .lookaround, index)
+    if group.holdsFirst, !isNegated { try emit(.deferGroup, index) }
   }
 
   // MARK: Repeats

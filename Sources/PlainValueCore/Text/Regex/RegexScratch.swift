@@ -13,8 +13,10 @@ struct RegexThread: BitwiseCopyable {
   fileprivate var owesText = false
   fileprivate var matchStart = 0
   fileprivate var groupStart = 0
-  /// Negative while the group has not taken part.
+  /// Negative while the group has not taken part. Before `groupStart` if it was taken from right to left.
   fileprivate var groupEnd = -1
+  /// The lookaround, passed at `groupStart`, in which the group is still to be found. Else negative.
+  fileprivate var groupHolder: Int32 = -1
 }
 
 /// Runs all threads of a search in step (Pike's method), in the order in which backtracking would
@@ -27,6 +29,13 @@ struct RegexScratch: ~Copyable {
   /// The last step in which each state was reached. A state is an instruction and `owesText`.
   private var visits = Buffer<UInt64>()
   private var step: UInt64 = 0
+  /// For each lookaround in turn, a bit for each offset in the text: whether its body matches there.
+  private var marks = Buffer<UInt8>()
+  /// The bytes of marks that one lookaround has. It is 0 when there is no text, and then all of them pass.
+  private var marksPerLookaround = 0
+  /// These two tell of the latest call of `stops`.
+  private(set) var hasMetLookaround = false
+  private(set) var stepsTaken = 0
 
   init() {}
 
@@ -36,54 +45,108 @@ struct RegexScratch: ~Copyable {
     next.removeAll(keepingAtMost: limit)
     forks.removeAll(keepingAtMost: limit)
     visits.removeAll(keepingAtMost: limit)
+    marks.removeAll(keepingAtMost: limit)
+  }
+
+  private enum Goal {
+    case anyMatch, bestMatch
+    /// Marks the end of every match, in the latest row of `marks`.
+    case everyEnd
+  }
+
+  @inline(never) mutating func finds(_ regex: Regex.Parts, in text: Bytes) throws(Fault) -> Bool {
+    try survey(regex.lookarounds, in: text)
+    return try search(text, from: 0, by: regex.program, for: .anyMatch) != nil
   }
 
   /// The first group of the leftmost match if it took part, else the match.
-  mutating func search(_ text: Bytes, for regex: Regex, anyMatchWillDo: Bool) throws(Fault) -> Bytes? {
-    try prepare(for: regex)
-    var found: Bytes?
-    var place = TextPlace(in: text, at: 0)
+  mutating func extract(_ regex: Regex.Parts, from text: Bytes) throws(Fault) -> Bytes? {
+    try survey(regex.lookarounds, in: text)
+    guard let match = try search(text, from: 0, by: regex.program, for: .bestMatch) else { return nil }
+    var thread = match.thread
+    while thread.groupHolder >= 0 {
+      let probe = regex.lookarounds[Int(thread.groupHolder)].probe
+      guard let inner = try search(text, from: thread.groupStart, by: probe, for: .bestMatch) else { break }
+      thread = inner.thread
+    }
+    guard thread.groupEnd >= 0 else { return text.slice(match.thread.matchStart, match.end) }
+    return text.slice(min(thread.groupStart, thread.groupEnd), max(thread.groupStart, thread.groupEnd))
+  }
+
+  private mutating func survey(_ lookarounds: Table<Lookaround>, in text: Bytes) throws(Fault) {
+    marks.removeAll()
+    marksPerLookaround = text.count / 8 + 1
+    for lookaround in lookarounds {
+      try marks.append(repeating: 0, count: marksPerLookaround)
+      let start = lookaround.survey.isBackward ? text.count : 0
+      _ = try search(text, from: start, by: lookaround.survey, for: .everyEnd)
+    }
+  }
+
+  @inline(never) private mutating func search(
+    _ text: Bytes, from start: Int, by program: RegexProgram, for goal: Goal
+  ) throws(Fault) -> (thread: RegexThread, end: Int)? {
+    try prepare(for: program)
+    var found: (thread: RegexThread, end: Int)?
+    var place = TextPlace(in: text, at: start)
     while true {
-      if found == nil, place.isStart || !regex.isAnchored {
-        try follow(RegexThread(index: 0, matchStart: place.offset), in: regex, at: place)
+      if found == nil, place.offset == start || !program.isAnchored {
+        try follow(RegexThread(index: program.entry, matchStart: place.offset), in: program, at: place)
       } else if next.isEmpty {
         return found
       }
       swap(&current, &next)
       beginStep()
-      let here = place
-      let (scalar, length) = here.isEnd ? (0, 0) : text.scalar(at: here.offset)
-      place = TextPlace(in: text, at: here.offset &+ length)
+      let offset = place.offset
+      let isLast = program.isBackward ? place.isStart : place.isEnd
+      let (scalar, length) =
+        isLast ? (0, 0) : text.scalar(at: program.isBackward ? text.scalarStart(before: offset) : offset)
+      place = TextPlace(in: text, at: program.isBackward ? offset &- length : offset &+ length)
       for var thread in current.all {
-        if regex.instructions[thread.index].operation == .match {
-          let hasGroup = thread.groupEnd >= 0
-          found =
-            hasGroup
-            ? text.slice(thread.groupStart, thread.groupEnd) : text.slice(thread.matchStart, here.offset)
-          if anyMatchWillDo { return found }
+        if program.instructions[thread.index].operation == .match {
+          if goal == .everyEnd {
+            marks[marks.count &- marksPerLookaround &+ offset >> 3] |= 1 &<< (offset & 7)
+            continue
+          }
+          found = (thread, offset)
+          if goal == .anyMatch { return found }
           // Only the threads before this one can still better it.
           break
         }
-        guard !here.isEnd, regex.accepts(scalar, at: thread.index) else { continue }
+        guard !isLast, program.accepts(scalar, at: thread.index) else { continue }
         thread.index &+= 1
         thread.owesText = false
-        try follow(thread, in: regex, at: place)
+        try follow(thread, in: program, at: place)
       }
-      if here.isEnd { return found }
+      if isLast { return found }
     }
   }
 
-  /// The stops that an instruction leads to without taking text. Valid until the next call.
-  mutating func stops(from index: Int, in regex: Regex, at place: TextPlace) throws(Fault) -> Table<
-    RegexThread
-  > {
-    try prepare(for: regex)
-    try follow(RegexThread(index: index), in: regex, at: place)
+  /// The stops that these instructions lead to without taking text. Valid until the next call.
+  @inline(never) mutating func stops(
+    from indices: Table<UInt32>, in program: RegexProgram, at place: TextPlace
+  )
+    throws(Fault) -> Table<RegexThread>
+  {
+    try prepare(for: program)
+    marksPerLookaround = 0
+    hasMetLookaround = false
+    stepsTaken = 0
+    for index in indices { try follow(RegexThread(index: Int(index)), in: program, at: place) }
     return next.all
   }
 
-  private mutating func prepare(for regex: Regex) throws(Fault) {
-    if visits.count < 2 * regex.size { try visits.append(repeating: 0, count: 2 * regex.size - visits.count) }
+  /// Whether a match might begin anywhere but at the start of the text.
+  mutating func startsPastTheStart(_ program: RegexProgram) throws(Fault) -> Bool {
+    var entry = Buffer<UInt32>()
+    try entry.append(UInt32(program.entry))
+    if try !stops(from: entry.all, in: program, at: TextPlace(isEnd: true)).isEmpty { return true }
+    return try !stops(from: entry.all, in: program, at: TextPlace(isEnd: true, isWordEdge: true)).isEmpty
+  }
+
+  private mutating func prepare(for program: RegexProgram) throws(Fault) {
+    let states = 2 * program.instructions.count
+    if visits.count < states { try visits.append(repeating: 0, count: states - visits.count) }
     forks.removeAll()
     beginStep()
   }
@@ -94,12 +157,14 @@ struct RegexScratch: ~Copyable {
   }
 
   /// Adds to `next`, best first, each stop that the thread reaches before any other.
-  @inline(__always) private mutating func follow(_ start: RegexThread, in regex: Regex, at place: TextPlace)
+  @inline(__always) private mutating func follow(
+    _ start: RegexThread, in program: RegexProgram, at place: TextPlace
+  )
     throws(Fault)
   {
     var thread = start
     while true {
-      if try advance(&thread, in: regex, at: place) { continue }
+      if try advance(&thread, in: program, at: place) { continue }
       guard let fork = forks.popLast() else { return }
       thread = fork
     }
@@ -107,12 +172,13 @@ struct RegexScratch: ~Copyable {
 
   /// Runs one instruction, and says whether the thread goes on.
   @inline(__always) private mutating func advance(
-    _ thread: inout RegexThread, in regex: Regex, at place: TextPlace
+    _ thread: inout RegexThread, in program: RegexProgram, at place: TextPlace
   ) throws(Fault) -> Bool {
-    let instruction = regex.instructions[thread.index]
+    let instruction = program.instructions[thread.index]
     let state = 2 &* thread.index &+ (thread.owesText && !instruction.isStop ? 1 : 0)
     if visits[state] == step { return false }
     visits[state] = step
+    stepsTaken &+= 1
     let target = thread.index &+ Int(instruction.operand)
     if instruction.isStop {
       try next.append(thread)
@@ -134,7 +200,17 @@ struct RegexScratch: ~Copyable {
     case .notWordEdge: return !place.isWordEdge
     case .openGroup: thread.groupStart = place.offset
     case .closeGroup: thread.groupEnd = place.offset
-    case .forgetGroup: thread.groupEnd = -1
+    case .forgetGroup:
+      thread.groupEnd = -1
+      thread.groupHolder = -1
+    case .deferGroup:
+      thread.groupStart = place.offset
+      thread.groupHolder = instruction.operand
+    case .lookaround, .negatedLookaround:
+      hasMetLookaround = true
+      if marksPerLookaround == 0 { return true }
+      let byte = marks[Int(instruction.operand) &* marksPerLookaround &+ place.offset >> 3]
+      return (byte &>> (place.offset & 7) & 1 == 1) == (instruction.operation == .lookaround)
     case .beginRound: thread.owesText = true
     case .endRound: return !thread.owesText
     }
@@ -144,9 +220,13 @@ struct RegexScratch: ~Copyable {
 
 extension TextPlace {
   @inline(__always) fileprivate init(in text: Bytes, at offset: Int) {
-    func isWord(_ byte: UInt8) -> Bool { byte.isLetter || byte.isDigit || byte == ascii("_") }
     self.init(
       offset: offset, isStart: offset == 0, isEnd: offset == text.count,
-      isWordEdge: isWord(text[orZero: offset &- 1]) != isWord(text[orZero: offset]))
+      isWordEdge: text[orZero: offset &- 1].isWordCharacter != text[orZero: offset].isWordCharacter)
   }
+}
+
+extension UInt8 {
+  /// What `\w` takes.
+  @inline(__always) var isWordCharacter: Bool { isLetter || isDigit || self == ascii("_") }
 }

@@ -8,8 +8,8 @@ struct ScalarSet: BitwiseCopyable {
   /// The whole answer for ASCII, one bit each.
   private var asciiBits = SIMD2<UInt64>()
   /// Sorted, and apart from each other.
-  private let spans: Table<Span>
-  private let categories: CategorySet
+  let spans: Table<Span>
+  let categories: CategorySet
   private let isNegated: Bool
 
   fileprivate init(spans: Table<Span>, categories: CategorySet, isNegated: Bool) {
@@ -23,14 +23,22 @@ struct ScalarSet: BitwiseCopyable {
     scalar < 128 ? asciiBits[Int(scalar >> 6)] &>> scalar & 1 == 1 : search(for: scalar)
   }
 
+  /// The answer if `scalar` were of the general category with this number.
+  func contains(_ scalar: UInt32, category: Int) -> Bool {
+    isNegated != (isInSpan(scalar) || categories.bits &>> category & 1 == 1)
+  }
+
   private func search(for scalar: UInt32) -> Bool {
+    isNegated != (isInSpan(scalar) || categories.contains(scalar))
+  }
+
+  private func isInSpan(_ scalar: UInt32) -> Bool {
     var (low, high) = (0, spans.count)
     while low < high {
       let middle = (low + high) / 2
       if spans[middle].last < scalar { low = middle + 1 } else { high = middle }
     }
-    let isInSpan = low < spans.count && spans[low].first <= scalar
-    return isNegated != (isInSpan || categories.contains(scalar))
+    return low < spans.count && spans[low].first <= scalar
   }
 }
 
