@@ -28,7 +28,7 @@ NAMES = "DataLossWarning Entry Error Normalizer Report Result SchemaFile infer l
 KEYWORDS = """version syntax truncated bad_text non_finite nul_character duplicates root wrappers keys
     keep_keys collisions dates zone date_formats month_names zone_data epoch_keys epoch_unit trim nulls
     big_integers schema documents formats schema_for defaults errors coerce lossy unknown output report
-    records bad_records inference limits"""
+    records bad_records inference limits wide_numbers"""
 PARAMETERS = {
     "normalize": "data rules on_report keywords",
     "loads": "data rules parse_float on_report keywords",

@@ -14,11 +14,13 @@ from random import Random
 
 import httpx
 import msgspec
+import orjson
 import pydantic
 import pytest
 
 import plainvalue
 from plainvalue import DataLossWarning, Error, Normalizer, _objects
+from plainvalue._rules import Rules
 
 
 class Row(pydantic.BaseModel):
@@ -60,7 +62,12 @@ def number_text(random):
 
 def test_the_fast_parser_changes_no_result_and_no_error(monkeypatch):
     random = Random(1)
-    texts = [f'{{"é\\u0000😀": [{number_text(random)}], "a": "{"-" * 200}"}}' for _ in range(20_000)]
+    places = ("{1}{0}", '{{"é\\u0000😀{0}": {1}}}', '["{0}", {1}]', '[{1}, "1e-400{0}"]')
+    texts = [
+        random.choice(places).format(" " * random.randrange(128, 200), number_text(random))
+        for _ in range(20_000)
+    ]
+    texts += [f"[{edge + step}{' ' * 128}]" for edge in (2**63, -(2**63), 2**64) for step in (-1, 0, 1)]
     texts += [f"[{'9' * 5000}]", "[" * 5000 + "]" * 5000]
     normalizer = Normalizer(limits={"depth": 5000})
 
@@ -71,11 +78,30 @@ def test_the_fast_parser_changes_no_result_and_no_error(monkeypatch):
             except Error as error:
                 yield error.reason, error.message
 
-    assert _objects._fast_parser()
+    parsed = []
+    monkeypatch.setattr(_objects, "fast_parser", lambda: lambda text: parsed.append(1) or orjson.loads(text))
     fast = list(outcomes())
-    monkeypatch.setattr(_objects, "_fast_parser", lambda: None)
-    assert fast == list(outcomes())
+    monkeypatch.setattr(_objects, "fast_parser", lambda: None)
+    assert fast == list(outcomes()) and len(parsed) > 5000
     assert 1000 < sum(isinstance(each, tuple) for each in fast) < 10_000
+
+
+@pytest.mark.parametrize(
+    ("text", "is_wide"),
+    [
+        ("[9223372036854775807, -9223372036854775808, 1.5e-99, 0.000123456789012345678901]", False),
+        ('{"id": "123456789012345678901234", "uuid": "123e4567-e89b-12d3-a456-426614174000"}', False),
+        ("9223372036854775808", True),
+        ("[-9223372036854775809]", True),
+        ('{"a": 1E100}', True),
+        ('{"coerced": "1e-400"}', True),
+    ],
+)
+def test_the_library_vouches_for_ordinary_numbers(text, is_wide):
+    schema = {"properties": {"coerced": {"type": "number"}}}
+    handle = Rules(None, {"wide_numbers": "report", "schema": schema, "coerce": True}).compile().fresh()
+    handle.whole("normalize", text.encode())
+    assert json.loads(handle.report_json())["wideNumbers"] is is_wide
 
 
 @MODELS

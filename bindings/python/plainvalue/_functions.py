@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from ._keywords import Keywords, Settings
-from ._normalizer import Normalizer, OnReport, compiled
+from ._normalizer import Normalizer, compiled
+from ._results import OnReport
 from ._rules import Rules, RulesSource
 from ._values import Data
 

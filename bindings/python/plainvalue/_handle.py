@@ -108,14 +108,18 @@ class Pool:
     def fresh(self) -> Handle:
         return self._original.copy()
 
-    @contextmanager
-    def borrow(self) -> Iterator[Handle]:
-        """Lends a handle. One that fails or is interrupted is not taken back."""
+    def lend(self) -> Handle:
         try:
             handle = self.idle.pop()
         except IndexError:
             handle = self.fresh()
         handle.served = 0
+        return handle
+
+    @contextmanager
+    def borrow(self) -> Iterator[Handle]:
+        """Lends a handle for a block. One that fails or is interrupted is not taken back."""
+        handle = self.lend()
         yield handle
         self.take_back(handle, handle.served)
 

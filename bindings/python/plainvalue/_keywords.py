@@ -35,6 +35,7 @@ class Settings(TypedDict, total=False):
     trim: bool
     nulls: Sequence[str]
     big_integers: Literal["keep", "string"]
+    wide_numbers: Literal["keep", "report"]
     documents: Mapping[str, Any]
     formats: Sequence[str]
     schema_for: Literal["output", "input"]

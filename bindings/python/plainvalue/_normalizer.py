@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Generic, overload
 
 from ._errors import Error, public
 from ._handle import Handle, Pool
 from ._keywords import Keywords, Settings
 from ._library import PARALLEL_BYTES, unchecked
-from ._objects import each_object, to_objects
-from ._results import Report, Result, read_report, warn
+from ._objects import each_object, fast_parser, to_objects, vouched_objects
+from ._results import OnReport, Result, report_of, warn
 from ._rules import Rules, RulesSource
 from ._sources import AsyncSource, Source, async_chunks_of, chunks_of
+from ._stream import Stream, as_lines
 from ._values import Data, as_bytes
 
 if TYPE_CHECKING:
@@ -27,9 +27,11 @@ else:
 
     Built = TypeVar("Built")
 
-OnReport: TypeAlias = Callable[[Report], object] | None
+_Item = TypeVar("_Item")
 
 _EVERY_FAULT = 2**31 - 1
+# On less text than this, asking the library to vouch for the numbers costs more than it saves.
+_VOUCHED_FROM_BYTES = 128
 
 _normalize = unchecked("normalize")
 _problem_count = unchecked("problem_count")
@@ -43,7 +45,7 @@ class Normalizer(Generic[Built]):
     it. A Normalizer never changes: share it between threads, pickle it, or fork with it.
     """
 
-    __slots__ = ("__weakref__", "_checking", "_idle", "_parsing", "_pool", "_rules")
+    __slots__ = ("__weakref__", "_checking", "_idle", "_parsing", "_pool", "_rules", "_vouching")
 
     @overload
     def __init__(
@@ -59,6 +61,7 @@ class Normalizer(Generic[Built]):
         self._idle = self._pool.idle
         # Variants of the rules, compiled when they are first needed.
         self._checking: Pool | None = None
+        self._vouching: Pool | None = None
         self._parsing: Normalizer[Any] | None = None
 
     def normalize(self, data: Data, *, on_report: OnReport = None) -> bytes:
@@ -71,7 +74,8 @@ class Normalizer(Generic[Built]):
             data = as_bytes(data)
         size = len(data)
         if size >= PARALLEL_BYTES or on_report is not None:
-            return self._normalize_any(data, on_report)
+            with self._pool.borrow() as handle:
+                return _clean(handle, data, on_report)
         # A small document costs less than a Python call, so Pool.borrow and Handle.whole are inlined.
         try:
             handle = self._idle.pop()
@@ -95,19 +99,31 @@ class Normalizer(Generic[Built]):
         self, data: Data, *, parse_float: Callable[[str], Any] | None = None, on_report: OnReport = None
     ) -> Any:
         """One clean document as Python objects. Integers are exact, and no number becomes `inf` or 0."""
-        return to_objects(self.normalize(data, on_report=on_report), parse_float)
+        if type(data) is not bytes:
+            data = as_bytes(data)
+        if parse_float or len(data) < _VOUCHED_FROM_BYTES or not fast_parser():
+            return to_objects(self.normalize(data, on_report=on_report), parse_float)
+        pool = self._vouching or self._for_loading()
+        handle = pool.lend()
+        output = _clean(handle, data, on_report)
+        report = handle.report_json()
+        pool.take_back(handle, handle.served)
+        return vouched_objects(output, report)
 
     def parse(self, data: Data, *, on_report: OnReport = None) -> Built:
         """One clean document as an object of the model, built by its own library; else as `loads`."""
         model = self._rules.model
-        output = (self._parsing or self._for_parsing()).normalize(data, on_report=on_report)
-        built: Built = model.build(output) if model else to_objects(output)
+        built: Built
+        if model is None:
+            built = self.loads(data, on_report=on_report)
+        else:
+            built = model.build((self._parsing or self._for_parsing()).normalize(data, on_report=on_report))
         return built
 
     def run(self, data: Data) -> Result:
         """One clean document with its report. It never warns."""
         with self._pool.borrow() as handle:
-            return Result(handle.whole("normalize", as_bytes(data)), _report_of(handle))
+            return Result(handle.whole("normalize", as_bytes(data)), report_of(handle))
 
     def check(self, data: Data) -> list[Error]:
         """Every fault that keeps the document from being cleaned, in the order of the input."""
@@ -130,32 +146,19 @@ class Normalizer(Generic[Built]):
         before it is raised. `on_report` is called for each chunk whose report counts anything.
         Without it, the first chunk with problems gives a DataLossWarning.
         """
-        if _holds_objects(source) and self._rules.get("records") == "array":
-            source = [source]
-        stream = _Stream(self._pool.fresh(), on_report)
-        for chunk in chunks_of(source):
-            yield from stream.feed(chunk)
-        yield from stream.finish()
+        return self._read(source, Stream(self._pool, on_report, as_lines))
 
     def records(self, source: Source, *, on_report: OnReport = None) -> Iterator[Built]:
         """As `stream`, but yields each record as `parse` would give it."""
-        for lines in self._for_parsing().stream(source, on_report=on_report):
-            yield from self._build_each(lines)
+        return self._read(source, self._stream_of_records(on_report))
 
-    async def astream(self, source: AsyncSource, *, on_report: OnReport = None) -> AsyncIterator[bytes]:
+    def astream(self, source: AsyncSource, *, on_report: OnReport = None) -> AsyncIterator[bytes]:
         """As `stream`, from asynchronous chunks or an asynchronous reader."""
-        stream = _Stream(self._pool.fresh(), on_report)
-        async for chunk in async_chunks_of(source):
-            for lines in stream.feed(chunk):
-                yield lines
-        for lines in stream.finish():
-            yield lines
+        return Stream(self._pool, on_report, as_lines).read_async(async_chunks_of(source))
 
-    async def arecords(self, source: AsyncSource, *, on_report: OnReport = None) -> AsyncIterator[Built]:
+    def arecords(self, source: AsyncSource, *, on_report: OnReport = None) -> AsyncIterator[Built]:
         """As `records`, from asynchronous chunks or an asynchronous reader."""
-        async for lines in self._for_parsing().astream(source, on_report=on_report):
-            for record in self._build_each(lines):
-                yield record
+        return self._stream_of_records(on_report).read_async(async_chunks_of(source))
 
     def infer(self, data: Data) -> dict[str, Any]:
         """Rules for documents like this sample, starting from this Normalizer's.
@@ -178,27 +181,31 @@ class Normalizer(Generic[Built]):
         text = self._rules.text.decode(errors="replace")
         return f"plainvalue.Normalizer({text if len(text) <= 200 else text[:200] + '...'!r})"
 
-    def _normalize_any(self, data: bytes, on_report: OnReport) -> bytes:
-        with self._pool.borrow() as handle:
-            output = handle.whole("normalize", data)
-            if on_report is not None:
-                if report := _report_of(handle):
-                    on_report(report)
-            elif handle.has_problems():
-                _warn_of(handle)
-            return output
+    def _for_loading(self) -> Pool:
+        if self._vouching is None:
+            self._vouching = self._rules.changed(wide_numbers="report").compile()
+        return self._vouching
 
     def _for_parsing(self) -> Normalizer[Any]:
         """A model fills in its own defaults, and so knows which of its fields the input set."""
-        if self._rules.model is None:
-            return self
         if self._parsing is None:
             self._parsing = compiled(self._rules.changed(defaults="ignore"))
         return self._parsing
 
-    def _build_each(self, lines: bytes) -> Iterator[Built]:
+    def _stream_of_records(self, on_report: OnReport) -> Stream[Built]:
         model = self._rules.model
-        return map(model.build, lines.splitlines()) if model else each_object(lines)
+        if model is None:
+            return Stream(
+                self._for_loading(), on_report, lambda lines, by: each_object(lines, by.report_json())
+            )
+        return Stream(
+            self._for_parsing()._pool, on_report, lambda lines, _: map(model.build, lines.splitlines())
+        )
+
+    def _read(self, source: Source, stream: Stream[_Item]) -> Iterator[_Item]:
+        if _holds_objects(source) and self._rules.get("records") == "array":
+            source = [source]
+        return stream.read(chunks_of(source))
 
 
 def compiled(rules: Rules) -> Normalizer[Any]:
@@ -207,31 +214,14 @@ def compiled(rules: Rules) -> Normalizer[Any]:
     return normalizer
 
 
-class _Stream:
-    """One open stream. It passes on each call's report, then its records, then its error."""
-
-    def __init__(self, handle: Handle, on_report: OnReport) -> None:
-        self._handle = handle
-        self._on_report = on_report
-        self._has_warned = False
-
-    def feed(self, chunk: bytes) -> Iterator[bytes]:
-        return self._outcome(*self._handle.feed(chunk))
-
-    def finish(self) -> Iterator[bytes]:
-        return self._outcome(*self._handle.finish())
-
-    def _outcome(self, output: bytes, error: Error | None) -> Iterator[bytes]:
-        if self._on_report is not None:
-            if report := _report_of(self._handle):
-                self._on_report(report)
-        elif not self._has_warned and self._handle.has_problems():
-            self._has_warned = True
-            warn(_report_of(self._handle), "more may follow in this stream: pass on_report= to get them all")
-        if output:
-            yield output
-        if error:
-            raise error
+def _clean(handle: Handle, data: bytes, on_report: OnReport) -> bytes:
+    output = handle.whole("normalize", data)
+    if on_report is not None:
+        if report := report_of(handle):
+            on_report(report)
+    elif handle.has_problems():
+        _warn_of(handle)
+    return output
 
 
 def _holds_objects(source: object) -> bool:
@@ -241,9 +231,5 @@ def _holds_objects(source: object) -> bool:
     )
 
 
-def _report_of(handle: Handle) -> Report:
-    return read_report(json.loads(handle.report_json()))
-
-
 def _warn_of(handle: Handle) -> None:
-    warn(_report_of(handle), "pass on_report=, or call Normalizer.run, to get the report")
+    warn(report_of(handle), "pass on_report=, or call Normalizer.run, to get the report")

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import sys
 import warnings
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from types import FrameType
-from typing import Any
+from typing import Any, TypeAlias
 
 from ._errors import ROUTINE_ACTIONS, Error, printable, public, read_error
+from ._handle import Handle
 
 
 @public
@@ -73,7 +76,13 @@ class DataLossWarning(UserWarning):
         self.report = report or Report()
 
 
+OnReport: TypeAlias = Callable[[Report], object] | None
+
 _ENTRY_FIELDS = tuple(each.name for each in fields(Entry) if each.name != "errors")
+
+
+def report_of(handle: Handle) -> Report:
+    return read_report(json.loads(handle.report_json()))
 
 
 def read_report(found: dict[str, Any]) -> Report:

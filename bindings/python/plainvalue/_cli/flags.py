@@ -28,6 +28,7 @@ _WORDING: dict[str, tuple[str | None, str]] = {
     "epoch_unit": (None, "the unit of those numbers"),
     "trim": (None, "strip white space around string values"),
     "nulls": ("TEXT", "a string value that means null, such as N/A"),
+    "wide_numbers": (None, "the C API's report says if a number may not fit 64 bits"),
     "big_integers": (None, "string quotes integers beyond 2^53 - 1"),
     "schema": ("FILE", "a JSON Schema: a JSON or YAML file, FILE#POINTER for a part of one, or JSON text"),
     "documents": ("FILE", "what a $ref may lead to, by URI: a file, or JSON text"),
