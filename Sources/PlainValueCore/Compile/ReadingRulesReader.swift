@@ -11,6 +11,9 @@ extension RulesSource {
     if let node = try member("badText", of: 0) {
       rules.grammar.replacesBadText = try choice(node, "error replace") == 1
     }
+    if let node = try member("nulCharacter", of: 0), try choice(node, "keep replace") == 1 {
+      rules.grammar.replaced.insert(.nul)
+    }
     if let node = try member("nonFinite", of: 0) {
       rules.grammar.acceptsNonFinite = try choice(node, "error null") == 1
     }

@@ -188,7 +188,7 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
         return endValue()
       }
     } else {
-      let rest = try cursor.restOfString(replacing: grammar.replacesBadText)
+      let rest = try cursor.restOfString(replacing: grammar.replaced)
       cursor.advance(rest.length)
       traits = rest.traits
     }

@@ -158,7 +158,11 @@ struct Explainer: ~Copyable {
       return "the member \(quoting: property(of: cause).name) was missing and got its default"
     case (_, let cause?): return try message(for: cause, in: tape)
     case (.nulled, _): return "\(found) became null"
-    case (.replaced, _): return "text that is not Unicode became U+FFFD"
+    case (.replaced, _):
+      let traits = tape.nodes[Int(event.node)].traits
+      guard traits.contains(.nul) else { return "text that is not Unicode became U+FFFD" }
+      guard traits.contains(.badText) else { return "U+0000 became U+FFFD" }
+      return "U+0000 and text that is not Unicode became U+FFFD"
     case (.rounded, _): return "\(found) was rounded to a double"
     case (.coerced, _): return "\(found) was converted to fit the schema"
     case (.filled, _): return "\(found) became the default"

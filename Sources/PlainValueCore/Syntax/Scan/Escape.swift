@@ -74,7 +74,9 @@ package struct StringToken {
         index &+= length
       } else if text[index] == .backslash {
         let escape = Escape(text.from(index)).unsafelyUnwrapped
-        if escaping, escape.scalar < 0x80 {
+        if escape.scalar == 0, traits.contains(.nul) {
+          try output.append(scalar: replacementCharacter)
+        } else if escaping, escape.scalar < 0x80 {
           output.appendEscapedUnchecked(UInt8(truncatingIfNeeded: escape.scalar))
         } else {
           try output.append(scalar: escape.scalar)

@@ -1,11 +1,17 @@
 /// What the scanner accepts beyond RFC 8259, and how deep it goes.
 package struct Grammar: BitwiseCopyable {
   package var isRelaxed = false
-  package var replacesBadText = false
+  /// What becomes U+FFFD: `badText`, `nul`, both or neither.
+  var replaced = StringTraits.plain
   package var acceptsNonFinite = false
   package var depthLimit = 512
 
   package init() {}
+
+  package var replacesBadText: Bool {
+    get { replaced.contains(.badText) }
+    set { if newValue { replaced.insert(.badText) } else { replaced.remove(.badText) } }
+  }
 
   /// For a value that stands inside `depth` containers.
   @_transparent func below(_ depth: Int) -> Grammar {
@@ -33,8 +39,12 @@ package struct StringTraits: OptionSet, BitwiseCopyable {
   @_transparent static var encoded: Self { Self(rawValue: 1) }
   /// It is not spelled as we would write it.
   @_transparent static var respelled: Self { Self(rawValue: 2) }
-  /// Part of it will become U+FFFD.
+  /// Part of it will become U+FFFD, for one or both of the next two reasons.
   @_transparent static var damaged: Self { Self(rawValue: 4) }
+  /// It has bytes that are not UTF-8, or half of a surrogate pair.
+  @_transparent static var badText: Self { Self(rawValue: 8) }
+  /// It has U+0000, and the grammar replaces that.
+  @_transparent static var nul: Self { Self(rawValue: 16) }
 }
 
 // The slow halves take the cursor by value and give back a length. Were its address taken, the
@@ -139,13 +149,15 @@ extension Cursor {
       advance()
       return .plain
     }
-    let (length, traits) = try restOfString(replacing: grammar.replacesBadText)
+    let (length, traits) = try restOfString(replacing: grammar.replaced)
     advance(length)
     return traits
   }
 
   /// How far it is from here, inside a string, to just past its closing quote.
-  @inline(never) func restOfString(replacing: Bool) throws(Fault) -> (length: Int, traits: StringTraits) {
+  @inline(never) func restOfString(replacing replaced: StringTraits) throws(Fault) -> (
+    length: Int, traits: StringTraits
+  ) {
     var cursor = self
     var traits: StringTraits = []
     while true {
@@ -158,6 +170,7 @@ extension Cursor {
         guard let escape = Escape(cursor.rest) else { throw cursor.fault(.escape) }
         traits.formUnion(escape.isAsWritten ? .encoded : [.encoded, .respelled])
         if escape.isLoneSurrogate { damage = cursor.fault(.surrogate) }
+        if escape.scalar == 0, replaced.contains(.nul) { traits.formUnion([.damaged, .nul]) }
         cursor.advance(escape.length)
       case ..<0x20:
         throw cursor.fault(.closingQuote)
@@ -167,8 +180,8 @@ extension Cursor {
         cursor.advance(length)
       }
       if let damage {
-        guard replacing else { throw damage }
-        traits.formUnion([.encoded, .respelled, .damaged])
+        guard replaced.contains(.badText) else { throw damage }
+        traits.formUnion([.encoded, .respelled, .damaged, .badText])
       }
     }
   }
