@@ -7,7 +7,7 @@ BENCH := .build/bench
 YYJSON_SDIST := 4.0.6
 CONTENDER ?= plainvalue
 TIMES ?= 20
-BENCH_SUITE = PYTHONPATH=Benchmarks $(VENV_ALL)/bin/python -m suite
+BENCH_SUITE = PYTHONPATH=Benchmarks:bindings/python $(VENV_ALL)/bin/python -m suite
 BENCH_CXX := clang++ -std=c++17 -O3 -DNDEBUG -gdwarf-4 $(C_WARNINGS) -Iinclude -isystem $(BENCH)/yyjson
 
 .PHONY: bench bench-docs bench-repeat bench-programs bench-packages

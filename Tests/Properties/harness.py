@@ -40,11 +40,17 @@ class Outcome(NamedTuple):
     error: dict | None
 
 
+def fields(error):
+    """Those of the errors inside it too, so that two errors can be compared."""
+    cause = error.cause and fields(error.cause)
+    return {**vars(error), "cause": cause, "errors": [fields(each) for each in error.errors]}
+
+
 def outcome(normalizer, data):
     try:
         result = normalizer.run(data)
     except plainvalue.Error as error:
-        return Outcome(None, plainvalue.Report(), vars(error))
+        return Outcome(None, plainvalue.Report(), fields(error))
     return Outcome(result.json, result.report, None)
 
 
@@ -54,7 +60,7 @@ def stream_outcome(normalizer, chunks):
         for output in normalizer.stream(iter(chunks), on_report=reports.append):
             outputs.append(output)
     except plainvalue.Error as error:
-        failure = vars(error)
+        failure = fields(error)
     return Outcome(b"".join(outputs), sum(reports, plainvalue.Report()), failure)
 
 

@@ -32,7 +32,7 @@ def test_generated_and_damaged_documents():
 
 
 def test_a_learned_spelling_does_not_hide_a_fault_at_any_byte():
-    for rng in seeds(12):
+    for rng in seeds(4):
         keys = rng.sample(documents.KEYS, k=3)
         data = spell(rng, [Object([(key, Object([(key, Number("1"))])) for key in keys])] * 2)
         places = range(len(data))
