@@ -67,7 +67,7 @@ package struct Locator: BitwiseCopyable {
 
   private func piece(holding target: UnsafePointer<UInt8>) -> (UnsafePointer<UInt8>, Place)? {
     guard let joined = joined?.pointee else { return nil }
-    return joined.pieces.last(before: { $0.start > target - joined.base }).map {
+    return joined.pieces.element(beforeFirst: { $0.start > target - joined.base }).map {
       (joined.base + $0.start, $0.place)
     }
   }

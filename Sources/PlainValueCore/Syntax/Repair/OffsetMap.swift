@@ -17,14 +17,16 @@ package struct OffsetMap: BitwiseCopyable {
 
   func origin(of position: UnsafePointer<UInt8>) -> UnsafePointer<UInt8> {
     let offset = position - written.base
-    guard let anchor = anchors.last(before: { Int($0.written) > offset }) else { return given.base + offset }
+    guard let anchor = anchors.element(beforeFirst: { Int($0.written) > offset }) else {
+      return given.base + offset
+    }
     return given.base + min(Int(anchor.given) + (offset - Int(anchor.written)), given.count)
   }
 }
 
 extension Table where Element: BitwiseCopyable {
   /// The last element for which `isPast` is false, by bisection. Once it is true, it must stay so.
-  func last(before isPast: (Element) -> Bool) -> Element? {
+  func element(beforeFirst isPast: (Element) -> Bool) -> Element? {
     var low = 0
     var high = count
     while low < high {
