@@ -6,7 +6,7 @@ FUZZERS := document repair rules stream pattern zone infer
 TARGETS ?= $(FUZZERS)
 DURATION ?= 60
 
-SWIFT_FLAGS_fuzz := -sanitize=fuzzer,address -assert-config Debug -g
+SWIFT_FLAGS_fuzz := -sanitize=fuzzer,address -assert-config Debug -gline-tables-only
 
 .PHONY: fuzz test-fuzz fuzz-programs
 fuzz: fuzz-programs

@@ -3,6 +3,7 @@ package struct KeyNumbers: ~Copyable {
   private var texts = TextIndex()
   private var forms = TextIndex()
   private var arena = Arena()
+  private var snake = Buffer<UInt8>()
   private var scratch = Buffer<UInt8>()
 
   package init() {}
@@ -11,9 +12,29 @@ package struct KeyNumbers: ~Copyable {
     try texts.insert(text, copyingTo: &arena).number
   }
 
+  /// A style rewrites the separator between two digits, which tells alike keys apart. The form is taken
+  /// from the snake case, so that a name has the same one in every style.
   package mutating func number(ofAlikeFormOf text: Bytes) throws(Fault) -> Int {
+    snake.removeAll()
     scratch.removeAll()
-    try appendAlikeForm(of: text, to: &scratch)
+    try KeyStyle.snake.convert(text, to: &snake)
+    try appendAlikeForm(of: snake.bytes, to: &scratch)
     return try forms.insert(scratch.bytes, copyingTo: &arena).number
+  }
+}
+
+extension Buffer<UInt8> {
+  /// Appends a JSON number of seconds since 2001 as RFC 3339 in UTC, with every digit. False, with nothing
+  /// appended, if that cannot be written.
+  package mutating func append(timeSince2001 seconds: Bytes) throws(Fault) -> Bool {
+    try DateRules(epochUnit: .apple).rewriteEpoch(seconds, to: &self)
+  }
+}
+
+extension DateRules {
+  /// The rules, as a JSON object, that would take a value which `instant` refused.
+  package func fix(for text: Bytes, isNumber: Bool, refusedAs outcome: DateOutcome) -> Bytes? {
+    DateRefusal(outcome: outcome, kind: .dateTime, rules: self, text: text, isNumber: isNumber)
+      .message(found: "").fix.map { Bytes($0) }
   }
 }

@@ -23,6 +23,9 @@ extension ContiguousBytes {
 
 extension Data {
   init(copying bytes: Bytes) { self.init(bytes: bytes.base, count: bytes.count) }
+
+  /// Copies the bytes, unless they are a `Data` already.
+  init(holding bytes: some ContiguousBytes) { self = bytes as? Data ?? bytes.withBytes(Data.init(copying:)) }
 }
 
 extension String {
@@ -51,6 +54,20 @@ extension String {
 
   func converted(to style: PlainValueCore.KeyStyle) -> String {
     String.written { out in try withBytes { try style.convert($0, to: &out) } }
+  }
+
+  /// This key as a step of a JSON Pointer, with its slash.
+  var pointerStep: String {
+    String.written { out in
+      try out.append("/")
+      for byte in utf8 {
+        switch byte {
+        case UInt8(ascii: "~"): try out.append("~0")
+        case UInt8(ascii: "/"): try out.append("~1")
+        default: try out.append(byte)
+        }
+      }
+    }
   }
 
   /// The start of the text, quoted and escaped, for a message.

@@ -42,19 +42,27 @@ public struct PlainValueError: Error, Hashable, Sendable {
   public private(set) var record: Int?
   /// One line for a person to read. Its wording may change between versions.
   public let message: String
+  /// The rules that the message suggests. ``Rules/merging(_:)`` adds them to yours.
+  public private(set) var fix: Rules?
+  /// With `errors: .all`, every fault in the value, in the order of the input.
+  public private(set) var errors: [PlainValueError] = []
+  /// For a union that nothing fits, the error of the branch that came closest.
+  public var cause: PlainValueError? { causes.first }
+  /// At most one, since a struct cannot hold an optional of itself.
+  private var causes: [PlainValueError] = []
 
-  init(_ status: Status, reason: String, path: [any CodingKey]? = nil, _ cause: String) {
-    (self.status, self.reason) = (status, reason)
-    self.path = path?.map {
-      let step = $0 is IndexKey ? String($0.intValue ?? 0) : $0.stringValue
-      return "/" + step.replacingOccurrences(of: "~", with: "~0").replacingOccurrences(of: "/", with: "~1")
-    }.joined()
+  init(_ status: Status, reason: String, path: [any CodingKey]? = nil, fix: Rules? = nil, _ cause: String) {
+    self.status = status
+    self.reason = reason
+    self.fix = fix
+    self.path = path?.map { ($0 is IndexKey ? String($0.intValue ?? 0) : $0.stringValue).pointerStep }.joined()
     message = self.path.flatMap { $0.isEmpty ? nil : "\($0.excerpt): \(cause)" } ?? cause
   }
 
-  /// From the engine's error object.
-  init(fields: PlainValue) {
-    status = Status(rawValue: fields["status"]?.stringValue ?? "")
+  /// From the engine's error object. One that lies inside another may leave its status to that.
+  init(fields: PlainValue, within outer: Status = .value) {
+    let status = fields["status"]?.stringValue.map(Status.init) ?? outer
+    self.status = status
     reason = fields["reason"]?.stringValue ?? ""
     path = fields["path"]?.stringValue
     offset = fields["offset"]?.intValue
@@ -62,6 +70,9 @@ public struct PlainValueError: Error, Hashable, Sendable {
     column = fields["column"]?.intValue
     record = fields["record"]?.intValue
     message = fields["message"]?.stringValue ?? ""
+    fix = fields["fix"]?.objectValue.map(Rules.init(file:))
+    errors = fields["errors"]?.arrayValue?.map { Self(fields: $0, within: status) } ?? []
+    causes = fields["cause"].map { [Self(fields: $0, within: status)] } ?? []
   }
 
   static var outOfMemory: Self { Self(.memory, reason: "memory", "out of memory") }
@@ -86,6 +97,23 @@ extension DecodingError {
   static func corrupted(at path: [any CodingKey], by cause: PlainValueError) -> Self {
     .dataCorrupted(Context(codingPath: path, debugDescription: cause.message, underlyingError: cause))
   }
+
+  var context: Context? {
+    switch self {
+    case .typeMismatch(_, let context), .valueNotFound(_, let context), .keyNotFound(_, let context),
+      .dataCorrupted(let context):
+      context
+    @unknown default: nil
+    }
+  }
+}
+
+extension Error {
+  /// What a `DecodingError` holds of ours.
+  var underlyingFault: PlainValueError? { (self as? DecodingError)?.context?.underlyingError as? PlainValueError }
+
+  /// Whether a value may be left out for this error. A passed limit and a cancellation are not its fault.
+  var isRecoverable: Bool { underlyingFault?.status != .limit && !(self is CancellationError) }
 }
 
 extension EncodingError {

@@ -15,20 +15,22 @@ final class DateReader: @unchecked Sendable {
 
   /// `text` is a string's content or a number's text.
   func date(_ text: Bytes, isNumber: Bool, at path: @autoclosure () -> [any CodingKey]) throws -> Date {
-    var instant = rules.instant(text, isNumber: isNumber)
-    if case .refused(.needsZone) = instant {
-      var asUTC = rules
-      asUTC.zone = .utc
-      instant = asUTC.instant(text, isNumber: isNumber)
-      if case .at(let clock, let fraction) = instant {
-        instant = .at(seconds: clock - offset(atClock: clock), fraction: fraction)
-      }
-    }
-    switch instant {
+    switch instant(by: { $0.instant(text, isNumber: isNumber) }) {
     case .at(let seconds, let fraction):
-      return Date(
-        timeIntervalSinceReferenceDate: Double(seconds) - Date.timeIntervalBetween1970AndReferenceDate
-          + fraction)
+      let whole = seconds - Self.reference
+      // Far from 2001, a double is so coarse that the fraction's own rounding cannot show.
+      let isFar = whole.magnitude >= 1 << 26
+      if isFar, fraction == 0 { return Date(timeIntervalSinceReferenceDate: Double(whole)) }
+      // An epoch is rounded in the steps that `JSONDecoder` takes, so that the two give equal dates.
+      switch rules.epoch(text) {
+      case (let count, .s)?: return Date(timeIntervalSince1970: count)
+      case (let count, .ms)?: return Date(timeIntervalSince1970: count / 1000)
+      case (let count, .apple)?: return Date(timeIntervalSinceReferenceDate: count)
+      default: break
+      }
+      if isFar { return Date(timeIntervalSinceReferenceDate: Double(whole) + fraction) }
+      let digits = String.written { try rules.appendFractionDigits(text, isNumber: isNumber, to: &$0) }
+      return Date(timeIntervalSinceReferenceDate: Self.nearest(whole, plus: digits))
     case .refused(let outcome):
       let advice =
         switch outcome {
@@ -36,15 +38,75 @@ final class DateReader: @unchecked Sendable {
         case .needsDateFormats: ", which could be misread (give PlainDecoder rules with dateFormats)"
         default: ""
         }
-      throw DecodingError.corrupted(
-        at: path(), "expected a date, found \(String(copying: text).excerpt)\(advice)")
+      let fix = rules.fix(for: text, isNumber: isNumber, refusedAs: outcome).flatMap {
+        Document(scanning: $0)?.value(at: 0).objectValue.map(Rules.init(file:))
+      }
+      let message = "expected a date, found \(String(copying: text).excerpt)\(advice)"
+      throw DecodingError.corrupted(at: path(), by: PlainValueError(.value, reason: "format", fix: fix, message))
     }
   }
 
+  /// The date that `[2024,3,5]` or `{"seconds":…,"nanos":…}` stands for.
+  func date(in document: Document, structure node: Int) -> Date? {
+    let found: DateRules.Instant
+    switch document.kind(node) {
+    case .array:
+      var fields = DateFields()
+      guard (node + 1..<document.next(node)).allSatisfy({ fields.append(document.text($0)) }) else { return nil }
+      found = instant { $0.instant(fields) }
+    case .object:
+      guard let timestamp = Self.timestamp(in: document, at: node) else { return nil }
+      found = instant { $0.instant(timestamp) }
+    default: return nil
+    }
+    guard case .at(let seconds, let fraction) = found else { return nil }
+    return Date(timeIntervalSinceReferenceDate: Double(seconds - Self.reference) + fraction)
+  }
+
+  private static var reference: Int64 { Int64(Date.timeIntervalBetween1970AndReferenceDate) }
+
+  private static func timestamp(in document: Document, at object: Int) -> Timestamp? {
+    var fields: [Timestamp.Field?: String] = [:]
+    document.forEachKey(of: object) { key in
+      let field = Timestamp.Field(named: document.content(key))
+      fields[field] = String(copying: document.scalarText(key + 1))
+    }
+    guard fields[nil] == nil, fields.count == document.count(object), let seconds = fields[.seconds] else {
+      return nil
+    }
+    return seconds.withBytes { seconds in
+      (fields[.nanoseconds] ?? "0").withBytes { Timestamp(seconds: seconds, nanoseconds: $0) }
+    }
+  }
+
+  /// The double nearest to `whole` plus the fraction with these digits, of which the last is not 0.
+  private static func nearest(_ whole: Int64, plus digits: String) -> Double {
+    guard !digits.isEmpty else { return Double(whole) }
+    var text = "\(whole).\(digits)"
+    if whole < 0 {
+      // -3 + 0.25 is -2.75: the fraction is taken from one.
+      var complement = digits.utf8.map { UInt8(ascii: "9") - $0 + UInt8(ascii: "0") }
+      complement[complement.count - 1] += 1
+      text = "-\(-whole - 1).\(String(decoding: complement, as: UTF8.self))"
+    }
+    return text.withBytes { ExactDecimal($0)?.nearestDouble } ?? Double(whole)
+  }
+
+  /// What `read` finds, with a time that states no zone taken to be in the decoder's.
+  @inline(__always) private func instant(by read: (DateRules) -> DateRules.Instant) -> DateRules.Instant {
+    let instant = read(rules)
+    guard case .refused(.needsZone) = instant else { return instant }
+    var asUTC = rules
+    asUTC.zone = .utc
+    let inUTC = read(asUTC)
+    guard case .at(let clock, let fraction) = inUTC else { return inUTC }
+    return .at(seconds: clock - offset(atClock: clock), fraction: fraction)
+  }
+
   /// As in the engine, a time that occurs twice, or never, takes the offset from before the change.
-  private func offset(atClock clock: Int) -> Int {
-    func offset(at seconds: Int) -> Int {
-      zone.secondsFromGMT(for: Date(timeIntervalSince1970: Double(seconds)))
+  private func offset(atClock clock: Int64) -> Int64 {
+    func offset(at seconds: Int64) -> Int64 {
+      Int64(zone.secondsFromGMT(for: Date(timeIntervalSince1970: Double(seconds))))
     }
     let (before, after) = (offset(at: clock - 86400), offset(at: clock + 86400))
     return offset(at: clock - before) != before && offset(at: clock - after) == after ? after : before

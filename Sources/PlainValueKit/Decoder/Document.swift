@@ -13,13 +13,13 @@ final class Document {
   let nodeCount: Int
   @exclusivity(unchecked) private var scratch = Buffer<UInt8>()
 
-  /// Nil unless `json` is strict JSON in plain UTF-8, within the default limits.
-  private init?(scanning json: Bytes) {
+  /// Nil unless `json` is plain UTF-8 in this grammar: by default, strict JSON within the default limits.
+  init?(scanning json: Bytes, as grammar: Grammar = Grammar()) {
     guard json.count <= 1 << 30 else { return nil }
     let storage = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: json.count)
     UnsafeMutableRawBufferPointer(storage).copyMemory(from: UnsafeRawBufferPointer(json.memory))
     var tape = Tape()
-    do { try tape.scan(Bytes(borrowing: UnsafeRawBufferPointer(storage)), Grammar()) } catch {
+    do { try tape.scan(Bytes(borrowing: UnsafeRawBufferPointer(storage)), grammar) } catch {
       storage.deallocate()
       return nil
     }
@@ -36,27 +36,37 @@ final class Document {
     throw PlainValueError(.limit, reason: json.count > 1 << 30 ? "bytes" : "depth", cause)
   }
 
-  /// The input as it stands, if that serves. Else the engine cleans it, or says what is wrong with it.
-  static func reading(
-    _ json: some ContiguousBytes, with normalizer: Normalizer, onReport: ((Report) -> Void)?
-  )
-    throws(PlainValueError) -> Document
+  /// What the engine makes of the input, or says is wrong with it.
+  static func cleaning(_ json: some ContiguousBytes, with normalizer: Normalizer, reports: Bool)
+    throws(PlainValueError) -> (document: Document, report: Report)
   {
-    if normalizer.changesNothing, onReport == nil, let document = json.withBytes(Document.init(scanning:)) {
-      return document
-    }
-    let (document, report) = try normalizer.engines.withEngine { (engine) throws(PlainValueError) in
+    try normalizer.engines.withEngine { (engine) throws(PlainValueError) in
       try engine.check(json.withBytes { engine.handle.pointee.normalize($0) })
-      return (try clean(engine.handle.pointee.output), onReport == nil ? Report() : try engine.report())
+      return (try clean(engine.handle.pointee.output), reports ? try engine.report() : Report())
     }
-    if !report.counts.isEmpty { onReport?(report) }
-    return document
+  }
+
+  /// The input as it stands, if that serves; else what the engine makes of it. Only the engine sees a
+  /// repeated key, so a report always needs it.
+  static func reading(_ json: some ContiguousBytes, with normalizer: Normalizer, reports: Bool)
+    throws(PlainValueError) -> (document: Document, report: Report, isCleaned: Bool)
+  {
+    if normalizer.changesNothing, !reports, let document = json.withBytes({ Document(scanning: $0) }) {
+      return (document, Report(), false)
+    }
+    let (document, report) = try cleaning(json, with: normalizer, reports: reports)
+    return (document, report, true)
   }
 
   @inline(__always) func kind(_ node: Int) -> Kind { node < 0 ? .null : nodes[node].kind }
 
   /// The node after this one's contents. A key's value is the node after it.
   @inline(__always) func next(_ node: Int) -> Int { Int(nodes[node].next) }
+
+  /// The node's offset in the text.
+  func start(_ node: Int) -> Int { Int(nodes[node].start) }
+
+  func lineBreaks(before node: Int) -> Int { storage.prefix(start(node)).count { $0 == UInt8(ascii: "\n") } }
 
   /// The node as it is spelled.
   @inline(__always) func text(_ node: Int) -> Bytes {
@@ -67,6 +77,21 @@ final class Document {
   /// A string's text, valid until the next call.
   @inline(__always) func content(_ node: Int) -> Bytes {
     allocating { try tape.string(node).decoded(in: &scratch) }
+  }
+
+  /// A string's content, or any other scalar's spelling.
+  @inline(__always) func scalarText(_ node: Int) -> Bytes { kind(node) == .string ? content(node) : text(node) }
+
+  /// The node in a few words, for a message.
+  func description(of node: Int) -> String {
+    switch kind(node) {
+    case .null, .nonFinite, .alias: "null"
+    case .true, .false: "a boolean"
+    case .number: "a number"
+    case .string: "the string \(string(node).excerpt)"
+    case .array: "an array"
+    case .object: "an object"
+    }
   }
 
   @inline(__always) func string(_ node: Int) -> String { String(copying: content(node)) }

@@ -9,27 +9,55 @@ final class KeyMatcher {
     case rivals(Int, Int)
   }
 
+  /// What a member's key is taken to be.
+  enum Spelling {
+    case asWritten
+    case converted(PlainValueCore.KeyStyle)
+    /// Gives an object's keys as they were before the engine converted them, if it can.
+    case restored((_ object: Int) -> [String]?)
+  }
+
+  private struct Member {
+    var name = KeyNames.Name()
+    /// Whether a key has taken it that is only alike to its name.
+    var isBorrowed = false
+    /// Whether it serves only the key of its own name.
+    var isReserved = false
+  }
+
   /// The members of an object that is too wide to search, or has keys beyond ASCII.
   private struct Index {
     var byForm: [Int32: [Int]] = [:]
-    /// The last member with each name.
+    /// The member with each name; of a repeated one, the last.
     var byName: [Int32: Int] = [:]
     /// For a name that is equal to another as a Swift string, the member with the other.
     var twins: [Int32: Int] = [:]
+    /// For a name that several different keys are converted to, their members.
+    var collisions: [Int32: [Int]] = [:]
   }
 
   private static var mostSearched: Int { 48 }
 
   private let document: Document
-  /// By node: a key's name. At an object's own node, `number` is 0 until it is prepared, then 1, or 2 if it has an index.
-  private let members: UnsafeMutablePointer<KeyNames.Name>
+  private let spelling: Spelling
+  private let collisions: Rules.Conflict
+  private let notes: NoteTaker?
+  /// By node: a key. At an object's own node, the name's `number` is 0 until it is prepared, then 1, or 2 if
+  /// it has an index.
+  private let members: UnsafeMutablePointer<Member>
   private let names = KeyNames.borrow()
   private var indexes: [Int: Index] = [:]
+  /// By the number of a key as it is written, the name that it is converted to.
+  private var converted: [KeyNames.Name?] = []
+  private var restored: [Int: String] = [:]
 
-  init(_ document: Document) {
+  init(_ document: Document, spelling: Spelling, collisions: Rules.Conflict, notes: NoteTaker?) {
     self.document = document
+    self.spelling = spelling
+    self.collisions = collisions
+    self.notes = notes
     members = .allocate(capacity: document.nodeCount)
-    members.initialize(repeating: KeyNames.Name(), count: document.nodeCount)
+    members.initialize(repeating: Member(), count: document.nodeCount)
   }
 
   deinit {
@@ -39,15 +67,42 @@ final class KeyMatcher {
 
   /// Must come before any other call about this object.
   func prepare(_ object: Int) {
-    guard members[object].number == 0 else { return }
-    var (count, isASCII) = (0, true)
+    guard members[object].name.number == 0 else { return }
+    var count = 0
+    var isASCII = true
     document.forEachKey(of: object) { key in
-      members[key] = names.name(of: document.content(key))
-      isASCII = isASCII && members[key].isASCII
+      members[key].name = names.name(of: document.content(key))
+      isASCII = isASCII && members[key].name.isASCII
       count &+= 1
     }
-    members[object].number = isASCII && count <= Self.mostSearched ? 1 : 2
-    if members[object].number == 2 { indexes[object] = index(object) }
+    if case .asWritten = spelling {} else { respell(object) }
+    members[object].name.number = isASCII && count <= Self.mostSearched ? 1 : 2
+    if members[object].name.number == 2 { indexes[object] = index(object) }
+  }
+
+  @inline(never) private func respell(_ object: Int) {
+    var given: ArraySlice<String> = []
+    if case .restored(let keys) = spelling { given = ArraySlice(keys(object) ?? []) }
+    document.forEachKey(of: object) { key in
+      if let text = given.popFirst() {
+        restored[key] = text
+        members[key].name = text.withBytes(names.name(of:))
+      } else if case .converted = spelling {
+        let number = Int(members[key].name.number)
+        converted += repeatElement(nil, count: max(number + 1 - converted.count, 0))
+        let name = converted[number] ?? text(of: key).withBytes(names.name(of:))
+        converted[number] = name
+        members[key].name = name
+      }
+    }
+  }
+
+  private func text(of member: Int) -> String {
+    switch spelling {
+    case .asWritten: document.string(member)
+    case .converted(let style): document.string(member).converted(to: style)
+    case .restored: restored[member] ?? document.string(member)
+    }
   }
 
   /// The member with the key's own name; of a repeated one, the last. Else the member that is alike,
@@ -58,19 +113,23 @@ final class KeyMatcher {
 
   private func match(_ text: String, of type: any CodingKey.Type, in object: Int) -> Match {
     let name = text.withBytes { names.name(of: $0) }
-    if _slowPath(members[object].number == 2) { return matchByIndex(name, of: type, in: object) }
-    var (own, alike, alikeCount) = (0, 0, 0)
+    if _slowPath(members[object].name.number == 2) { return matchByIndex(name, of: type, in: object) }
+    var (own, ownCount, alike, alikeCount) = (0, 0, 0, 0)
     document.forEachKey(of: object) { key in
-      guard members[key].form == name.form else { return }
-      if members[key].number == name.number {
+      guard members[key].name.form == name.form else { return }
+      if members[key].name.number == name.number {
         own = key
+        ownCount &+= 1
       } else {
-        (alike, alikeCount) = (key, alikeCount &+ 1)
+        alike = key
+        alikeCount &+= 1
       }
     }
-    if own > 0 { return .one(own) }
-    if alikeCount <= 1 { return alikeCount == 0 || isOwnName(alike, of: type) ? .none : .one(alike) }
-    return matchByIndex(name, of: type, in: object)
+    if ownCount == 1 { return .one(own) }
+    guard ownCount == 0, alikeCount <= 1 else { return matchByIndex(name, of: type, in: object) }
+    if alikeCount == 0 || !canBorrow(alike, for: type) { return .none }
+    members[alike].isBorrowed = true
+    return .one(alike)
   }
 
   @inline(never) private func matchByIndex(_ name: KeyNames.Name, of type: any CodingKey.Type, in object: Int)
@@ -78,57 +137,85 @@ final class KeyMatcher {
   {
     let index = indexes[object] ?? index(object)
     guard let own = index.byName[name.number] else {
-      return choose(among: index.byForm[name.form] ?? [], for: type)
+      let alike = (index.byForm[name.form] ?? []).filter { canBorrow($0, for: type) }
+      for member in alike { members[member].isBorrowed = true }
+      return choose(among: alike.flatMap { index.collisions[members[$0].name.number] ?? [$0] }.sorted())
     }
-    return index.twins[name.number].map { .rivals(own, $0) } ?? .one(own)
+    if let twin = index.twins[name.number] { return .rivals(own, twin) }
+    return index.collisions[name.number].map(choose(among:)) ?? .one(own)
   }
 
-  /// Each member's key, if the type has it: by its own name, or else in a usual style.
+  /// Each member's key, if the type has it: by its own name, or else by one that is alike.
   func allKeys<Key: CodingKey>(of object: Int) -> [Key] {
-    var (keys, seen) = ([Key](), Set<Int32>())
+    var keys: [Key] = []
+    var seen = Set<Int32>()
     document.forEachKey(of: object) { member in
-      let text = document.string(member)
-      guard let key = Key(stringValue: text) ?? Self.key(alikeTo: text) else { return }
-      if seen.insert(key.stringValue.withBytes(names.name(of:)).number).inserted { keys.append(key) }
+      let text = text(of: member)
+      let own = Key(stringValue: text)
+      for key in own.map({ [$0] }) ?? self.keys(alikeTo: text, form: members[member].name.form)
+      where seen.insert(key.stringValue.withBytes(names.name(of:)).number).inserted {
+        keys.append(key)
+      }
     }
     return keys
   }
 
-  private static func key<Key: CodingKey>(alikeTo text: String) -> Key? {
-    let form = text.alikeForm
-    if let listed = Key.self as? any CaseIterable.Type {
-      return (listed.allCases as any Collection).compactMap { $0 as? Key }.first {
-        $0.stringValue.alikeForm == form
-      }
+  /// Keeps each member whose name is a key of one of `types` from alike keys. True if one had taken it.
+  func reserveOwnNames(of types: [any CodingKey.Type], in object: Int) -> Bool {
+    var wasBorrowed = false
+    document.forEachKey(of: object) { key in
+      guard members[key].isBorrowed, !members[key].isReserved,
+        types.contains(where: { $0.init(stringValue: text(of: key)) != nil && !$0.takesAnyName })
+      else { return }
+      members[key].isReserved = true
+      wasBorrowed = true
+    }
+    return wasBorrowed
+  }
+
+  private func keys<Key: CodingKey>(alikeTo text: String, form: Int32) -> [Key] {
+    if let listed = names.names(of: Key.self) {
+      return listed.filter { $0.name.form == form }.compactMap { Key(stringValue: $0.text) }
     }
     let styles: [PlainValueCore.KeyStyle] = [.camel, .snake, .pascal, .kebab, .constant]
-    return styles.lazy.compactMap { Key(stringValue: text.converted(to: $0)) }.first ?? Key(stringValue: form)
+    let guesses = styles.map(text.converted(to:)) + [text.alikeForm]
+    return Array(guesses.compactMap(Key.init(stringValue:)).prefix(1))
   }
 
-  /// Alike members agree if their values are the same.
-  private func choose(among alike: [Int], for type: any CodingKey.Type) -> Match {
-    let candidates = alike.filter { !isOwnName($0, of: type) }
-    guard let first = candidates.first else { return .none }
-    guard candidates.count > 1 else { return .one(first) }
-    let value = document.value(at: first + 1)
-    return candidates.dropFirst().first { document.value(at: $0 + 1) != value }.map { .rivals(first, $0) }
-      ?? .one(first)
+  /// Members agree if their values are the same. Else the rule `collisions` decides.
+  private func choose(among candidates: [Int]) -> Match {
+    guard let first = candidates.first, let last = candidates.last else { return .none }
+    guard first != last else { return .one(first) }
+    let winner = collisions == .last ? last : first
+    let value = document.value(at: winner + 1)
+    let losers = candidates.filter { $0 != winner && document.value(at: $0 + 1) != value }
+    if collisions == .error, let loser = losers.first { return .rivals(winner, loser) }
+    for loser in losers { notes?.add(.duplicate, loser + 1, .collision) }
+    return .one(winner)
   }
 
-  @inline(__always) private func isOwnName(_ member: Int, of type: any CodingKey.Type) -> Bool {
-    names.isOwn(members[member], of: type, text: document.string(member))
+  @inline(__always) private func canBorrow(_ member: Int, for type: any CodingKey.Type) -> Bool {
+    !members[member].isReserved && !names.isOwn(members[member].name, of: type, text: text(of: member))
   }
 
   private func index(_ object: Int) -> Index {
-    var (index, byString) = (Index(), [String: Int]())
-    document.forEachKey(of: object) { index.byName[members[$0].number] = $0 }
+    var index = Index()
+    var byString: [String: Int] = [:]
+    var lastAsWritten: [CodePoints: Int] = [:]
     document.forEachKey(of: object) { key in
-      let member = members[key]
-      guard index.byName[member.number] == key else { return }
-      index.byForm[member.form, default: []].append(key)
-      guard let twin = byString.updateValue(key, forKey: document.string(key)) else { return }
-      index.twins[member.number] = twin
-      index.twins[members[twin].number] = key
+      index.byName[members[key].name.number] = key
+      if case .converted = spelling { lastAsWritten[CodePoints(document.string(key))] = key }
+    }
+    if lastAsWritten.count > index.byName.count {
+      index.collisions = Dictionary(grouping: lastAsWritten.values.sorted()) { members[$0].name.number }
+    }
+    document.forEachKey(of: object) { key in
+      let name = members[key].name
+      guard index.byName[name.number] == key else { return }
+      index.byForm[name.form, default: []].append(key)
+      guard let twin = byString.updateValue(key, forKey: text(of: key)) else { return }
+      index.twins[name.number] = twin
+      index.twins[members[twin].name.number] = key
     }
     return index
   }

@@ -25,6 +25,7 @@ final class KeyNames {
   @exclusivity(unchecked) private var numbers = KeyNumbers()
   @exclusivity(unchecked) private var entries: [Entry] = []
   private var byteCount = 0
+  private var listed: [ObjectIdentifier: [(text: String, name: Name)]?] = [:]
 
   static func borrow() -> KeyNames { idle.take() ?? KeyNames() }
 
@@ -36,6 +37,14 @@ final class KeyNames {
     let number = allocating { try numbers.number(of: text) }
     if _slowPath(number == entries.count) { add(text) }
     return entries[number].name
+  }
+
+  /// Every key of `type`, if they can be listed.
+  func names(of type: any CodingKey.Type) -> [(text: String, name: Name)]? {
+    if let known = listed[ObjectIdentifier(type)] { return known }
+    let names = type.allNames?.map { (text: $0, name: $0.withBytes(name(of:))) }
+    listed[ObjectIdentifier(type)] = .some(names)
+    return names
   }
 
   /// Whether `type` has a key of just this name. One that takes any text, as `AnyCodingKey` does, has none.
@@ -50,7 +59,7 @@ final class KeyNames {
   }
 
   @inline(never) private func ask(_ type: any CodingKey.Type, about text: String, number: Int) {
-    let isOwn = type.init(stringValue: text) != nil && type.init(stringValue: "\0") == nil
+    let isOwn = type.init(stringValue: text) != nil && !type.takesAnyName
     entries[number].askedType = ObjectIdentifier(type)
     entries[number].isOwn = isOwn
   }

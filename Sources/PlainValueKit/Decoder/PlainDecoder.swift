@@ -6,6 +6,8 @@ public import Foundation
 ///
 /// A property takes the member of its own name, or else the one whose key is alike: `imdb_id` reaches
 /// `imdbID`. Two such members with different values are an error. A dictionary's keys stay as they are.
+///
+/// With no schema, the rules `coerce` and `lossy` go by the types that are decoded.
 public struct PlainDecoder: Sendable {
   /// What the types that are decoded see as their decoder's `userInfo`.
   public var userInfo: [CodingUserInfoKey: any Sendable] = [:]
@@ -14,60 +16,86 @@ public struct PlainDecoder: Sendable {
   /// for each, and the default suits the 512 KiB of a secondary thread. A ``PlainValue`` opens none.
   public var depthLimit = 128
 
-  private let normalizer: Normalizer
-  private let dates: DateReader
+  /// Gets the report of each call that is given no `onReport` of its own, such as one that a library makes.
+  public var onReport: (@Sendable (Report) -> Void)?
+
+  let plan: DecodingPlan
 
   /// A decoder of strict JSON.
   /// - Parameter zone: The zone of times that state none.
-  public init(zone: TimeZone = .gmt) {
-    normalizer = .standard
-    dates = DateReader(rulesOf: normalizer, zone: zone)
-  }
+  public init(zone: TimeZone = .gmt) { plan = DecodingPlan(zone: zone) }
 
   /// A decoder that cleans its input by `rules` first.
   /// - Parameters:
   ///   - rules: Their `zone`, `dateFormats` and `epochUnit` also apply to each `Date`.
   ///   - zone: The zone of a `Date` that states none, unless the rules name one.
   public init(rules: Rules, zone: TimeZone = .gmt) throws(PlainValueError) {
-    normalizer = try Normalizer(rules)
-    dates = DateReader(rulesOf: normalizer, zone: zone)
+    plan = try DecodingPlan(rules: rules, zone: zone)
   }
 
   /// Decodes a value from JSON in UTF-8, UTF-16 or UTF-32.
   /// - Parameters:
   ///   - type: The type to decode.
   ///   - json: The document.
-  ///   - onReport: Is told what the rules or a repeated key discarded or invented, if anything.
+  ///   - onReport: Is told once of all that rules, wrappers and repeated keys discarded, invented or
+  ///     converted, if anything.
   /// - Throws: A `DecodingError`. For input that is not JSON or fails the rules it is `dataCorrupted`,
   ///   with a ``PlainValueError`` as its `underlyingError`.
   public func decode<Value: Decodable>(
     _ type: Value.Type, from json: some ContiguousBytes, onReport: ((Report) -> Void)?
   ) throws -> Value {
-    let document: Document
-    do { document = try .reading(json, with: normalizer, onReport: onReport) } catch {
-      throw DecodingError.corrupted(at: [], by: error)
-    }
-    let context = DecodingContext(
-      document: document, dates: dates, userInfo: userInfo, depthLimit: depthLimit)
-    return try TapeDecoder(root: context).decode(type)
+    try read(json, onReport: onReport) { try $0.decode(type) }
   }
 
-  /// Decodes a value, as ``decode(_:from:onReport:)`` does with no report.
+  /// Decodes a value, as ``decode(_:from:onReport:)`` does with the decoder's own ``onReport``.
   public func decode<Value: Decodable>(_ type: Value.Type, from json: Data) throws -> Value {
     try decode(type, from: json, onReport: nil)
   }
-}
 
-/// What all the decoders of one document share.
-final class DecodingContext {
-  let document: Document
-  let keys: KeyMatcher
-  let dates: DateReader
-  let userInfo: [CodingUserInfoKey: any Sendable]
-  let depthLimit: Int
+  /// Decodes a value, and returns with it all that was discarded, invented or converted to get it.
+  public func decodeWithReport<Value: Decodable>(_ type: Value.Type, from json: some ContiguousBytes) throws
+    -> (value: Value, report: Report)
+  {
+    var report = Report()
+    let value = try decode(type, from: json) { report = $0 }
+    return (value, report)
+  }
 
-  init(document: Document, dates: DateReader, userInfo: [CodingUserInfoKey: any Sendable], depthLimit: Int) {
-    (self.document, self.dates, self.userInfo, self.depthLimit) = (document, dates, userInfo, depthLimit)
-    keys = KeyMatcher(document)
+  /// Decodes a value that needs a configuration.
+  public func decode<Value: DecodableWithConfiguration>(
+    _ type: Value.Type, from json: some ContiguousBytes, configuration: Value.DecodingConfiguration,
+    onReport: ((Report) -> Void)? = nil
+  ) throws -> Value {
+    try read(json, onReport: onReport) { decoder in
+      try decoder.build { try decoder.read(type, configuration: configuration) }
+    }
+  }
+
+  /// Decodes a value with the configuration that a type provides.
+  public func decode<Value: DecodableWithConfiguration, Provider: DecodingConfigurationProviding>(
+    _ type: Value.Type, from json: some ContiguousBytes, configuration: Provider.Type,
+    onReport: ((Report) -> Void)? = nil
+  ) throws -> Value where Value.DecodingConfiguration == Provider.DecodingConfiguration {
+    try decode(type, from: json, configuration: Provider.decodingConfiguration, onReport: onReport)
+  }
+
+  private func read<Value>(
+    _ json: some ContiguousBytes, onReport: ((Report) -> Void)?, by decode: (TapeDecoder) throws -> Value
+  ) throws -> Value {
+    let onReport = onReport ?? self.onReport
+    let reading: (document: Document, report: Report, isCleaned: Bool)
+    do { reading = try Document.reading(json, with: plan.normalizer, reports: onReport != nil) } catch {
+      throw DecodingError.corrupted(at: [], by: error)
+    }
+    let input = reading.isCleaned ? Input(text: Data(holding: json)) : nil
+    let notebook = onReport.map { _ in Notebook() }
+    defer {
+      let report = notebook?.added(
+        to: reading.report, about: reading.document, madeFrom: input, discarded: reading.report.discardedOffsets,
+        by: plan.normalizer)
+      if let report, !report.counts.isEmpty { onReport?(report) }
+    }
+    return try decode(
+      TapeDecoder(root: DecodingContext(document: reading.document, input: input, decoder: self, notebook: notebook)))
   }
 }

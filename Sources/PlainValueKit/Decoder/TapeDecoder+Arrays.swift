@@ -1,3 +1,6 @@
+internal import Foundation
+internal import PlainValueCore
+
 // `Array.init(from:)` grows its storage step by step and searches for its own metadata at each element.
 // The tape knows the count, so arrays are filled here.
 
@@ -7,7 +10,9 @@ extension TapeDecoder {
     if type == [String].self { return unsafeBitCast(try elements(String.self), to: type) }
     if type == [Int].self { return unsafeBitCast(try elements(Int.self), to: type) }
     if type == [Double].self { return unsafeBitCast(try elements(Double.self), to: type) }
-    guard let array = type as? any DecodableArray.Type else { return try Value(from: self) }
+    guard let array = type as? any DecodableArray.Type else {
+      return try context.plan.isLossy ? readLossily(type) : Value(from: self)
+    }
     return try array.read(from: self, as: type)
   }
 
@@ -16,9 +21,43 @@ extension TapeDecoder {
     let total = document.count(node)
     return try Array(unsafeUninitializedCapacity: total) { storage, count in
       var element = node &+ 1
-      while count < total {
-        storage.initializeElement(at: count, to: try read(type, element, at: .index(count)))
-        (element, count) = (document.next(element), count &+ 1)
+      for index in 0..<total {
+        do {
+          storage.initializeElement(at: count, to: try read(type, element, at: .index(index)))
+          count &+= 1
+        } catch  where context.plan.isLossy {
+          try giveUp(element, at: .index(index), as: .dropped, because: error)
+        }
+        element = document.next(element)
+      }
+    }
+  }
+
+  /// Foundation's own way to decode an array with a configuration would know nothing of `lossy`.
+  func read<Value: DecodableWithConfiguration>(_ type: Value.Type, configuration: Value.DecodingConfiguration)
+    throws -> Value
+  {
+    guard context.plan.isLossy, document.kind(node) == .array, let array = type as? any ConfiguredArray.Type else {
+      return try Value(from: self, configuration: configuration)
+    }
+    return try array.survivors(from: self, configuration: configuration) as! Value
+  }
+}
+
+private protocol ConfiguredArray {
+  /// `configuration` is that of the elements.
+  static func survivors(from decoder: TapeDecoder, configuration: Any) throws -> Self
+}
+
+extension Array: ConfiguredArray where Element: DecodableWithConfiguration {
+  fileprivate static func survivors(from decoder: TapeDecoder, configuration: Any) throws -> Self {
+    try decoder.checkDepth()
+    let configuration = configuration as! Element.DecodingConfiguration
+    return try Outline(decoder.document).children(of: decoder.node).enumerated().compactMap { index, node in
+      let child = TapeDecoder(node, in: decoder, at: .index(index))
+      do { return try child.build { try child.read(Element.self, configuration: configuration) } } catch {
+        try child.giveUp(node, at: .here, as: .dropped, because: error)
+        return nil
       }
     }
   }

@@ -6,28 +6,22 @@ extension TapeDecoder {
   @inline(__always) func read<Value: Decodable>(
     _ type: Value.Type, _ node: Int, at step: @autoclosure () -> Step
   ) throws -> Value {
-    if type == String.self { return unsafeBitCast(try string(node, as: type, at: step()), to: type) }
+    if type == String.self { return unsafeBitCast(try string(node, at: step()), to: type) }
     if type == Int.self { return unsafeBitCast(try integer(Int.self, node, at: step()), to: type) }
     if type == Int64.self { return unsafeBitCast(try integer(Int64.self, node, at: step()), to: type) }
     if type == Double.self { return unsafeBitCast(try double(node, at: step()), to: type) }
     if type == Bool.self { return unsafeBitCast(try bool(node, at: step()), to: type) }
     if type == Date.self { return unsafeBitCast(try date(node, at: step()), to: type) }
     if let reader = Self.reader(ofRare: type) { return try reader(self, node, step()) as! Value }
-    let decoder = node == self.node ? self : TapeDecoder(node, in: self, at: step())
-    if document.kind(node) == .array { return try decoder.readArray(as: type) }
-    let value = try Value(from: decoder)
-    if decoder.listedKeyCount > 1 { try decoder.refuseMergedKeys(in: value) }
-    return value
+    let decoder = decoder(of: node, at: step())
+    return try decoder.build { try decoder.initialize(type) }
   }
 
-  /// A dictionary keeps one value for keys that its key type reads alike, such as `"1"` and `"01"`.
-  @inline(never) private func refuseMergedKeys<Value>(in value: Value) throws {
-    guard Value.self is any AnyDictionary.Type, let dictionary = value as? any AnyDictionary,
-      dictionary.count < listedKeyCount
-    else { return }
-    let message =
-      "\(listedKeyCount) different keys become \(dictionary.count) in \(Value.self) (use String keys)"
-    throw DecodingError.corrupted(at: codingPath, by: PlainValueError(.key, reason: "collision", message))
+  /// Reads a child that may be null.
+  @inline(__always) func readIfPresent<Value: Decodable>(
+    _ type: Value.Type, _ node: Int, at step: @autoclosure () -> Step
+  ) throws -> Value? {
+    document.kind(node) == .null || isBlank(node, for: type) ? nil : try read(type, node, at: step())
   }
 
   /// Nil for a type that decodes itself. Not generic, since an optional of a generic type would cost each
@@ -61,7 +55,7 @@ extension TapeDecoder {
 
   @inline(__always) private func bool(_ node: Int, at step: @autoclosure () -> Step) throws -> Bool {
     let kind = document.kind(node)
-    guard kind == .true || kind == .false else { throw mismatch(Bool.self, node, at: step()) }
+    guard kind == .true || kind == .false else { return try coercedBool(node, at: step()) }
     return kind == .true
   }
 
@@ -69,18 +63,15 @@ extension TapeDecoder {
     try number(node, at: step(), Double.init(nearestTo:))
   }
 
-  @inline(__always) private func string(_ node: Int, as type: Any.Type, at step: @autoclosure () -> Step)
-    throws
-    -> String
-  {
-    guard document.kind(node) == .string else { throw mismatch(type, node, at: step()) }
+  @inline(__always) private func string(_ node: Int, at step: @autoclosure () -> Step) throws -> String {
+    guard document.kind(node) == .string else { return try coercedString(node, at: step()) }
     return document.string(node)
   }
 
   private func parsed<Value>(_ name: String, _ node: Int, at step: Step, _ parse: (String) -> Value?) throws
     -> Value
   {
-    let text = try string(node, as: Value.self, at: step)
+    let text = document.kind(node) == .string ? document.string(node) : try coercedText(of: Value.self, node, at: step)
     if let value = parse(text) { return value }
     throw DecodingError.corrupted(at: path(to: step), "expected \(name), found \(text.excerpt)")
   }
@@ -94,45 +85,38 @@ extension TapeDecoder {
   @inline(__always) private func number<Value>(
     _ node: Int, at step: @autoclosure () -> Step, _ convert: (Bytes) -> Value?
   ) throws -> Value {
-    guard document.kind(node) == .number else { throw mismatch(Value.self, node, at: step()) }
+    guard document.kind(node) == .number else { return try coercedNumber(node, at: step(), convert) }
     if let value = convert(document.text(node)) { return value }
     throw misfit(Value.self, node, at: step())
   }
 
-  private func date(_ node: Int, at step: @autoclosure () -> Step) throws -> Date {
+  func date(_ node: Int, at step: @autoclosure () -> Step) throws -> Date {
     let isNumber = document.kind(node) == .number
-    guard isNumber || document.kind(node) == .string else { throw mismatch(Date.self, node, at: step()) }
-    let text = isNumber ? document.text(node) : document.content(node)
-    return try context.dates.date(text, isNumber: isNumber, at: path(to: step()))
+    guard isNumber || document.kind(node) == .string else { return try coercedDate(node, at: step()) }
+    return try context.plan.dates.date(document.scalarText(node), isNumber: isNumber, at: path(to: step()))
   }
 
   @inline(never) private func misfit(_ type: Any.Type, _ node: Int, at step: Step) -> any Error {
-    DecodingError.corrupted(
-      at: path(to: step), "the number \(document.number(node).text.excerpt) does not fit in \(type)")
+    let isFraction = type is any BinaryInteger.Type && ExactDecimal(document.text(node))?.isInteger == false
+    let message = "the number \(document.number(node).text.excerpt) does not fit in \(type)"
+    return DecodingError.corrupted(
+      at: path(to: step), by: PlainValueError(.value, reason: isFraction ? "type" : "range", message))
   }
 
-  @inline(never) func mismatch(_ type: Any.Type, _ node: Int, at step: Step) -> any Error {
-    let found =
-      switch document.kind(node) {
-      case .null, .nonFinite, .alias: "null"
-      case .true, .false: "a boolean"
-      case .number: "a number"
-      case .string: "the string \(document.string(node).excerpt)"
-      case .array: "an array"
-      case .object: "an object"
-      }
+  @inline(never) func mismatch(_ type: Any.Type, _ node: Int, at step: Step, isCoercible: Bool = false)
+    -> any Error
+  {
+    let advice = isCoercible ? " (give the decoder Rules(coerce: true) to accept it)" : ""
+    let message = "expected \(type), found \(document.description(of: node))\(advice)"
     let context = DecodingError.Context(
-      codingPath: path(to: step), debugDescription: "expected \(type), found \(found)")
+      codingPath: path(to: step), debugDescription: message,
+      underlyingError: isCoercible ? PlainValueError(.value, reason: "type", fix: Self.coercing, message) : nil)
     return document.kind(node) == .null
       ? DecodingError.valueNotFound(type, context) : DecodingError.typeMismatch(type, context)
   }
-}
 
-private protocol AnyDictionary {
-  var count: Int { get }
+  private static let coercing = Rules(coerce: true)
 }
-
-extension Dictionary: AnyDictionary {}
 
 extension Float {
   /// From the text, since rounding to a `Double` first could round twice.

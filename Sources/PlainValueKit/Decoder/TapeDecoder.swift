@@ -15,18 +15,42 @@ final class TapeDecoder: Decoder, SingleValueDecodingContainer {
   private let parent: TapeDecoder?
   private let step: Step
   private let depth: Int
-  /// How many keys `allKeys` gave, which is how a dictionary reads an object.
-  var listedKeyCount = 0
+  /// How many keys `allKeys` gave, which is how a dictionary or an enum reads an object.
+  @exclusivity(unchecked) var listedKeyCount = -1
+  /// The types of the keys that this object has been read with.
+  @exclusivity(unchecked) private(set) var firstKeyType: (any CodingKey.Type)?
+  @exclusivity(unchecked) private(set) var laterKeyTypes: [any CodingKey.Type] = []
 
-  init(root context: DecodingContext) {
-    (self.context, node, parent, step, depth) = (context, 0, nil, .here, 0)
+  private init(_ node: Int, of context: DecodingContext, parent: TapeDecoder?, at step: Step, depth: Int) {
+    self.context = context
+    self.node = node
+    self.parent = parent
+    self.step = step
+    self.depth = depth
   }
 
-  init(_ node: Int, in parent: TapeDecoder, at step: Step) {
-    (context, self.node, self.parent, self.step, depth) = (
-      parent.context, node, parent, step, parent.depth &+ 1
-    )
+  convenience init(root context: DecodingContext, at step: Step = .here) {
+    self.init(0, of: context, parent: nil, at: step, depth: 0)
   }
+
+  /// The decoder of the JSON that `host`, a string, holds.
+  convenience init(root context: DecodingContext, for host: TapeDecoder) {
+    self.init(0, of: context, parent: host, at: .here, depth: host.depth)
+  }
+
+  convenience init(_ node: Int, in parent: TapeDecoder, at step: Step) {
+    self.init(node, of: parent.context, parent: parent, at: step, depth: parent.depth &+ 1)
+  }
+
+  /// The decoder of this node or of a child.
+  @inline(__always) func decoder(of node: Int, at step: Step) -> TapeDecoder {
+    if case .here = step { self } else { TapeDecoder(node, in: self, at: step) }
+  }
+
+  /// Whether `coerce` has made this value a list of one already. It does so only once.
+  var isOnlyElementOfItself: Bool { parent?.node == node && parent?.context === context }
+
+  var keyTypes: [any CodingKey.Type] { firstKeyType.map { [$0] + laterKeyTypes } ?? [] }
 
   @inline(__always) var document: Document { context.document }
   var userInfo: [CodingUserInfoKey: Any] { context.userInfo }
@@ -44,15 +68,24 @@ final class TapeDecoder: Decoder, SingleValueDecodingContainer {
   }
 
   func container<Key: CodingKey>(keyedBy type: Key.Type) throws -> KeyedDecodingContainer<Key> {
-    guard document.kind(node) == .object else { throw mismatch([String: Any].self, node, at: .here) }
+    guard document.kind(node) == .object else {
+      let object = try coercedObject()
+      try checkDepth()
+      return KeyedDecodingContainer(KeyedContainer(decoder: object))
+    }
     try checkDepth()
+    if firstKeyType == nil {
+      firstKeyType = type
+    } else if !keyTypes.contains(where: { $0 == type }) {
+      laterKeyTypes.append(type)
+    }
     return KeyedDecodingContainer(KeyedContainer(decoder: self))
   }
 
   func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
-    guard document.kind(node) == .array else { throw mismatch([Any].self, node, at: .here) }
+    let container = document.kind(node) == .array ? UnkeyedContainer(decoder: self) : try coercedArray()
     try checkDepth()
-    return UnkeyedContainer(decoder: self)
+    return container
   }
 
   func singleValueContainer() -> any SingleValueDecodingContainer { self }

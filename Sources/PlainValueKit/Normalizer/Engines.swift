@@ -45,6 +45,8 @@ final class Engines: @unchecked Sendable {
 
   /// Borrows from these engines.
   var dates: DateRules { original.handle.pointee.rules.pointee.dates }
+  var grammar: Grammar { original.handle.pointee.rules.pointee.grammar }
+  var keyStyle: PlainValueCore.KeyStyle { original.handle.pointee.rules.pointee.keys }
 
   func makeEngine() -> Engine { Engine(Handle(copying: original.handle)) }
 

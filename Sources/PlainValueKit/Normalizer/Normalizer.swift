@@ -28,6 +28,12 @@ public struct Normalizer: Sendable {
   static let standard = allocating { try Normalizer() }
   static let relaxed = allocating { try Normalizer(Rules(syntax: .relaxed)) }
 
+  /// The rules that are known to change no strict JSON document by themselves. Any other needs the engine.
+  private static let idleRules: Set = [
+    "version", "$schema", "$comment", "syntax", "truncated", "collisions", "zone", "dateFormats", "monthNames",
+    "zoneData", "epochUnit", "coerce", "lossy", "report",
+  ]
+
   /// The rules that it cleans by.
   public let rules: Rules
   let engines: Engines
@@ -39,10 +45,7 @@ public struct Normalizer: Sendable {
   public init(_ rules: Rules = Rules()) throws(PlainValueError) {
     self.rules = rules
     engines = try Engines(rules: Data(rules.file.description.utf8))
-    let idle: Set = [
-      "version", "$schema", "$comment", "syntax", "zone", "dateFormats", "epochUnit", "report",
-    ]
-    changesNothing = rules.file.keys.allSatisfy(idle.contains)
+    changesNothing = rules.file.keys.allSatisfy(Self.idleRules.contains)
   }
 
   /// Cleans one document, given in UTF-8, UTF-16 or UTF-32.

@@ -34,11 +34,9 @@ extension Normalizer {
   /// Cleans the records of a file of any size, and gives them to `receive` a batch at a time.
   /// - Throws: The file's error, `receive`'s, or a ``PlainValueError`` after the records before it.
   public func stream(contentsOf url: URL, receive: (Output) throws -> Void) throws {
-    let (file, stream) = (try FileHandle(forReadingFrom: url), RecordStream(self))
-    defer { try? file.close() }
-    while let chunk = try file.read(upToCount: 1 << 16), !chunk.isEmpty {
-      try stream.feed(chunk, receive: receive)
-    }
+    let file = try ChunkedFile(url)
+    let stream = RecordStream(self)
+    while let chunk = try file.next() { try draining { try stream.feed(chunk, receive: receive) } }
     try stream.finish(receive: receive)
   }
 }

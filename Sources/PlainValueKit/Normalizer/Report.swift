@@ -22,7 +22,13 @@ public struct Report: Hashable, Sendable {
     public static let replaced = Action(rawValue: "replaced")
     /// Canonical output rounded a number.
     public static let rounded = Action(rawValue: "rounded")
-    /// A value was converted to the type that the schema wants. Not a problem.
+    /// Text that was not JSON, or was cut off, was mended in a way that may have changed its meaning.
+    public static let repaired = Action(rawValue: "repaired")
+    /// With `unknown: .report`, a member that the schema does not name.
+    public static let unknown = Action(rawValue: "unknown")
+    /// Text that was not JSON was mended with no change of meaning. Not a problem.
+    public static let respelled = Action(rawValue: "respelled")
+    /// A value was converted to the type that is wanted. Not a problem.
     public static let coerced = Action(rawValue: "coerced")
     /// A missing or null value got its default. Not a problem.
     public static let filled = Action(rawValue: "filled")
@@ -50,6 +56,10 @@ public struct Report: Hashable, Sendable {
     public let line: Int?
     /// One line for a person to read.
     public let message: String
+    /// With `errors: .all`, every fault in a value that failed.
+    public internal(set) var errors: [PlainValueError] = []
+    /// For a value that fits no branch of a union, the error of the branch that came closest.
+    public internal(set) var cause: PlainValueError?
   }
 
   /// How often each action was taken, listed or not.
@@ -72,7 +82,21 @@ public struct Report: Hashable, Sendable {
         action: Action(rawValue: $0["action"]?.stringValue ?? ""), path: $0["path"]?.stringValue ?? "",
         offset: $0["offset"]?.intValue ?? 0, length: $0["length"]?.intValue ?? 0,
         reason: $0["reason"]?.stringValue, failurePath: $0["at"]?.stringValue, record: $0["record"]?.intValue,
-        line: $0["line"]?.intValue, message: $0["message"]?.stringValue ?? "")
+        line: $0["line"]?.intValue, message: $0["message"]?.stringValue ?? "",
+        errors: $0["errors"]?.arrayValue?.map { PlainValueError(fields: $0) } ?? [],
+        cause: $0["cause"].map { PlainValueError(fields: $0) })
     }
   }
+
+  /// Where the listed values start that the output lacks.
+  var discardedOffsets: Set<Int> {
+    Set(entries.lazy.filter { $0.action == .dropped || $0.action == .duplicate }.map(\.offset))
+  }
+
+  mutating func count(_ action: Action, isProblem: Bool) {
+    counts[action, default: 0] += 1
+    if isProblem { problemCount += 1 }
+  }
+
+  mutating func list(_ entry: Entry) { entries.append(entry) }
 }

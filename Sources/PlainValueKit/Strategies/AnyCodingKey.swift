@@ -65,6 +65,20 @@ extension KeyedDecodingContainer where Key == AnyCodingKey {
 
   private func isBlank(_ key: Key) throws -> Bool {
     if try decodeNil(forKey: key) { return true }
-    return try ifTypeMatches { try decode(String.self, forKey: key) }?.allSatisfy(\.isWhitespace) ?? false
+    return try decode(Blankness.self, forKey: key).isBlank
+  }
+}
+
+/// Whether a value is a string of white space. Asking a decoder with `coerce` for a string would convert it.
+private struct Blankness: Decodable {
+  let isBlank: Bool
+
+  init(from decoder: any Decoder) throws {
+    if let decoder = decoder as? TapeDecoder, decoder.document.kind(decoder.node) != .string {
+      isBlank = false
+      return
+    }
+    let text = try ifTypeMatches { try decoder.singleValueContainer().decode(String.self) }
+    isBlank = text?.allSatisfy(\.isWhitespace) ?? false
   }
 }

@@ -3,15 +3,48 @@ internal import Foundation
 /// A value, or why it is invalid. Broken JSON and a passed limit are not the value's fault: they are thrown.
 struct Attempt<Value: Decodable>: Decodable {
   let result: Result<Value, any Error>
+  /// Knows the value's place, and where to report what becomes of it.
+  private let decoder: TapeDecoder?
 
   init(from decoder: any Decoder) throws {
+    self.decoder = decoder as? TapeDecoder
     // Through the container, so that the decoder's strategies apply to a `Date`, a `URL` and the like.
     do { result = .success(try decoder.singleValueContainer().decode(Value.self)) } catch {
-      if error.isPastLimit || error is CancellationError { throw error }
-      if !(decoder is TapeDecoder) { _ = try WellFormed(from: decoder) }
+      guard error.isRecoverable else { throw error }
+      if self.decoder == nil { _ = try WellFormed(from: decoder) }
       result = .failure(error)
     }
   }
+
+  /// Gives a valid element to `keep`, and drops any other.
+  func keep(at key: AnyCodingKey, orAddTo failures: inout [LossyFailure], _ keep: (Value) -> Void) throws {
+    switch result {
+    case .success(let value): keep(value)
+    case .failure(let error): try drop(at: key, to: &failures, because: error)
+    }
+  }
+
+  func drop(at key: AnyCodingKey, to failures: inout [LossyFailure], because error: any Error) throws {
+    try report(.dropped, because: error)
+    failures.append(LossyFailure(key: key, error: error))
+  }
+
+  func report(_ action: Report.Action, because error: any Error) throws {
+    if let decoder { try decoder.giveUp(decoder.node, at: .here, as: action, because: error) }
+  }
+}
+
+/// Asking for this tells ``PlainDecoder`` that a missing or null value gets a default. A wrapper sees only
+/// the standard containers, so it has no other way to the report.
+struct Filling: Decodable {
+  init(from decoder: any Decoder) {
+    if let decoder = decoder as? TapeDecoder { decoder.context.notes?.add(.filled, decoder.node, .null) }
+  }
+}
+
+extension KeyedDecodingContainer {
+  /// The value at `key` is missing or null.
+  func noteFilling(of key: Key) throws { _ = try decodeIfPresent(Filling.self, forKey: key) }
 }
 
 /// Reads all of a value and keeps nothing. `JSONDecoder` checks a number or a string only when it is read.
@@ -33,12 +66,5 @@ private struct WellFormed: Decodable {
       // Other formats have further kinds of value, such as a property list's dates.
       _ = try ifTypeMatches { try container.decode([String: WellFormed].self) }
     }
-  }
-}
-
-extension Error {
-  fileprivate var isPastLimit: Bool {
-    guard case .dataCorrupted(let context)? = self as? DecodingError else { return false }
-    return (context.underlyingError as? PlainValueError)?.status == .limit
   }
 }

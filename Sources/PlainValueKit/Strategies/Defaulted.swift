@@ -27,10 +27,19 @@ public enum Default {
     public static var defaultValue: Value { .zero }
   }
 
-  /// An empty string or array.
-  public enum Empty<Value: RangeReplaceableCollection>: DefaultProvider {
+  /// An empty string, array, set or dictionary.
+  public enum Empty<Value: Collection>: DefaultProvider {
     /// The empty value.
-    public static var defaultValue: Value { Value() }
+    /// - Precondition: The type is range-replaceable, a set, or has dictionary literals. Swift has no one
+    ///   protocol for those.
+    public static var defaultValue: Value {
+      switch Value.self {
+      case let list as any RangeReplaceableCollection.Type: list.init() as! Value
+      case let set as any SetAlgebra.Type: set.init() as! Value
+      case let table as any ExpressibleByDictionaryLiteral.Type: table.emptyLiteral as! Value
+      default: preconditionFailure("\(Value.self) has no empty value")
+      }
+    }
   }
 
   /// `nil`.
@@ -38,6 +47,10 @@ public enum Default {
     /// `nil`.
     public static var defaultValue: Value { nil }
   }
+}
+
+extension ExpressibleByDictionaryLiteral {
+  fileprivate static var emptyLiteral: Self { [:] }
 }
 
 /// Why a ``Defaulted`` property has its default.
@@ -76,12 +89,16 @@ extension Defaulted: Decodable where Provider.Value: Decodable {
   /// Decodes the value, or takes the default.
   public init(from decoder: any Decoder) throws {
     if try decoder.singleValueContainer().decodeNil() {
+      _ = Filling(from: decoder)
       self.init(because: .null)
       return
     }
-    switch try Attempt<Provider.Value>(from: decoder).result {
+    let attempt = try Attempt<Provider.Value>(from: decoder)
+    switch attempt.result {
     case .success(let value): self.init(wrappedValue: value)
-    case .failure(let error): self.init(because: .invalid(error))
+    case .failure(let error):
+      try attempt.report(.defaulted, because: error)
+      self.init(because: .invalid(error))
     }
   }
 }
@@ -112,6 +129,8 @@ extension KeyedDecodingContainer {
     Provider
   >
   where Provider.Value: Decodable {
-    try decodeIfPresent(type, forKey: key) ?? Defaulted(because: contains(key) ? .null : .missing)
+    if let present = try decodeIfPresent(type, forKey: key) { return present }
+    try noteFilling(of: key)
+    return Defaulted(because: contains(key) ? .null : .missing)
   }
 }

@@ -37,15 +37,9 @@ public struct LossyCodableList<Element> {
 extension LossyCodableList: Decodable where Element: Decodable {
   /// Decodes the elements that are valid, and notes the others in ``failures``.
   public init(from decoder: any Decoder) throws {
-    var container = try decoder.unkeyedContainer()
-    elements = []
-    while !container.isAtEnd {
-      let index = container.currentIndex
-      switch try container.decode(Attempt<Element>.self).result {
-      case .success(let element): elements.append(element)
-      case .failure(let error): failures.append(Failure(index: index, error: error))
-      }
-    }
+    var dropped: [LossyFailure] = []
+    elements = try Array(from: decoder, failures: &dropped)
+    failures = dropped.map { Failure(index: $0.key.intValue ?? 0, error: $0.error) }
   }
 }
 

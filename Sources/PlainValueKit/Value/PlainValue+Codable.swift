@@ -11,7 +11,7 @@ extension PlainValue: Codable {
   /// members come sorted by key, numbers are as ``PlainNumber/init(from:)`` says, and 64 levels is the limit.
   public init(from decoder: any Decoder) throws {
     if let decoder = decoder as? TapeDecoder {
-      self = decoder.document.value(at: decoder.node)
+      self = try decoder.plainValue()
       return
     }
     let container = try decoder.singleValueContainer()

@@ -10,7 +10,9 @@ extension PlainValue {
   ///   - json: The document.
   ///   - onReport: Is told of each value that a repeated key displaced, if there is one.
   public init(json: some ContiguousBytes, onReport: ((Report) -> Void)? = nil) throws(PlainValueError) {
-    self = try Document.reading(json, with: .standard, onReport: onReport).value(at: 0)
+    let (document, report, _) = try Document.reading(json, with: .standard, reports: onReport != nil)
+    if !report.counts.isEmpty { onReport?(report) }
+    self = document.value(at: 0)
   }
 
   /// Reads JSON text, as `init(json:onReport:)` reads its bytes.

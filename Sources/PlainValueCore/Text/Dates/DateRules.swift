@@ -106,7 +106,7 @@ package struct DateRules: BitwiseCopyable {
 extension DateRules {
   package enum Instant: Equatable {
     /// Whole seconds since 1970, and from 0 to below 1 more. A leap second counts as the one after it.
-    case at(seconds: Int, fraction: Double)
+    case at(seconds: Int64, fraction: Double)
     case refused(DateOutcome)
 
     init(_ moment: Moment, _ outcome: DateOutcome) {
@@ -115,7 +115,7 @@ extension DateRules {
         return
       }
       self = .at(
-        seconds: .init(clamping: moment.clockSeconds - Int64(moment.offset)),
+        seconds: moment.clockSeconds - Int64(moment.offset),
         fraction: moment.fraction.approximation)
     }
   }

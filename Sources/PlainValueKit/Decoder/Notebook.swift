@@ -1,0 +1,191 @@
+internal import PlainValueCore
+
+/// What the types and wrappers did to one document's values, in just enough words to be reported later.
+final class Notebook {
+  enum Cause {
+    case converted(to: Any.Type)
+    /// The value failed. Its own coding path is `pathLength` steps long.
+    case failed(any Error, pathLength: Int)
+    case unknownCase(of: Any.Type)
+    case null
+    /// The object has no member for this property.
+    case missing(String)
+    case collision
+    /// What the engine did to a part of the value.
+    case relayed(Report.Entry)
+  }
+
+  struct Note {
+    let action: Report.Action
+    let node: Int
+    /// The node itself, or one in the JSON that it holds as a string.
+    let subject: Int
+    let cause: Cause
+
+    var isProblem: Bool { ![.coerced, .filled, .omitted, .respelled].contains(action) }
+  }
+
+  private(set) var notes: [Note] = []
+  /// The nodes that were no case of their enum. The standard library's error does not tell.
+  var refusedCases: Set<Int> = []
+
+  func add(_ note: Note) { notes.append(note) }
+
+  /// Forgets what was done inside a value that then failed, since none of it reaches the caller.
+  func truncate(to count: Int) { notes.removeLast(max(notes.count - count, 0)) }
+
+  /// The engine's report with these notes added.
+  /// - Parameters:
+  ///   - report: The engine's report on `input`, or the part of it that is still to be passed on.
+  ///   - document: What the types read.
+  ///   - input: What the engine made that from; nil if it is the input itself.
+  ///   - discarded: The offsets of the values that the engine left out.
+  ///   - normalizer: The engine's rules.
+  func added(
+    to report: Report, about document: Document, madeFrom input: Input?, discarded: Set<Int>,
+    by normalizer: Normalizer
+  ) -> Report {
+    guard !notes.isEmpty else { return report }
+    var report = report
+    let notes = distinctNotes()
+    for note in notes { report.count(note.action, isProblem: note.isProblem) }
+    // Problems have the first claim on the room.
+    let others = normalizer.rules.report == .problems ? [] : notes.filter { !$0.isProblem }
+    let room = (normalizer.rules.limits ?? Rules.Limits()).report - report.entries.count
+    let listed = (notes.filter(\.isProblem) + others).prefix(max(room, 0))
+    guard !listed.isEmpty else { return report }
+    let places = Places(in: document, madeFrom: input, discarded: discarded, by: normalizer)
+    // As in the engine's report, inner values come before the value that holds them.
+    for note in listed.sorted(by: { (document.next($0.node), $1.node) < (document.next($1.node), $0.node) }) {
+      report.list(entry(for: note, places))
+    }
+    return report
+  }
+
+  /// A type may read a value twice, as when it peeks at a tag.
+  private func distinctNotes() -> [Note] {
+    struct Identity: Hashable { let action: Report.Action, node: Int, subject: Int, detail: String }
+    var seen = Set<Identity>()
+    return notes.filter { note in
+      let detail =
+        switch note.cause {
+        case .missing(let name): name
+        case .relayed(let entry): String(entry.offset)
+        default: ""
+        }
+      return seen.insert(Identity(action: note.action, node: note.node, subject: note.subject, detail: detail))
+        .inserted
+    }
+  }
+
+  private func entry(for note: Note, _ places: Places) -> Report.Entry {
+    let place = places.place(of: note.node)
+    func entry(_ reason: String?, at failurePath: String? = nil, _ message: String) -> Report.Entry {
+      Report.Entry(
+        action: note.action, path: place.path, offset: place.offset, length: place.length, reason: reason,
+        failurePath: failurePath, record: places.record, line: place.line, message: message)
+    }
+    var found: String { places.clean.document.description(of: note.node) }
+    switch note.cause {
+    case .converted(let type): return entry("type", "\(found) became \(type)")
+    case .unknownCase(let type): return entry("enum", at: place.path, "\(type) has no case for \(found)")
+    case .null: return entry("null", "null became the default")
+    case .missing(let name): return entry("missing", "\(name.excerpt) is missing, and became the default")
+    case .collision: return entry("collision", "\(found) lost to the value of an alike key")
+    case .relayed(let inner): return entry(inner.reason, "at \(inner.path.excerpt) inside it, \(inner.message)")
+    case .failed(let error, let pathLength):
+      let context = (error as? DecodingError)?.context
+      let steps = context?.codingPath.dropFirst(pathLength) ?? []
+      let culprit = steps.reduce(note.node) { places.clean.child(of: $0, at: $1) ?? $0 }
+      let message = context?.debugDescription ?? String(describing: error)
+      return entry(reason(for: error, at: culprit), at: places.place(of: culprit).path, message.printable)
+    }
+  }
+
+  /// The schema keyword that would have refused the value.
+  private func reason(for error: any Error, at node: Int) -> String {
+    if let fault = error.underlyingFault { return fault.reason }
+    if refusedCases.contains(node) { return "enum" }
+    switch error as? DecodingError {
+    case .typeMismatch, .valueNotFound: return "type"
+    case .keyNotFound: return "required"
+    default: return "format"
+    }
+  }
+}
+
+/// Writes in a notebook about the nodes of one document.
+struct NoteTaker {
+  let notebook: Notebook
+  /// For JSON that a string holds, that string's node in the notebook's document.
+  let host: Int?
+
+  func add(_ action: Report.Action, _ node: Int, _ cause: Notebook.Cause) {
+    guard node != Document.noNode else { return }
+    notebook.add(Notebook.Note(action: action, node: host ?? node, subject: node, cause: cause))
+  }
+
+  func relay(_ report: Report, about node: Int) {
+    for entry in report.entries { add(entry.action, node, .relayed(entry)) }
+  }
+}
+
+/// Tells where in the input a node of the clean document came from.
+private struct Places {
+  let clean: Outline
+  let record: Int?
+  private let firstLine: Int?
+  /// The input's nodes, and the one that `root` leads to.
+  private var source: (outline: Outline, root: Int)?
+  private var rootPointer = ""
+  private var whole = (offset: 0, length: 0)
+
+  init(in document: Document, madeFrom input: Input?, discarded: Set<Int>, by normalizer: Normalizer) {
+    clean = Outline(document)
+    record = input?.record
+    firstLine = input?.line
+    guard let input else {
+      source = (clean, 0)
+      return
+    }
+    let (scanned, offset, length) = input.scanned(as: normalizer.engines.grammar)
+    whole = (offset, length)
+    rootPointer = input.isBelowRoot ? "" : normalizer.rules.root ?? ""
+    guard let scanned else { return }
+    let outline = Outline(scanned, discarded: Set(discarded.map { $0 - offset }))
+    let root = rootPointer.pointerKeys.reduce(0 as Int?) { node, key in
+      node.flatMap { outline.child(of: $0, at: AnyCodingKey(key)) }
+    }
+    source = root.map { (outline, $0) }
+  }
+
+  /// Where the rules changed the shape, the span is that of the nearest value around the node.
+  func place(of node: Int) -> (path: String, offset: Int, length: Int, line: Int?) {
+    guard let (outline, root) = source else {
+      return (rootPointer + clean.pointer(to: node), whole.offset, whole.length, firstLine)
+    }
+    let finding = outline === clean ? Outline.Finding(node: node) : outline.find(node, of: clean, from: root)
+    let document = outline.document
+    return (
+      outline.pointer(to: finding.node) + finding.rest, whole.offset + document.start(finding.node),
+      document.text(finding.node).count, firstLine.map { $0 + document.lineBreaks(before: finding.node) }
+    )
+  }
+}
+
+extension String {
+  /// The keys of this JSON Pointer.
+  fileprivate var pointerKeys: [String] {
+    unicodeScalars.split(separator: "/", omittingEmptySubsequences: false).dropFirst().map {
+      String($0).replacing("~1", with: "/").replacing("~0", with: "~")
+    }
+  }
+
+  /// Someone else's message may quote the input at any length, with its control characters.
+  fileprivate var printable: String {
+    let start = unicodeScalars.prefix(400).map {
+      $0.properties.generalCategory == .control ? $0.escaped(asASCII: true) : String($0)
+    }
+    return start.joined() + (unicodeScalars.dropFirst(400).isEmpty ? "" : "…")
+  }
+}
