@@ -24,6 +24,8 @@ package struct KeyNumbers: ~Copyable {
 }
 
 extension Buffer<UInt8> {
+  package mutating func append(whole number: Int64) throws(Fault) { try append(integer: number) }
+
   /// Appends a JSON number of seconds since 2001 as RFC 3339 in UTC, with every digit. False, with nothing
   /// appended, if that cannot be written.
   package mutating func append(timeSince2001 seconds: Bytes) throws(Fault) -> Bool {
@@ -32,9 +34,9 @@ extension Buffer<UInt8> {
 }
 
 extension DateRules {
-  /// The rules, as a JSON object, that would take a value which `instant` refused.
-  package func fix(for text: Bytes, isNumber: Bool, refusedAs outcome: DateOutcome) -> Bytes? {
+  /// The rules, as a JSON object, that would take a value which `instant` refused; empty if none.
+  package func fix(for text: Bytes, isNumber: Bool, refusedAs outcome: DateOutcome) -> Bytes {
     DateRefusal(outcome: outcome, kind: .dateTime, rules: self, text: text, isNumber: isNumber)
-      .message(found: "").fix.map { Bytes($0) }
+      .message(found: "").fix
   }
 }

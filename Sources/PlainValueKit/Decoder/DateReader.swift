@@ -38,9 +38,8 @@ final class DateReader: @unchecked Sendable {
         case .needsDateFormats: ", which could be misread (give PlainDecoder rules with dateFormats)"
         default: ""
         }
-      let fix = rules.fix(for: text, isNumber: isNumber, refusedAs: outcome).flatMap {
-        Document(scanning: $0)?.value(at: 0).objectValue.map(Rules.init(file:))
-      }
+      let fix = Document(scanning: rules.fix(for: text, isNumber: isNumber, refusedAs: outcome))?
+        .value(at: 0).objectValue.map(Rules.init(file:))
       let message = "expected a date, found \(String(copying: text).excerpt)\(advice)"
       throw DecodingError.corrupted(at: path(), by: PlainValueError(.value, reason: "format", fix: fix, message))
     }

@@ -21,6 +21,8 @@ extension Rules {
   public enum NulCharacter {}
   /// The kind of ``wrappers``.
   public enum Wrappers {}
+  /// The kind of ``wideNumbers``.
+  public enum WideNumbers {}
   /// The kind of each of ``formats``.
   public enum Format {}
   /// The kind of ``schemaFor``.
@@ -123,6 +125,13 @@ extension Rules.Choice where Kind == Rules.Wrappers {
   public static var mongodb: Self { Self(rawValue: "mongodb") }
   /// DynamoDB's, such as `{"S": …}`, become plain values.
   public static var dynamodb: Self { Self(rawValue: "dynamodb") }
+}
+
+extension Rules.Choice where Kind == Rules.WideNumbers {
+  /// Nothing is said of them.
+  public static var keep: Self { Self(rawValue: "keep") }
+  /// ``Report/hasWideNumbers`` says whether there may be one.
+  public static var report: Self { Self(rawValue: "report") }
 }
 
 extension Rules.Choice where Kind == Rules.Format {

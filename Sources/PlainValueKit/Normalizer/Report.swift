@@ -68,12 +68,15 @@ public struct Report: Hashable, Sendable {
   public private(set) var entries: [Entry] = []
   /// How many of the counted actions lost or replaced something.
   public private(set) var problemCount = 0
+  /// With `wideNumbers: .report`, whether the output may hold a number that 64 bits cannot.
+  public private(set) var hasWideNumbers: Bool?
 
   init() {}
 
   /// From the engine's report object.
   init(fields: PlainValue, problemCount: Int) {
     self.problemCount = problemCount
+    hasWideNumbers = fields["wideNumbers"]?.boolValue
     for (name, count) in fields["counts"]?.objectValue ?? [:] {
       counts[Action(rawValue: name)] = count.intValue
     }

@@ -31,6 +31,7 @@ public struct Rules: Hashable, Sendable {
     trim: Bool? = nil,
     nulls: [String]? = nil,
     bigIntegers: BigIntegers? = nil,
+    wideNumbers: Choice<WideNumbers>? = nil,
     schema: PlainValue? = nil,
     documents: [String: PlainValue]? = nil,
     formats: [Choice<Format>]? = nil,
@@ -68,6 +69,7 @@ public struct Rules: Hashable, Sendable {
     self.trim = trim
     self.nulls = nulls
     self.bigIntegers = bigIntegers
+    self.wideNumbers = wideNumbers
     self.schema = schema
     self.documents = documents
     self.formats = formats
@@ -240,6 +242,12 @@ public struct Rules: Hashable, Sendable {
   public var bigIntegers: BigIntegers? {
     get { self[choice: "bigIntegers"] }
     set { self[choice: "bigIntegers"] = newValue }
+  }
+
+  /// Whether the report tells of numbers that 64 bits may not hold; by default `keep`, which does not.
+  public var wideNumbers: Choice<WideNumbers>? {
+    get { self[choice: "wideNumbers"] }
+    set { self[choice: "wideNumbers"] = newValue }
   }
 
   /// A JSON Schema of the output.

@@ -62,7 +62,7 @@ extension LossyCodableList: Encodable where Element: Encodable {
   /// - Parameter userInfo: That of the `JSONEncoder` that will encode the list.
   public func encodingFailures(userInfo: [CodingUserInfoKey: Any] = [:]) -> [Failure] {
     failures(
-      in: Rehearsal(stage: Rehearsal.Stage(userInfo: userInfo, writesDecimalAsNumber: true), codingPath: []))
+      in: Rehearsal(stage: Rehearsal.Stage(userInfo: userInfo, numbers: .decimal), codingPath: []))
   }
 
   private func failures(in rehearsal: Rehearsal) -> [Failure] {

@@ -3,7 +3,7 @@ struct Rehearsal: Encoder, SingleValueEncodingContainer {
   /// What a value may want to know of the real encoder.
   struct Stage {
     let userInfo: [CodingUserInfoKey: Any]
-    let writesDecimalAsNumber: Bool
+    let numbers: NumberRoom
   }
 
   let stage: Stage
@@ -78,7 +78,7 @@ struct Rehearsal: Encoder, SingleValueEncodingContainer {
 
 extension Rehearsal {
   init(for encoder: any Encoder) {
-    stage = Stage(userInfo: encoder.userInfo, writesDecimalAsNumber: encoder.writesDecimalAsNumber)
+    stage = Stage(userInfo: encoder.userInfo, numbers: NumberRoom(of: encoder))
     codingPath = encoder.codingPath
   }
 }

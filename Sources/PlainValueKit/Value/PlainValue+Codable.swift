@@ -31,8 +31,11 @@ extension PlainValue: Codable {
     }
   }
 
-  /// Encodes the plain JSON shape, at most 64 levels deep. The encoder decides the members' order.
+  /// Encodes the plain JSON shape. Through ``PlainEncoder`` it is exact. Another encoder decides the members'
+  /// order, and takes at most 64 levels.
   public func encode(to encoder: any Encoder) throws {
+    if let encoder = encoder as? TreeEncoder { return try encoder.write(self) }
+    if (encoder as? Rehearsal)?.stage.numbers == .any { return _ = try json() }
     if case .number(let number) = self { return try number.encode(to: encoder) }
     if arrayValue != nil || objectValue != nil, encoder.codingPath.count >= foreignDepthLimit {
       let cause = PlainValueError.tooDeep(foreignDepthLimit, advice: " (json() writes up to 512)")
@@ -97,23 +100,21 @@ extension PlainNumber: Codable {
     self = exact ?? PlainNumber(double)
   }
 
-  /// Encodes the value as a 64-bit integer, a `Double` or, to `JSONEncoder`, a `Decimal`, whichever holds
-  /// it. A fraction that none holds becomes the nearest `Double`.
-  /// - Throws: `EncodingError.invalidValue` for any other number, and for one that is not finite.
+  /// Encodes the text through ``PlainEncoder``. Another encoder gets a 64-bit integer, a `Double` or, if it
+  /// is a `JSONEncoder`, a `Decimal`, whichever holds the value.
+  /// - Throws: `EncodingError.invalidValue` for a number that none holds, or that is not finite.
   public func encode(to encoder: any Encoder) throws {
+    if let encoder = encoder as? TreeEncoder { return try encoder.write(self) }
     try checkIsFinite(at: encoder.codingPath)
     var container = encoder.singleValueContainer()
     if let value = Int64(exactly: self), !isNegativeZero { return try container.encode(value) }
     if let value = UInt64(exactly: self), !isNegativeZero { return try container.encode(value) }
-    let double = nearestDouble
-    if let double, PlainNumber(double) == self { return try container.encode(double) }
-    if encoder.writesDecimalAsNumber, let value = Decimal(exactly: self) {
-      return try container.encode(value)
-    }
-    guard let double, !isIntegerLiteral else {
-      throw EncodingError.refusing(self, at: encoder.codingPath, "this encoder cannot hold \(text.excerpt)")
-    }
-    try container.encode(double)
+    if let value = nearestDouble, PlainNumber(value) == self { return try container.encode(value) }
+    let room = NumberRoom(of: encoder)
+    if room == .any { return }
+    if room == .decimal, let value = Decimal(exactly: self) { return try container.encode(value) }
+    let message = "this encoder cannot hold \(text.excerpt) (PlainEncoder can)"
+    throw EncodingError.refusing(self, at: encoder.codingPath, message)
   }
 
   var isNegativeZero: Bool { text.utf8.first == UInt8(ascii: "-") && self == 0 }
@@ -129,12 +130,20 @@ extension String {
   }
 }
 
-extension Encoder {
-  /// To other encoders a `Decimal` is an object of its fields, and only the encoder's name tells which it is.
-  var writesDecimalAsNumber: Bool {
-    if let rehearsal = self as? Rehearsal { return rehearsal.stage.writesDecimalAsNumber }
-    let name = String(reflecting: type(of: self))
-    return name.hasPrefix("Foundation") && name.contains("JSONEncoder")
+/// The numbers that an encoder writes without loss: 64-bit integers and doubles, a `Decimal` too, or all.
+enum NumberRoom {
+  case binary, decimal, any
+
+  /// To most encoders a `Decimal` is an object of its fields, and only the name tells Foundation's JSON
+  /// encoders from those. If that changes, a long number is refused, and never rounded.
+  init(of encoder: any Encoder) {
+    switch encoder {
+    case is TreeEncoder: self = .any
+    case let rehearsal as Rehearsal: self = rehearsal.stage.numbers
+    default:
+      let name = String(reflecting: type(of: encoder))
+      self = name.hasPrefix("Foundation") && name.contains("JSON") ? .decimal : .binary
+    }
   }
 }
 

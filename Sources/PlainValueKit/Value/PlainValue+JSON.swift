@@ -26,14 +26,7 @@ extension PlainValue {
   public func json(prettyPrinted: Bool = false) throws(EncodingError) -> Data {
     var compact = Buffer<UInt8>()
     var pretty = Buffer<UInt8>()
-    var walk = ValueWalk(self)
-    while let step = walk.next() {
-      if case .value(.number(let number), _, _) = step { try number.checkIsFinite(at: walk.path) }
-      if walk.depth > Self.depthLimit {
-        throw .refusing(self, at: walk.path, PlainValueError.tooDeep(Self.depthLimit).message)
-      }
-      allocating { try compact.append(step) }
-    }
+    try compact.append(self, below: 0, at: [])
     if prettyPrinted { allocating { try pretty.append(indenting: compact.bytes, limit: .max) } }
     let data = Data(copying: prettyPrinted ? pretty.bytes : compact.bytes)
     withExtendedLifetime(compact) {}
@@ -53,6 +46,20 @@ extension PlainValue: CustomStringConvertible {
 }
 
 extension Buffer<UInt8> {
+  /// Appends a value that stands at `path`, with `depth` containers open around it.
+  mutating func append(_ value: PlainValue, below depth: Int, at path: @autoclosure () -> [any CodingKey])
+    throws(EncodingError)
+  {
+    var walk = ValueWalk(value)
+    while let step = walk.next() {
+      if case .value(.number(let number), _, _) = step { try number.checkIsFinite(at: path() + walk.path) }
+      if depth + walk.depth > PlainValue.depthLimit {
+        throw .refusing(value, at: path() + walk.path, PlainValueError.tooDeep(PlainValue.depthLimit).message)
+      }
+      allocating { try append(step) }
+    }
+  }
+
   fileprivate mutating func append(_ step: ValueWalk.Step) throws {
     switch step {
     case .close(let isObject): try append(isObject ? "}" : "]")

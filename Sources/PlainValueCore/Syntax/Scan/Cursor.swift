@@ -50,7 +50,11 @@ struct Cursor {
 
   /// With 32 bits, an address can have the top one set.
   @_transparent private var isBlockInside: Bool {
-    Int.bitWidth == 64 ? Int(bitPattern: position) <= lastBlock : end - position >= ByteBlock.size
+    #if _pointerBitWidth(_64)
+      Int(bitPattern: position) <= lastBlock
+    #else
+      end - position >= ByteBlock.size
+    #endif
   }
 
   /// The next 32 bytes, with zeros for those past the end.

@@ -34,6 +34,18 @@ func appendCanonical(number text: Bytes, to out: inout Buffer<UInt8>) throws(Fau
   return isExact ? .exact : isIntegerLiteral(text) ? .outOfRange : .rounded
 }
 
+extension Buffer<UInt8> {
+  /// Appends the fewest digits that read back as a finite double, as ECMAScript does, but keeps `-0`.
+  package mutating func append(shortest value: Double) throws(Fault) {
+    guard value != 0 else { return try append(value.sign == .minus ? "-0" : "0") }
+    try reserve(extra: 32)
+    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20) { digits in
+      ShortDecimal.shortest(for: value.magnitude).exactValue(in: digits, isNegative: value < 0)
+        .appendAsECMAScriptUnchecked(to: &self)
+    }
+  }
+}
+
 extension ExactDecimal {
   /// For at most 17 digits within a double's range, which take at most 25 bytes.
   fileprivate func appendAsECMAScriptUnchecked(to out: inout Buffer<UInt8>) {

@@ -29,6 +29,7 @@ struct ShortDecimal {
   /// The fewest digits that read back as `value`, and of those the nearest, perhaps followed by
   /// zeros. `value` is finite and positive.
   static func shortest(for value: Double) -> ShortDecimal {
+    if let shortest = ShortDecimal(shortestByMultiplication: value) { return shortest }
     // Decimals of up to 15 digits never share a normal double, so 15 finds the shorter ones too.
     for length in (value.isNormal ? 15 : 1)...16 {
       var guess = ShortDecimal(rounding: value, toDigits: length)
@@ -59,6 +60,7 @@ struct ShortDecimal {
       for _ in 0..<scale.magnitude { power *= 10 }
       return scale < 0 ? Double(significand) / power : Double(significand) * power
     }
+    if let nearest = nearestByDivision { return nearest }
     return withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20 + powerRoom) { text in
       parse(text, digits: write(significand, in: text, before: 20)..<20, scale: scale)
     }
