@@ -1,14 +1,14 @@
 import Foundation
 
-struct Order: Decodable, Equatable {
-  struct Customer: Decodable, Equatable {
+struct Order: Codable, Equatable {
+  struct Customer: Codable, Equatable {
     let customerId: Int
     let displayName: String
     let emailAddress: String
     let signedUpAt: Date
   }
 
-  struct Line: Decodable, Equatable {
+  struct Line: Codable, Equatable {
     let productCode: String
     let unitCount: Int
     let unitPrice: Double

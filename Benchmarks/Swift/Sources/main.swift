@@ -1,4 +1,4 @@
-// Prints a Markdown table of speeds relative to JSONDecoder. `bench ROW TIMES` only repeats one row, for a profiler.
+// Prints a Markdown table of speeds relative to Foundation. `bench ROW TIMES` only repeats one row, for a profiler.
 
 import Foundation
 import PlainValueKit
@@ -43,13 +43,20 @@ let (stock, anyCase, anyFormat) = (
   jsonDecoder(), jsonDecoder(keys: .convertFromAnyCase), jsonDecoder(dates: .anyFormat())
 )
 let ruled = try PlainDecoder(rules: Rules(trim: true, nulls: ["N/A"]))
+let tolerant = try PlainDecoder(rules: Rules(coerce: true, lossy: true))
+let values = try stock.decode([Order].self, from: clean)
+let stockEncoder = JSONEncoder()
+stockEncoder.dateEncodingStrategy = .iso8601
 
+let encoded = (name: "`JSONEncoder`", work: { [stockEncoder] in try stockEncoder.encode(values) } as Work)
 let typed = (name: "`JSONDecoder`, clean twin", work: { try stock.decode([Order].self, from: clean) } as Work)
 let untyped = (name: "a Codable enum", work: { try stock.decode(CodableValue.self, from: clean) } as Work)
 let rows: [(name: String, work: Work, peer: (name: String, work: Work))] = [
   ("`PlainDecoder`, mixed keys and dates", { try PlainDecoder().decode([Order].self, from: messy) }, typed),
   ("`PlainDecoder`, clean twin", { try PlainDecoder().decode([Order].self, from: clean) }, typed),
   ("`PlainDecoder`, mixed, with `trim` and `nulls`", { try ruled.decode([Order].self, from: messy) }, typed),
+  ("`PlainDecoder`, mixed, with `coerce` and `lossy`", { try tolerant.decode([Order].self, from: messy) }, typed),
+  ("`PlainEncoder`, snake case", { try PlainEncoder(keys: .snake).encode(values) }, encoded),
   ("`.convertFromAnyCase`, mixed keys", { try anyCase.decode([Order].self, from: messyKeys) }, typed),
   ("`.anyFormat()`, mixed dates", { try anyFormat.decode([Order].self, from: messyDates) }, typed),
   ("`PlainValue(json:)`", { try PlainValue(json: clean) }, untyped),
@@ -63,6 +70,9 @@ if numbers.count == 2 {
   for row in rows {
     if let expected = try row.peer.work() as? [Order], try row.work() as? [Order] != expected {
       fatalError("\(row.name) decodes other orders than its peer")
+    }
+    if let json = try row.work() as? Data, try PlainDecoder().decode([Order].self, from: json) != values {
+      fatalError("\(row.name) encodes other orders than it was given")
     }
     let times = try bestTimes([row.work, row.peer.work])
     let (ours, theirs) = (Int(times[0] * 1e6), Int(times[1] * 1e6))

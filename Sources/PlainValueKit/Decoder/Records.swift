@@ -82,7 +82,10 @@ extension PlainDecoder {
     _ type: Value.Type, from chunks: some Sequence<some ContiguousBytes>, onReport: ((Report) -> Void)? = nil
   ) -> Records<Value> {
     var chunks = chunks.makeIterator()
-    return Records(reader: RecordReader(self, onReport: onReport)) { chunks.next().map(Data.init(holding:)) }
+    return Records(reader: RecordReader(self, onReport: onReport)) {
+      guard let chunk = chunks.next() else { return nil }
+      return Data(holding: chunk)
+    }
   }
 
   /// Decodes the records of a file of any size.
