@@ -2,7 +2,6 @@
 
 // The functions of `plainvalue.h`, which documents them; the compiler checks each against it.
 
-internal import CLibc
 import CPlainValue
 
 #if SWIFT_PACKAGE
@@ -21,14 +20,6 @@ private func text(_ bytes: Bytes) -> UnsafePointer<CChar> {
 private func input(_ start: UnsafePointer<CChar>?, _ length: Int) -> Bytes? {
   guard let start else { return length == 0 ? "" : nil }
   return Bytes(UnsafeRawPointer(start).assumingMemoryBound(to: UInt8.self), count: length < 0 ? .max : length)
-}
-
-private func boxed(_ handle: consuming Handle) -> OpaquePointer? {
-  guard let box = malloc(MemoryLayout<Handle>.stride)?.bindMemory(to: Handle.self, capacity: 1) else {
-    return nil
-  }
-  box.initialize(to: handle)
-  return OpaquePointer(box)
 }
 
 /// Checks the pointers of a call that gives output, makes it, and hands the output over.
@@ -53,20 +44,18 @@ private func boxed(_ handle: consuming Handle) -> OpaquePointer? {
 
 @_cdecl("plainvalue_new") @implementation
 public func plainvalue_new() -> OpaquePointer! {
-  do { return boxed(try Handle()) } catch { return nil }
+  OpaquePointer(try? Handle.make())
 }
 
 @_cdecl("plainvalue_copy") @implementation
 public func plainvalue_copy(_ pv: OpaquePointer!) -> OpaquePointer! {
   guard let handle = handle(pv) else { return nil }
-  return boxed(Handle(copying: handle))
+  return OpaquePointer(try? Handle.make(copying: handle))
 }
 
 @_cdecl("plainvalue_free") @implementation
 public func plainvalue_free(_ pv: OpaquePointer!) {
-  guard let handle = handle(pv) else { return }
-  handle.deinitialize(count: 1)
-  free(handle)
+  if let handle = handle(pv) { Handle.destroy(handle) }
 }
 
 @_cdecl("plainvalue_set_rules") @implementation

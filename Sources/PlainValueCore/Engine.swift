@@ -24,7 +24,7 @@ struct Engine: ~Copyable {
   /// The largest input since the scratch space was last cut back.
   private var largestInput = 0
 
-  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  @inline(never) init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     self.rules = rules
     onePass = OnePass(rules: rules, hashKey: hashKey)
     triesOnePass = rules.pointee.allowsOnePass

@@ -1,3 +1,5 @@
+internal import CLibc
+
 /// What a `plainvalue *` points to: rules, scratch space, and the results of the last call.
 package struct Handle: ~Copyable {
   /// After a failed `setRules` these are the rules from before, unused.
@@ -18,25 +20,39 @@ package struct Handle: ~Copyable {
   /// Stand in for that text when memory has run out.
   private var (spareError, spareReport): (Message, Message) = ("", "")
 
-  /// With the default rules.
-  package init() throws(Fault) {
-    let hashKey = HashKey()
-    var source = RulesSource(hashKey: hashKey)
+  /// A handle with the default rules. It is too large for a small stack, so it only ever lives on the heap.
+  package static func make() throws(Fault) -> UnsafeMutablePointer<Handle> {
+    var source = RulesSource(hashKey: HashKey())
     var rules = Rules()
     rules.schema = try Schema(compiling: nil, in: &source, under: rules)
-    self.init(try source.share(rules), hashKey: hashKey)
-  }
-
-  init(_ rules: consuming SharedRules, hashKey: HashKey) {
-    engine = Engine(rules: rules.rules, hashKey: hashKey)
-    shared = rules
-    self.hashKey = hashKey
+    return try make(with: source.share(rules))
   }
 
   /// Reads only what `setRules` writes, so another thread may be using `other`.
-  package init(copying other: UnsafePointer<Handle>) {
-    self.init(other.pointee.shared.shared(), hashKey: HashKey())
-    hasRules = other.pointee.hasRules
+  package static func make(copying other: UnsafePointer<Handle>) throws(Fault) -> UnsafeMutablePointer<Handle> {
+    let copy = try make(with: other.pointee.shared.shared())
+    copy.pointee.hasRules = other.pointee.hasRules
+    return copy
+  }
+
+  @inline(never) private static func make(with rules: consuming SharedRules) throws(Fault)
+    -> UnsafeMutablePointer<Handle>
+  {
+    guard let memory = malloc(MemoryLayout<Handle>.stride) else { throw .outOfMemory }
+    let handle = memory.bindMemory(to: Handle.self, capacity: 1)
+    handle.initialize(to: Handle(rules, hashKey: HashKey()))
+    return handle
+  }
+
+  @inline(never) package static func destroy(_ handle: UnsafeMutablePointer<Handle>) {
+    handle.deinitialize(count: 1)
+    free(handle)
+  }
+
+  private init(_ rules: consuming SharedRules, hashKey: HashKey) {
+    engine = Engine(rules: rules.rules, hashKey: hashKey)
+    shared = rules
+    self.hashKey = hashKey
   }
 
   package var rules: UnsafePointer<Rules> { shared.rules }

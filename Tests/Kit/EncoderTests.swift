@@ -70,7 +70,7 @@ private struct Maker {
       rates: Dictionary(list { ($0.text(), $0.double()) }) { first, _ in first },
       floors: Dictionary(list { ($0.below(9) - 4, $0.list { $0.text() }) }) { first, _ in first },
       carriers: list { carriers[$0.below(3)] },
-      extra: .object(PlainObject([(text(), .number(PlainNumber(wide)!)), ("inner_Key", [nil, true])])),
+      extra: [text(): .number(PlainNumber(wide)!), "inner_Key": [nil, true]],
       parts: depth == 0 ? [] : list { $0.shipment(depth: depth - 1, isNarrow: isNarrow) })
   }
 }

@@ -140,5 +140,7 @@ def test_unions_under_all_of_are_never_too_complex(count, rules):
     item = {row(index)[index % 3]: index for index in range(count)}
     assert json.loads(normalizer.normalize(json.dumps([item] * 20))) == [item] * 20
     for index in (0, count - 1):
-        for wrong in ({**item, row(index)[index % 3]: None}, {**item, row(index)[index % 3 - 1]: 0}):
+        fits_none, fits_two = {**item, row(index)[index % 3]: None}, {**item, row(index)[index % 3 - 1]: 0}
+        # A branch that drops the other's member leaves a result that fits it alone.
+        for wrong in [fits_none] if "unknown" in rules else [fits_none, fits_two]:
             assert outcome(normalizer, json.dumps([wrong])).error["status"] == "value"

@@ -146,8 +146,8 @@ def test_spelling_repeats_and_earlier_calls_change_no_output():
                 assert outcome(reused, data).output == wanted.output, shown(rules, data)
 
 
-def test_the_branch_that_finds_most_wins_then_a_clean_one_then_the_first():
-    blemishes, contested = {"coerced", "dropped", "defaulted", "nulled"}, 0
+def test_the_branch_that_finds_most_wins_then_the_fewest_recoveries_then_no_coercion():
+    contested = 0
     for rng in seeds(500):
         rules = {"coerce": True, "lossy": True, "report": "all"}
         kinds = [{"type": kind} for kind in ("integer", "string", "boolean")] + [
@@ -163,12 +163,13 @@ def test_the_branch_that_finds_most_wins_then_a_clean_one_then_the_first():
         alone = [compiled({**rules, "schema": branch}) for branch in branches]
         for _ in range(8):
             item = {
-                name: rng.choice([1, "1", "a", True, ["a"]]) for name in rng.sample("abc", rng.randint(1, 3))
+                name: rng.choice([1, "1", "a", True, ["a", "a"]]) for name in rng.sample("abc", rng.randint(1, 3))
             }
             ranked = [
-                ((len(item.keys() & branch["properties"]), not blemishes & each.report.counts.keys()), each)
+                ((len(item.keys() & branch["properties"]), -counts.get("dropped", 0), "coerced" not in counts), each)
                 for branch, normalizer in zip(branches, alone, strict=True)
                 if not (each := outcome(normalizer, json.dumps(item))).error
+                for counts in [each.report.counts]
             ]
             if ranked:
                 contested += len({each.output for _, each in ranked}) > 1

@@ -105,7 +105,7 @@ struct Resolver: ~Copyable {
     _ node: Int, _ reference: Bytes, in schema: Int, _ source: inout RulesSource
   ) throws(Fault) -> Fault {
     let address = Address(reference)
-    let start: Message = "the \"$ref\" \(quoting: reference)\(place(of: schema))"
+    let start: Message = "the \"$ref\" \"\(path: reference)\"\(place(of: schema))"
     if try root(of: address, from: schema, &source) != nil {
       return source.refuse(node, "\(start) points at nothing")
     }

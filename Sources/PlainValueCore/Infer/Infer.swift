@@ -36,18 +36,19 @@ struct Trial: ~Copyable {
 
   /// Nil if the rules or the sample fail; `failure` then says why.
   @inline(never) init?(of input: Bytes, under rules: Bytes, failure: inout Diagnosis) throws(Fault) {
-    var handle = try Handle()
-    var status = handle.setRules(rules)
+    let handle = try Handle.make()
+    defer { Handle.destroy(handle) }
+    var status = handle.pointee.setRules(rules)
     if status == .ok {
-      status =
-        handle.rules.pointee.records == nil ? handle.normalize(input) : handle.feed(input, isLast: true)
+      let isStream = handle.pointee.rules.pointee.records != nil
+      status = isStream ? handle.pointee.feed(input, isLast: true) : handle.pointee.normalize(input)
     }
     if status == .memory { throw .outOfMemory }
     guard status == .ok else {
-      try failure.copy(handle.diagnosis)
+      try failure.copy(handle.pointee.diagnosis)
       return nil
     }
-    problemCount = handle.report.problemCount
-    swap(&output, &handle.engine.output)
+    problemCount = handle.pointee.report.problemCount
+    swap(&output, &handle.pointee.engine.output)
   }
 }

@@ -54,7 +54,7 @@ package struct Rules: BitwiseCopyable {
   var allowsOnePass = true
   var isUniform = true
   /// Whether the report says if the output may hold a number that 64 bits cannot.
-  var notesWideNumbers = false
+  package var notesWideNumbers = false
   /// The rules as they were given, in UTF-8.
   var source: Bytes = "{}"
 

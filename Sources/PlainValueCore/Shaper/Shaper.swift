@@ -48,7 +48,7 @@ struct Shaper: ~Copyable {
   /// If that is a union's that nothing fits, the failure of the branch that came closest.
   var closest: Failure?
 
-  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  @inline(never) init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     self.rules = rules
     binder = Binder(rules: rules, hashKey: hashKey)
     reshaper = Reshaper(rules: rules)

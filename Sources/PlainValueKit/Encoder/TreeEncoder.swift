@@ -112,13 +112,14 @@ struct TreeEncoder: Encoder, SingleValueEncodingContainer {
   }
 
   @inline(never) private func write(rare value: Any) throws {
-    func number(of integer: some BinaryInteger) -> PlainNumber { PlainNumber(integer) }
     switch type(of: value) {
     case is Float.Type: try write(PlainNumber(value as! Float))
     case is Decimal.Type: try write(PlainNumber(value as! Decimal))
     case is URL.Type: try write((value as! URL).absoluteString)
     case is Data.Type: try write((value as! Data).base64EncodedString())
-    default: try write(number(of: value as! any BinaryInteger))
+    default:
+      let integer = value as! any BinaryInteger
+      try write(PlainNumber(integer))
     }
   }
 

@@ -3,14 +3,11 @@ internal import PlainValueCore
 
 /// One handle of the core. It serves one thread at a time.
 final class Engine {
-  let handle = UnsafeMutablePointer<Handle>.allocate(capacity: 1)
+  let handle: UnsafeMutablePointer<Handle>
 
-  init(_ handle: consuming Handle) { self.handle.initialize(to: handle) }
+  init(_ handle: UnsafeMutablePointer<Handle>) { self.handle = handle }
 
-  deinit {
-    handle.deinitialize(count: 1)
-    handle.deallocate()
-  }
+  deinit { Handle.destroy(handle) }
 
   /// Throws the error of the call that returned `status`.
   func check(_ status: PlainValueCore.Status) throws(PlainValueError) {
@@ -25,7 +22,7 @@ final class Engine {
   }
 
   func report() throws(PlainValueError) -> Report {
-    if handle.pointee.report.isEmpty { return Report() }
+    if handle.pointee.report.isEmpty, !handle.pointee.rules.pointee.notesWideNumbers { return Report() }
     let fields = try Document.clean(handle.pointee.reportJSON()).value(at: 0)
     return Report(fields: fields, problemCount: handle.pointee.report.problemCount)
   }
@@ -39,7 +36,7 @@ final class Engines: @unchecked Sendable {
   private let idle = Pool<Engine>()
 
   init(rules: some ContiguousBytes) throws(PlainValueError) {
-    do { original = Engine(try Handle()) } catch { throw .outOfMemory }
+    do { original = Engine(try Handle.make()) } catch { throw .outOfMemory }
     try original.check(rules.withBytes { original.handle.pointee.setRules($0) })
   }
 
@@ -48,7 +45,7 @@ final class Engines: @unchecked Sendable {
   var grammar: Grammar { original.handle.pointee.rules.pointee.grammar }
   var keyStyle: PlainValueCore.KeyStyle { original.handle.pointee.rules.pointee.keys }
 
-  func makeEngine() -> Engine { Engine(Handle(copying: original.handle)) }
+  func makeEngine() -> Engine { Engine(allocating { try Handle.make(copying: original.handle) }) }
 
   func withEngine<Result>(_ work: (Engine) throws(PlainValueError) -> Result) throws(PlainValueError)
     -> Result

@@ -119,6 +119,8 @@ class _Run:
         )
         # The line that sums up shows one problem.
         limits = {"report": EVERY_ENTRY if lists_all else 1}
+        if not lists_all and self._rules.stated.get("errors") == "all":
+            limits = {}
         changes: dict[str, Any] = {"records": records, "limits": limits}
         if options.report_to is None:
             changes["report"] = None

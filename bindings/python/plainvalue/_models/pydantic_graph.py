@@ -93,8 +93,10 @@ class Graph:
                     pending.append(self._named[name])
 
     def _is_ambiguous(self, union: Node) -> bool:
-        """Whether one container might fit two branches. A filled default would then vote for one."""
+        """Whether one value might fit two branches. A filled default would then vote for one."""
         branches = list(self._alternatives(union))
+        if any(node["type"] in _READERS and _is_users(node) for node in _nodes_in(union)):
+            return True  # a validator may take anything
         return any(
             self.containers(one) & self.containers(other) and not _differ_by_tag(one, other)
             for one, other in combinations(branches, 2)
