@@ -21,6 +21,7 @@ test-python-package: $(LIB) $(VENV_READY)
 	$(call PYTEST,$(VENV)) -m 'not slow' Tests/Python Tests/Layers
 
 test-python-slow: $(LIB) $(VENV_ALL)/.ready
+	@sh .make/packages.sh /usr/lib/postgresql:postgresql
 	$(call PYTEST,$(VENV_ALL)) -m slow Tests/Python Tests/Properties
 
 lint-python: $(VENV_READY)

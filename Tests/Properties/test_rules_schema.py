@@ -19,14 +19,12 @@ LIMITS = RULES["limits"]["properties"]
 ENTRIES = {**RULES, **KEYWORDS}
 # The engine checks the text of these further than a schema can.
 READ_FURTHER = {"zone", "dateFormats", "x-zone", "x-date-formats", "pattern", "x-extract"}
+READ_FURTHER |= {"$ref", "$dynamicRef", "$recursiveRef"}
 
 
 def engine_source():
     """The engine has no call that lists its names, so they are read from the code that reads them."""
-    core = PROJECT / "Sources/PlainValueCore"
-    return "".join(
-        path.read_text("utf-8") for part in ("Rules", "Schema") for path in (core / part).glob("*")
-    )
+    return "".join(path.read_text("utf-8") for path in PROJECT.glob("Sources/PlainValueCore/Compile/*"))
 
 
 def engine_words():
