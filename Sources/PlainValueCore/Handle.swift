@@ -29,7 +29,8 @@ package struct Handle: ~Copyable {
   }
 
   /// Reads only what `setRules` writes, so another thread may be using `other`.
-  package static func make(copying other: UnsafePointer<Handle>) throws(Fault) -> UnsafeMutablePointer<Handle> {
+  package static func make(copying other: UnsafePointer<Handle>) throws(Fault) -> UnsafeMutablePointer<Handle>
+  {
     let copy = try make(with: other.pointee.shared.shared())
     copy.pointee.hasRules = other.pointee.hasRules
     return copy

@@ -55,7 +55,8 @@ public struct PlainValueError: Error, Hashable, Sendable {
     self.status = status
     self.reason = reason
     self.fix = fix
-    self.path = path?.map { ($0 is IndexKey ? String($0.intValue ?? 0) : $0.stringValue).pointerStep }.joined()
+    self.path = path?.map { ($0 is IndexKey ? String($0.intValue ?? 0) : $0.stringValue).pointerStep }
+      .joined()
     message = self.path.flatMap { $0.isEmpty ? nil : "\($0.excerpt): \(cause)" } ?? cause
   }
 
@@ -110,7 +111,9 @@ extension DecodingError {
 
 extension Error {
   /// What a `DecodingError` holds of ours.
-  var underlyingFault: PlainValueError? { (self as? DecodingError)?.context?.underlyingError as? PlainValueError }
+  var underlyingFault: PlainValueError? {
+    (self as? DecodingError)?.context?.underlyingError as? PlainValueError
+  }
 
   /// Whether a value may be left out for this error. A passed limit and a cancellation are not its fault.
   var isRecoverable: Bool { underlyingFault?.status != .limit && !(self is CancellationError) }

@@ -82,7 +82,8 @@ private struct Custom: Encodable {
 }
 
 private func refusal(of value: some Encodable, by encoder: PlainEncoder = PlainEncoder()) -> String {
-  do { return "no error: \(try encoder.encode(value).text)" } catch EncodingError.invalidValue(_, let context) {
+  do { return "no error: \(try encoder.encode(value).text)" } catch EncodingError.invalidValue(_, let context)
+  {
     return context.codingPath.map(\.stringValue).joined(separator: "/") + ": " + context.debugDescription
   } catch { return "\(error)" }
 }
@@ -97,7 +98,8 @@ private func refusal(of value: some Encodable, by encoder: PlainEncoder = PlainE
 
   @Test(arguments: Rules.KeyStyle.allCases, Rules.OutputStyle.allCases)
   func whatIsEncodedDecodesToAnEqualValue(keys: Rules.KeyStyle, output: Rules.OutputStyle) throws {
-    var maker = Maker(state: keys.rawValue.utf8.reduce(UInt64(output.rawValue.count)) { $0 &* 31 &+ UInt64($1) })
+    var maker = Maker(
+      state: keys.rawValue.utf8.reduce(UInt64(output.rawValue.count)) { $0 &* 31 &+ UInt64($1) })
     for _ in 0..<40 {
       let shipment = maker.shipment(depth: 2, isNarrow: output == .canonical)
       let json = try PlainEncoder(keys: keys, output: output).encode(shipment)
@@ -130,7 +132,8 @@ private func refusal(of value: some Encodable, by encoder: PlainEncoder = PlainE
     #expect(refusal(of: ["a": [1, Double.nan]]) == "a/Index 1: JSON cannot hold NaN")
     #expect(refusal(of: ["a": -Float.infinity]) == "a: JSON cannot hold -Infinity")
     #expect(refusal(of: [Decimal.nan]) == "Index 0: JSON cannot hold NaN")
-    #expect(refusal(of: ["a": ["b": [.number(PlainNumber(Double.nan))]] as PlainValue]).hasPrefix("a/b/Index 0:"))
+    #expect(
+      refusal(of: ["a": ["b": [.number(PlainNumber(Double.nan))]] as PlainValue]).hasPrefix("a/b/Index 0:"))
     #expect(refusal(of: ["at": Date(timeIntervalSince1970: 1e12)]).hasPrefix("at: RFC 3339 cannot hold"))
     #expect(refusal(of: ["at": Date(timeIntervalSince1970: .nan)]).hasPrefix("at: RFC 3339 cannot hold"))
   }
@@ -170,7 +173,8 @@ private func refusal(of value: some Encodable, by encoder: PlainEncoder = PlainE
       try again.encode(again.count)
       _ = members.superEncoder()
     }
-    #expect(try PlainEncoder().encode(value).text == #"{"list":["late",null,2],"wide":\#(Int128.max),"super":{}}"#)
+    #expect(
+      try PlainEncoder().encode(value).text == #"{"list":["late",null,2],"wide":\#(Int128.max),"super":{}}"#)
   }
 
   @Test func twoValuesInOnePlaceAreAnErrorAndNoTrap() {

@@ -42,7 +42,8 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
     let (item, places) = try read(Item.self, messy, Rules(coerce: true))
     #expect(item == Item(count: 42, isNew: true, code: "7", stock: .inStock, tags: ["a"]))
     #expect(
-      places == ["count", "price", "is_new", "code", "stock", "link", "sold_at", "tags"].map { "coerced /\($0)" })
+      places
+        == ["count", "price", "is_new", "code", "stock", "link", "sold_at", "tags"].map { "coerced /\($0)" })
   }
 
   @Test func withoutTheRulesNothingChanges() {
@@ -52,13 +53,15 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
   }
 
   @Test(arguments: [
-    #""42""#, #""4.0""#, #""4.5""#, #"" 7 ""#, #""007""#, #""1e2""#, #""−3""#, #""yes""#, #""off""#, "1", "0", "2",
+    #""42""#, #""4.0""#, #""4.5""#, #"" 7 ""#, #""007""#, #""1e2""#, #""−3""#, #""yes""#, #""off""#, "1", "0",
+    "2",
     "true", "1.5", #""""#, #"["5"]"#, "[1,2]", "null", "{}", #"".25""#,
   ])
   func aTypeTakesWhatASchemaOfThatTypeTakes(json: String) throws {
     func compare<Value: Decodable & Equatable>(_ type: Value.Type, _ name: PlainValue) throws {
       let bySchema = try? Normalizer(Rules(schema: ["type": name], coerce: true)).normalize(json).text
-      #expect((try? read(type, json, Rules(coerce: true)).value) == (try bySchema.map { try decode(type, $0) }))
+      #expect(
+        (try? read(type, json, Rules(coerce: true)).value) == (try bySchema.map { try decode(type, $0) }))
     }
     try compare(Int.self, "integer")
     try compare(Double.self, "number")
@@ -100,7 +103,8 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
     let json = #"{"prices":{"a":1,"b":"x"},"tags":null,"ids":[1,null],"codes":5,"names":null,"tier":"iron"}"#
     let (shop, places) = try read(Shop.self, json)
     #expect(shop.prices == ["a": 1] && shop.$prices.failures.map(\.key) == ["b"] && shop.tags == nil)
-    #expect(shop.missing == [] && shop.ids == [1] && shop.codes == [] && shop.names == [:] && shop.tier == .other)
+    #expect(
+      shop.missing == [] && shop.ids == [1] && shop.codes == [] && shop.names == [:] && shop.tier == .other)
     #expect(
       Set(places) == [
         "dropped /prices/b", "filled /missing", "dropped /ids/1", "defaulted /codes", "filled /names",
@@ -126,8 +130,12 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
   @Test func aConfigurationReachesTheType() throws {
     struct Scaled: DecodableWithConfiguration, EncodableWithConfiguration {
       let value: Int
-      init(from decoder: any Decoder, configuration: Int) throws { value = try Int(from: decoder) * configuration }
-      func encode(to encoder: any Encoder, configuration: Int) throws { try (value / configuration).encode(to: encoder) }
+      init(from decoder: any Decoder, configuration: Int) throws {
+        value = try Int(from: decoder) * configuration
+      }
+      func encode(to encoder: any Encoder, configuration: Int) throws {
+        try (value / configuration).encode(to: encoder)
+      }
     }
     let scaled = try PlainDecoder().decode([Scaled].self, from: "[2]".data, configuration: 10)
     #expect(scaled.map(\.value) == [20])
@@ -156,7 +164,8 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
   }
 
   @Test func fractionalEpochsEqualJSONDecoders() throws {
-    let json = "[" + (0..<2000).map { "\(1_709_634_030 + $0 * 977).\(100 + $0 % 900)" }.joined(separator: ",") + "]"
+    let json =
+      "[" + (0..<2000).map { "\(1_709_634_030 + $0 * 977).\(100 + $0 % 900)" }.joined(separator: ",") + "]"
     let stock = JSONDecoder()
     stock.dateDecodingStrategy = .secondsSince1970
     #expect(try decode([Date].self, json) == stock.decode([Date].self, from: json.data))
@@ -192,7 +201,8 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
   }
 
   @Test func aFailureIsTheLastElement() {
-    let results = PlainDecoder().records(Row.self, from: [lines]).map { result in failure { try result.get() } }
+    let results = PlainDecoder().records(Row.self, from: [lines]).map { result in failure { try result.get() }
+    }
     #expect(results == ["no error: Row(rowNo: 1)", "typeMismatch at Index 1/rowNo"])
   }
 

@@ -104,7 +104,9 @@ class Probed(plainvalue.Normalizer):
 
     @property
     def ways(self):
-        return Ways(*(sum(probe("count")(each.pointer, way) for each in self._pool.handles) for way in range(4)))
+        return Ways(
+            *(sum(probe("count")(each.pointer, way) for each in self._pool.handles) for way in range(4))
+        )
 
 
 def all_paths(rules):

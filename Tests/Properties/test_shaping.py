@@ -163,10 +163,18 @@ def test_the_branch_that_finds_most_wins_then_the_fewest_recoveries_then_no_coer
         alone = [compiled({**rules, "schema": branch}) for branch in branches]
         for _ in range(8):
             item = {
-                name: rng.choice([1, "1", "a", True, ["a", "a"]]) for name in rng.sample("abc", rng.randint(1, 3))
+                name: rng.choice([1, "1", "a", True, ["a", "a"]])
+                for name in rng.sample("abc", rng.randint(1, 3))
             }
             ranked = [
-                ((len(item.keys() & branch["properties"]), -counts.get("dropped", 0), "coerced" not in counts), each)
+                (
+                    (
+                        len(item.keys() & branch["properties"]),
+                        -counts.get("dropped", 0),
+                        "coerced" not in counts,
+                    ),
+                    each,
+                )
                 for branch, normalizer in zip(branches, alone, strict=True)
                 if not (each := outcome(normalizer, json.dumps(item))).error
                 for counts in [each.report.counts]

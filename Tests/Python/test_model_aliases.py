@@ -56,6 +56,9 @@ def test_a_path_takes_nothing_from_other_fields_nor_from_required():
         second: str = pydantic.Field("", validation_alias=aliases("second"))
         home_town: list[str]
 
-    assert clean({"first": "a", "homeTown": []}, Person, keys="snake") == b'{"first":"a","home_town":[],"second":""}'
+    assert (
+        clean({"first": "a", "homeTown": []}, Person, keys="snake")
+        == b'{"first":"a","home_town":[],"second":""}'
+    )
     with pytest.raises(plainvalue.Error, match='the member "first"'):
         clean({"home_town": []}, Person)

@@ -55,7 +55,10 @@ let rows: [(name: String, work: Work, peer: (name: String, work: Work))] = [
   ("`PlainDecoder`, mixed keys and dates", { try PlainDecoder().decode([Order].self, from: messy) }, typed),
   ("`PlainDecoder`, clean twin", { try PlainDecoder().decode([Order].self, from: clean) }, typed),
   ("`PlainDecoder`, mixed, with `trim` and `nulls`", { try ruled.decode([Order].self, from: messy) }, typed),
-  ("`PlainDecoder`, mixed, with `coerce` and `lossy`", { try tolerant.decode([Order].self, from: messy) }, typed),
+  (
+    "`PlainDecoder`, mixed, with `coerce` and `lossy`", { try tolerant.decode([Order].self, from: messy) },
+    typed
+  ),
   ("`PlainEncoder`, snake case", { try PlainEncoder(keys: .snake).encode(values) }, encoded),
   ("`.convertFromAnyCase`, mixed keys", { try anyCase.decode([Order].self, from: messyKeys) }, typed),
   ("`.anyFormat()`, mixed dates", { try anyFormat.decode([Order].self, from: messyDates) }, typed),

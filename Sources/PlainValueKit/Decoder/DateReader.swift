@@ -41,7 +41,8 @@ final class DateReader: @unchecked Sendable {
       let fix = Document(scanning: rules.fix(for: text, isNumber: isNumber, refusedAs: outcome))?
         .value(at: 0).objectValue.map(Rules.init(file:))
       let message = "expected a date, found \(String(copying: text).excerpt)\(advice)"
-      throw DecodingError.corrupted(at: path(), by: PlainValueError(.value, reason: "format", fix: fix, message))
+      throw DecodingError.corrupted(
+        at: path(), by: PlainValueError(.value, reason: "format", fix: fix, message))
     }
   }
 
@@ -51,7 +52,9 @@ final class DateReader: @unchecked Sendable {
     switch document.kind(node) {
     case .array:
       var fields = DateFields()
-      guard (node + 1..<document.next(node)).allSatisfy({ fields.append(document.text($0)) }) else { return nil }
+      guard (node + 1..<document.next(node)).allSatisfy({ fields.append(document.text($0)) }) else {
+        return nil
+      }
       found = instant { $0.instant(fields) }
     case .object:
       guard let timestamp = Self.timestamp(in: document, at: node) else { return nil }

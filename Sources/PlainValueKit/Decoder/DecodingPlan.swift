@@ -49,7 +49,8 @@ final class DecodingPlan: Sendable {
     } else {
       let keeping = rules.merging(Rules(keepKeys: ["/**"]))
       normalizer = given
-      respelling = .byEngine(document: Self.compiling(keeping), element: Self.compiling(keeping.without("root")))
+      respelling = .byEngine(
+        document: Self.compiling(keeping), element: Self.compiling(keeping.without("root")))
     }
     dates = DateReader(rulesOf: normalizer, zone: zone)
     collisions = rules.collisions ?? .error

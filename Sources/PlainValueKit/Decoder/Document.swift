@@ -80,7 +80,9 @@ final class Document {
   }
 
   /// A string's content, or any other scalar's spelling.
-  @inline(__always) func scalarText(_ node: Int) -> Bytes { kind(node) == .string ? content(node) : text(node) }
+  @inline(__always) func scalarText(_ node: Int) -> Bytes {
+    kind(node) == .string ? content(node) : text(node)
+  }
 
   /// The node in a few words, for a message.
   func description(of node: Int) -> String {

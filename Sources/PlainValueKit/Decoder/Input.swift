@@ -37,7 +37,9 @@ struct Input {
     let twinOutline = Outline(twin)
     return { object in
       let found = twin.nodeCount == clean.nodeCount ? object : twinOutline.find(object, of: outline).whole
-      guard let found, twin.kind(found) == .object, twin.count(found) == clean.count(object) else { return nil }
+      guard let found, twin.kind(found) == .object, twin.count(found) == clean.count(object) else {
+        return nil
+      }
       return twinOutline.children(of: found).map { twin.string($0 - 1) }
     }
   }

@@ -73,8 +73,10 @@ final class Notebook {
         case .relayed(let entry): String(entry.offset)
         default: ""
         }
-      return seen.insert(Identity(action: note.action, node: note.node, subject: note.subject, detail: detail))
-        .inserted
+      return seen.insert(
+        Identity(action: note.action, node: note.node, subject: note.subject, detail: detail)
+      )
+      .inserted
     }
   }
 
@@ -92,7 +94,8 @@ final class Notebook {
     case .null: return entry("null", "null became the default")
     case .missing(let name): return entry("missing", "\(name.excerpt) is missing, and became the default")
     case .collision: return entry("collision", "\(found) lost to the value of an alike key")
-    case .relayed(let inner): return entry(inner.reason, "at \(inner.path.excerpt) inside it, \(inner.message)")
+    case .relayed(let inner):
+      return entry(inner.reason, "at \(inner.path.excerpt) inside it, \(inner.message)")
     case .failed(let error, let pathLength):
       let context = (error as? DecodingError)?.context
       let steps = context?.codingPath.dropFirst(pathLength) ?? []

@@ -46,7 +46,9 @@ final class Outline {
       return member(of: container, named: key.stringValue)
     }
     let children = children(of: container)
-    guard let index = key.intValue ?? Int(key.stringValue), children.indices.contains(index) else { return nil }
+    guard let index = key.intValue ?? Int(key.stringValue), children.indices.contains(index) else {
+      return nil
+    }
     return children[index]
   }
 
@@ -78,7 +80,8 @@ final class Outline {
   private var keptLists: [Int: [Int]] = [:]
 
   private func keptChildren(of container: Int) -> [Int] {
-    let kept = keptLists[container] ?? children(of: container).filter { !discarded.contains(document.start($0)) }
+    let kept =
+      keptLists[container] ?? children(of: container).filter { !discarded.contains(document.start($0)) }
     keptLists[container] = kept
     return kept
   }
@@ -93,7 +96,8 @@ final class Outline {
       }
       memberTables[object] = tables
     }
-    return memberTables[object]?.byName[CodePoints(name)] ?? memberTables[object]?.byForm[CodePoints(name.alikeForm)]
+    return memberTables[object]?.byName[CodePoints(name)]
+      ?? memberTables[object]?.byForm[CodePoints(name.alikeForm)]
   }
 
   private func route(to node: Int) -> [Step] {

@@ -91,11 +91,13 @@ public struct PlainDecoder: Sendable {
     let notebook = onReport.map { _ in Notebook() }
     defer {
       let report = notebook?.added(
-        to: reading.report, about: reading.document, madeFrom: input, discarded: reading.report.discardedOffsets,
+        to: reading.report, about: reading.document, madeFrom: input,
+        discarded: reading.report.discardedOffsets,
         by: plan.normalizer)
       if let report, !report.counts.isEmpty { onReport?(report) }
     }
     return try decode(
-      TapeDecoder(root: DecodingContext(document: reading.document, input: input, decoder: self, notebook: notebook)))
+      TapeDecoder(
+        root: DecodingContext(document: reading.document, input: input, decoder: self, notebook: notebook)))
   }
 }

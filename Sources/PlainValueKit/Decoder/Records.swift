@@ -194,7 +194,8 @@ private final class RecordReader<Value: Decodable> {
       defer { start = origin.textEnd }
       return Input(
         text: text[start..<origin.textEnd], offset: Int(clamping: origin.place.offset),
-        record: Int(clamping: origin.record), line: Int(clamping: origin.place.line), isBelowRoot: isBelowRoot)
+        record: Int(clamping: origin.record), line: Int(clamping: origin.place.line), isBelowRoot: isBelowRoot
+      )
     }
   }
 

@@ -37,7 +37,8 @@ extension TapeDecoder {
   func read<Value: DecodableWithConfiguration>(_ type: Value.Type, configuration: Value.DecodingConfiguration)
     throws -> Value
   {
-    guard context.plan.isLossy, document.kind(node) == .array, let array = type as? any ConfiguredArray.Type else {
+    guard context.plan.isLossy, document.kind(node) == .array, let array = type as? any ConfiguredArray.Type
+    else {
       return try Value(from: self, configuration: configuration)
     }
     return try array.survivors(from: self, configuration: configuration) as! Value

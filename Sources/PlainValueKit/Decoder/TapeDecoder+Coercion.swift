@@ -41,12 +41,15 @@ extension TapeDecoder {
   /// The text of a URL or of Base64. No other scalar stands for one.
   @inline(never) func coercedText(of type: Any.Type, _ node: Int, at step: Step) throws -> String {
     let scalar = unwrapped(node)
-    return try accept(document.kind(scalar) == .string ? document.string(scalar) : nil, as: type, node, at: step)
+    return try accept(
+      document.kind(scalar) == .string ? document.string(scalar) : nil, as: type, node, at: step)
   }
 
   @inline(never) func coercedDate(_ node: Int, at step: Step) throws -> Date {
     let scalar = unwrapped(node)
-    guard scalar != node else { return try accept(context.plan.dates.date(in: document, structure: node), node, at: step) }
+    guard scalar != node else {
+      return try accept(context.plan.dates.date(in: document, structure: node), node, at: step)
+    }
     return try accept(try? date(scalar, at: step), node, at: step)
   }
 
@@ -99,14 +102,17 @@ extension TapeDecoder {
     let form = text.alikeForm
     var alike: [Value] = []
     for candidate in cases {
-      guard let name = (candidate as? any RawRepresentable)?.rawValue as? String, name != text else { return nil }
+      guard let name = (candidate as? any RawRepresentable)?.rawValue as? String, name != text else {
+        return nil
+      }
       if name.alikeForm == form { alike.append(candidate) }
     }
     return alike.count == 1 ? alike[0] : nil
   }
 
   /// Gives the coerced value if there is one and the rules want it; else the error says what would help.
-  private func accept<Value>(_ value: Value?, as type: Any.Type = Value.self, _ node: Int, at step: Step) throws
+  private func accept<Value>(_ value: Value?, as type: Any.Type = Value.self, _ node: Int, at step: Step)
+    throws
     -> Value
   {
     guard let value else { throw mismatch(type, node, at: step) }
@@ -150,7 +156,9 @@ extension TapeDecoder {
   private func embedded(_ kind: Kind) throws -> TapeDecoder? {
     guard document.kind(node) == .string, let normalizer = context.plan.embedded else { return nil }
     let text = document.string(node)
-    guard text.utf8.first(where: { $0 > 0x20 }) == UInt8(ascii: kind == .array ? "[" : "{") else { return nil }
+    guard text.utf8.first(where: { $0 > 0x20 }) == UInt8(ascii: kind == .array ? "[" : "{") else {
+      return nil
+    }
     do {
       let (inner, report) = try Document.cleaning(Data(text.utf8), with: normalizer.value, reports: true)
       context.notes?.relay(report, about: node)

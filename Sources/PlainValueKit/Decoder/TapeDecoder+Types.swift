@@ -29,7 +29,9 @@ extension TapeDecoder {
   }
 
   /// Notes that the value at `step` failed and is left out or replaced, or throws if it may not be.
-  @inline(never) func giveUp(_ node: Int, at step: Step, as action: Report.Action, because error: any Error) throws {
+  @inline(never) func giveUp(_ node: Int, at step: Step, as action: Report.Action, because error: any Error)
+    throws
+  {
     guard error.isRecoverable else { throw error }
     context.notes?.add(action, node, .failed(error, pathLength: path(to: step).count))
   }
@@ -62,7 +64,9 @@ extension TapeDecoder {
     return try initialize()
   }
 
-  @inline(never) private func recover<Value>(from error: any Error, since mark: Int, _ initialize: () throws -> Value)
+  @inline(never) private func recover<Value>(
+    from error: any Error, since mark: Int, _ initialize: () throws -> Value
+  )
     throws -> Value
   {
     context.notes?.notebook.truncate(to: mark)

@@ -71,7 +71,8 @@ extension TapeDecoder {
   private func parsed<Value>(_ name: String, _ node: Int, at step: Step, _ parse: (String) -> Value?) throws
     -> Value
   {
-    let text = document.kind(node) == .string ? document.string(node) : try coercedText(of: Value.self, node, at: step)
+    let text =
+      document.kind(node) == .string ? document.string(node) : try coercedText(of: Value.self, node, at: step)
     if let value = parse(text) { return value }
     throw DecodingError.corrupted(at: path(to: step), "expected \(name), found \(text.excerpt)")
   }
@@ -110,7 +111,8 @@ extension TapeDecoder {
     let message = "expected \(type), found \(document.description(of: node))\(advice)"
     let context = DecodingError.Context(
       codingPath: path(to: step), debugDescription: message,
-      underlyingError: isCoercible ? PlainValueError(.value, reason: "type", fix: Self.coercing, message) : nil)
+      underlyingError: isCoercible
+        ? PlainValueError(.value, reason: "type", fix: Self.coercing, message) : nil)
     return document.kind(node) == .null
       ? DecodingError.valueNotFound(type, context) : DecodingError.typeMismatch(type, context)
   }

@@ -60,7 +60,11 @@ final class EncodedTree {
   @inline(__always) func attach(_ child: Int) {
     let parent = Int(nodes[child].parent)
     let link = Int32(child)
-    if nodes[parent].count == 0 { nodes[parent].first = link } else { nodes[Int(nodes[parent].last)].next = link }
+    if nodes[parent].count == 0 {
+      nodes[parent].first = link
+    } else {
+      nodes[Int(nodes[parent].last)].next = link
+    }
     nodes[parent].last = link
     nodes[parent].count &+= 1
   }
@@ -76,7 +80,9 @@ final class EncodedTree {
     return path.reversed()
   }
 
-  func refusal(at node: Int, _ message: String) -> EncodingError { .refusing((), at: path(to: node), message) }
+  func refusal(at node: Int, _ message: String) -> EncodingError {
+    .refusing((), at: path(to: node), message)
+  }
 
   /// A dictionary has no order of its own, and would get another in each run.
   func sortMembers(of object: Int) {

@@ -60,9 +60,11 @@ final class KeySpellings {
   func name(_ number: Int32) -> String { nameTexts[Int(number)] }
 
   /// The number of the spelling of a name that is a key of `type`; -1 if it has a twin.
-  @inline(__always) func spelling(ofName number: Int32, in type: any CodingKey.Type) -> (Int32, isData: Bool) {
+  @inline(__always) func spelling(ofName number: Int32, in type: any CodingKey.Type) -> (Int32, isData: Bool)
+  {
     let name = names[Int(number)]
-    return _fastPath(name.clearedType == ObjectIdentifier(type)) ? (name.asProperty, false) : learn(number, in: type)
+    return _fastPath(name.clearedType == ObjectIdentifier(type))
+      ? (name.asProperty, false) : learn(number, in: type)
   }
 
   /// A name of the same type that is spelled as this one is. A reader could not tell the two apart, even
@@ -71,7 +73,9 @@ final class KeySpellings {
     guard style != .keep else { return nil }
     let own = name(number)
     let spelled = converted(own)
-    return type.allNames?.first { !$0.hasSameCodePoints(as: own) && converted($0).hasSameCodePoints(as: spelled) }
+    return type.allNames?.first {
+      !$0.hasSameCodePoints(as: own) && converted($0).hasSameCodePoints(as: spelled)
+    }
   }
 
   @inline(never) private func learn(_ number: Int32, in type: any CodingKey.Type) -> (Int32, isData: Bool) {

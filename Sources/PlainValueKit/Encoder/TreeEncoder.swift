@@ -30,7 +30,9 @@ struct TreeEncoder: Encoder, SingleValueEncodingContainer {
     if Self.isRare(Value.self) { return try write(rare: value) }
     guard tree.nodes[node].depth <= tree.depthLimit else { throw tooDeep }
     try value.encode(to: self)
-    if _slowPath(tree.nodes[node].hasDataKeys), Value.self is any AnyDictionary.Type { tree.sortMembers(of: node) }
+    if _slowPath(tree.nodes[node].hasDataKeys), Value.self is any AnyDictionary.Type {
+      tree.sortMembers(of: node)
+    }
   }
 
   /// This encoder; or, after a mistake, one whose node leads nowhere.
@@ -90,7 +92,8 @@ struct TreeEncoder: Encoder, SingleValueEncodingContainer {
       if seconds.isFinite { try tree.scratch.append(shortest: seconds) }
       try out.append(UInt8(ascii: "\""))
       guard try out.append(timeSince2001: tree.scratch.bytes) else {
-        throw EncodingError.refusing(date, at: codingPath, "RFC 3339 cannot hold the time \(seconds) s after 2001")
+        throw EncodingError.refusing(
+          date, at: codingPath, "RFC 3339 cannot hold the time \(seconds) s after 2001")
       }
       try out.append(UInt8(ascii: "\""))
     }

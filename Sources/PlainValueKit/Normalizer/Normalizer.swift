@@ -30,7 +30,8 @@ public struct Normalizer: Sendable {
 
   /// The rules that are known to change no strict JSON document by themselves. Any other needs the engine.
   private static let idleRules: Set = [
-    "version", "$schema", "$comment", "syntax", "truncated", "collisions", "zone", "dateFormats", "monthNames",
+    "version", "$schema", "$comment", "syntax", "truncated", "collisions", "zone", "dateFormats",
+    "monthNames",
     "zoneData", "epochUnit", "coerce", "lossy", "report",
   ]
 

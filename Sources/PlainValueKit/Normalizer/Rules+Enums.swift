@@ -32,7 +32,12 @@ extension Rules {
     limits: Limits? = nil
   ) {
     self.init(
-      syntax: syntax.map(Choice.init), truncated: nil, badText: badText, nonFinite: nonFinite, duplicates: duplicates, root: root, keys: keys.map(Choice.init), keepKeys: keepKeys, collisions: collisions, dates: dates, zone: zone, dateFormats: dateFormats, epochKeys: epochKeys, epochUnit: epochUnit.map(Choice.init), trim: trim, nulls: nulls, bigIntegers: bigIntegers, schema: schema, coerce: coerce, lossy: lossy, unknown: unknown.map(Choice.init), output: output, report: report, records: records.map(Choice.init), badRecords: badRecords, limits: limits)
+      syntax: syntax.map(Choice.init), truncated: nil, badText: badText, nonFinite: nonFinite,
+      duplicates: duplicates, root: root, keys: keys.map(Choice.init), keepKeys: keepKeys,
+      collisions: collisions, dates: dates, zone: zone, dateFormats: dateFormats, epochKeys: epochKeys,
+      epochUnit: epochUnit.map(Choice.init), trim: trim, nulls: nulls, bigIntegers: bigIntegers,
+      schema: schema, coerce: coerce, lossy: lossy, unknown: unknown.map(Choice.init), output: output,
+      report: report, records: records.map(Choice.init), badRecords: badRecords, limits: limits)
   }
 
   /// ``anySyntax`` as an enum; `nil` also for a value that has no case.

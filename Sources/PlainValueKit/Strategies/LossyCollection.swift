@@ -83,7 +83,9 @@ extension Dictionary: LossyCollection where Key: Decodable, Value: Decodable {
   private static func members(from decoder: any Decoder) throws -> [(key: String, value: Attempt<Value>)] {
     guard let decoder = decoder as? TapeDecoder else {
       // Only to a dictionary does `JSONDecoder` give the keys without its strategy.
-      return try decoder.singleValueContainer().decode([String: Attempt<Value>].self).sorted { $0.key < $1.key }
+      return try decoder.singleValueContainer().decode([String: Attempt<Value>].self).sorted {
+        $0.key < $1.key
+      }
     }
     let container = try decoder.container(keyedBy: AnyCodingKey.self)
     var members: [(key: String, value: Attempt<Value>)] = []
@@ -103,7 +105,8 @@ extension Dictionary: LossyCollection where Key: Decodable, Value: Decodable {
     for (name, attempt) in members {
       let codingKey = AnyCodingKey(name)
       guard let key = Self.key(named: name) else {
-        let cause = PlainValueError(.key, reason: "propertyNames", "the key \(name.excerpt) is no \(Key.self)")
+        let cause = PlainValueError(
+          .key, reason: "propertyNames", "the key \(name.excerpt) is no \(Key.self)")
         try attempt.drop(
           at: codingKey, to: &failures, because: DecodingError.corrupted(at: path() + [codingKey], by: cause))
         continue

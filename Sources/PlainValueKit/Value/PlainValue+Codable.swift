@@ -35,7 +35,10 @@ extension PlainValue: Codable {
   /// order, and takes at most 64 levels.
   public func encode(to encoder: any Encoder) throws {
     if let encoder = encoder as? TreeEncoder { return try encoder.write(self) }
-    if (encoder as? Rehearsal)?.stage.numbers == .any { return _ = try json() }
+    if (encoder as? Rehearsal)?.stage.numbers == .any {
+      _ = try json()
+      return
+    }
     if case .number(let number) = self { return try number.encode(to: encoder) }
     if arrayValue != nil || objectValue != nil, encoder.codingPath.count >= foreignDepthLimit {
       let cause = PlainValueError.tooDeep(foreignDepthLimit, advice: " (json() writes up to 512)")
