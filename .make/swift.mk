@@ -2,7 +2,7 @@ SWIFT_FILES = Package.swift $(shell find Sources Tests Benchmarks -name '*.swift
 
 .PHONY: test-swift lint-swift lint-layers format-swift
 test-swift:
-	swift test --disable-xctest --disable-index-store
+	swift test --disable-xctest
 
 lint-swift:
 	@swift format lint --strict --parallel $(SWIFT_FILES)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from . import files, growth, harness, javascript, jobs, memory, objects, page, speed, startup
+from . import files, growth, harness, javascript, jobs, memory, objects, page, repair, schemas, speed, startup
 from .tables import Rows, markdown
 from .workloads import GENERATED, PUBLIC, Run, workload
 
@@ -28,6 +28,8 @@ def _swift(_: Run) -> Rows:
 SECTIONS: dict[str, dict[str, Callable[[Run], Rows]]] = {
     "native": {"native": speed.native, "setup": speed.setup},
     "jobs": jobs.TABLES,
+    "schemas": schemas.TABLES,
+    "repair": repair.TABLES,
     "python": {"python": speed.python, **objects.TABLES},
     "memory": {"memory": memory.memory},
     "streams": {"streams": files.streams},
@@ -84,10 +86,11 @@ def main() -> None:
     for section in options.sections or SECTIONS:
         for name, rows in SECTIONS[section].items():
             _show(name, markdown(rows(run)), options.docs)
-        if section == "native" and not run.wanted:
-            chart = Path("docs" if options.docs else ".build/bench", "performance.svg")
-            page.draw(run.ratios, chart)
-            print(f"\nchart: {chart}")
+    if not options.sections and not run.wanted:
+        _show("headline", markdown(page.headline(run.ratios)), options.docs)
+        chart = Path("docs" if options.docs else ".build/bench", "performance.svg")
+        page.draw(run.ratios, chart)
+        print(f"\nchart: {chart}")
 
 
 main()

@@ -1,6 +1,6 @@
 """What ten times the input costs on the worst shapes, and what a refusal costs."""
 
-from . import harness
+from . import harness, repair
 from .documents import dump
 from .harness import Cost, Job
 from .shapes import GROWING, REFUSED, Shape
@@ -22,7 +22,7 @@ def _measure(shape: Shape, count: int) -> tuple[int, Cost]:
 
 def growth(run: Run) -> Rows:
     yield ["shape", "size", "outcome", "time", "peak", "time over a tenth", "peak over a tenth", "target"]
-    for shape in filter(lambda shape: run.wants(shape.name), GROWING):
+    for shape in filter(lambda shape: run.wants(shape.name), (*GROWING, *repair.GROWING)):
         (_, small), (total, large) = (_measure(shape, shape.count * scale) for scale in (1, 10))
         time = large.seconds / max(small.seconds, LEAST_SECONDS)
         peak = large.peak / max(small.peak, LEAST_PEAK)

@@ -44,7 +44,7 @@ def _orders(name: str, rules: Record, target: float | None, bad_every: int = ord
     return Race(
         _stored(name, text, rules),
         target,
-        lambda output: as_cleaned([output]) == meaning([orders.with_pydantic()(text.encode())]),
+        lambda output: meaning([output]) == meaning([orders.with_pydantic()(text.encode())]),
     )
 
 
@@ -168,4 +168,17 @@ def jobs(run: Run) -> Rows:
             yield _row(race, run)
 
 
-TABLES: dict[str, Callable[[Run], Rows]] = {"jobs": jobs}
+def constants(run: Run) -> Rows:
+    yield ["job", "`oneOf`", "`enum`", "over `enum`", "target"]
+    if not run.wants(name := "a choice of 1,000 constants"):
+        return
+    codes = [f"code_{index}" for index in range(1000)]
+    text = dump(Random(name).choices(codes, k=10 * ROW_COUNT))
+    forms: list[Record] = [{"oneOf": [{"const": code, "title": code} for code in codes]}, {"enum": codes}]
+    both = [_stored(name, text, _under(form)).job("plainvalue") for form in forms]
+    require(all(harness.output(job) == [text.encode()] for job in both), f"plainvalue takes {name}")
+    union, listed = harness.race(both, run.seconds / 2)
+    yield [name, speed(len(text), union), speed(len(text), listed), *at_least(listed / union, 0.5)]
+
+
+TABLES: dict[str, Callable[[Run], Rows]] = {"jobs": jobs, "constants": constants}

@@ -12,7 +12,7 @@ import plainvalue
 from . import orders
 from .checks import require
 from .documents import dump, lines
-from .speed import _race
+from .speed import race_in_python
 from .tables import Rows, at_least, duration, speed, target, times
 from .workloads import PUBLIC, ROW_COUNT, Run
 
@@ -44,7 +44,7 @@ def loads(run: Run) -> Rows:
     for work in run.workloads(*PUBLIC, "messy", "non-ascii", "8KB", "200B"):
         documents = work.documents()
         require(all(ours(each) == orjson.loads(each) for each in documents), f"orjson agrees on {work.name}")
-        seconds, peer = _race([ours, orjson.loads], documents)
+        seconds, peer = race_in_python([ours, orjson.loads], documents)
         goal = None if work.name == "200B" else 0.75
         yield [work.name, speed(work.size, seconds), speed(work.size, peer), *at_least(peer / seconds, goal)]
 
@@ -75,7 +75,7 @@ def parse(run: Run) -> Rows:
         if run.wants(name):
             built = [TypeAdapter(object).dump_python(read(data)) for read in (ours, peer)]
             require(built[0] == built[1], f"pydantic agrees on {name}")
-            seconds, alone = _race([ours, peer], [data])
+            seconds, alone = race_in_python([ours, peer], [data])
             goal = target(f"{MOST_COST}×", seconds / alone <= MOST_COST)
             yield [name, duration(seconds), duration(alone), times(seconds / alone), goal]
 

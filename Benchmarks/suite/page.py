@@ -4,8 +4,28 @@ import re
 from pathlib import Path
 
 from .checks import require
+from .tables import Rows, times
 
 PAGE = Path("docs/performance.md")
+
+# The rows that lead the page, by their names in the tables.
+HEADLINES = {
+    "twitter": "keys and dates, twitter.json",
+    "canada": "keys and dates, canada.json, which is all numbers",
+    "200B": "keys and dates, a call for each document of 200 bytes",
+    "orders": "orders under a schema, coerced, with bad rows dropped",
+    "orders, one in five dropped": "the same, with one row in five dropped",
+    "recipes with 40 numbered keys": "recipes with 40 numbered keys",
+    "a union of 50, the tag first": "events under a tagged union of 50 branches",
+    "three patterns a row": "three patterns a row",
+    "wrappers: mongodb": "a MongoDB export, unwrapped",
+    "paths": "nested tickets, made flat",
+}
+
+
+def headline(ratios: dict[str, float]) -> Rows:
+    yield ["job", "over yyjson's read plus write"]
+    yield from ([title, times(ratios[name])] for name, title in HEADLINES.items() if name in ratios)
 
 
 def rewrite(name: str, lines: list[str]) -> None:

@@ -16,7 +16,7 @@ from .checks import require
 from .documents import Record, dump, many
 from .harness import Job, stored
 from .shapes import DEEP, SELF, Shape
-from .speed import _race
+from .speed import race_in_python
 from .tables import Rows, at_least, size, speed, target, times
 from .workloads import PUBLIC, Run
 
@@ -65,7 +65,7 @@ def beside_peers(run: Run) -> Rows:
             readers: list[Callable[[bytes], bytes]] = [normalizer.normalize, peer]
             require(all(json.loads(read(data)) == rows for read in readers), f"{peer_name} agrees on {name}")
             batch = [data] * max(1, 100_000 // len(data))
-            ours, other = _race(readers, batch)
+            ours, other = race_in_python(readers, batch)
             speeds = (speed(len(data) * len(batch), seconds) for seconds in (ours, other))
             yield [
                 name,

@@ -97,6 +97,23 @@ def _coin_flips(count: int) -> str:
     return '"' + "".join(Random(count).choices("ab", k=count)) + '"'
 
 
+def _conditions(count: int) -> tuple[Record, str]:
+    """Each level's condition speaks of all the levels inside it."""
+    inner = {"properties": {"child": SELF}}
+    schema = {**inner, "if": inner, "then": {**inner, "not": {"required": ["x"]}}}
+    return {**DEEP, "schema": schema}, _nest('{"child":', "{}", "}", count)
+
+
+def _unevaluated(count: int) -> tuple[Record, str]:
+    schema = {"anyOf": [{"properties": {"child": SELF}}, {"required": ["x"]}], "unevaluatedProperties": False}
+    return {**DEEP, "schema": schema}, _nest('{"child":', "{}", "}", count)
+
+
+def _doubling_paths(count: int) -> tuple[Record, str]:
+    twice = {name: {**SELF, "x-plainvalue-path": "/child"} for name in "ab"}
+    return {**DEEP, "schema": {"properties": twice}}, _nest('{"child":', "{}", "}", count)
+
+
 _UNIQUE: Record = {"schema": {"uniqueItems": True}}
 _LOSSY = _each(INTEGER, lossy=True)
 _TOO_MUCH = ("limit: work", "rules")
@@ -154,6 +171,25 @@ GROWING = (
     Shape("nested unions, tagged", 9_000, lambda n: _tagged_unions(["kind"], n)),
     Shape("nested unions, the tag optional", 3_000, lambda n: _tagged_unions([], n), ("ok", "limit: work")),
     Shape("nested unions, untagged", 3_000, _untagged_unions, ("ok", "limit: work")),
+    Shape("a condition at every depth", 3_000, _conditions),
+    Shape("`unevaluatedProperties` at every depth", 3_000, _unevaluated),
+    Shape(
+        "`unevaluatedItems` and `contains`, a long array",
+        50_000,
+        lambda n: ({"schema": {"contains": INTEGER, "unevaluatedItems": False}}, _array("1" * n)),
+    ),
+    Shape(
+        "every fault listed",
+        10_000,
+        lambda n: (_each(INTEGER, errors="all", limits={"report": 10**6}), _array(['"row"'] * n)),
+        ("value: type",),
+    ),
+    Shape(
+        "the lookaround `(?<=a.*)(?=.*c)`",
+        100_000,
+        lambda n: ({"schema": {"pattern": "(?<=a.*)(?=.*c)"}}, _coin_flips(n)),
+        ("value: pattern",),
+    ),
     Shape(
         "the pattern `^(a+)+$`",
         500_000,
@@ -217,6 +253,7 @@ REFUSED = (
         ("limit: bytes",),
         "stream:65536",
     ),
+    Shape("paths that double the output at 60 depths", 60, _doubling_paths, ("limit: work", "limit: bytes")),
     Shape("defaults that would write 100 GB", 10**6, lambda n: _defaults(100_000, n), ("limit: bytes",)),
     Shape(
         "indentation that would write 20 GB",

@@ -50,12 +50,12 @@ def native(run: Run) -> Rows:
             *at_least(yyjson / ours, TARGETS.get(work.name, 1)),
             *(times(other / ours) for other in others),
         ]
-        if tuple(run.ratios) == PUBLIC:
+        if work.name == PUBLIC[-1] and run.ratios.keys() >= set(PUBLIC):
             yield [
                 "geometric mean of these three",
                 "",
                 "",
-                *at_least(geometric_mean(run.ratios.values()), 2),
+                *at_least(geometric_mean(run.ratios[name] for name in PUBLIC), 2),
                 "",
                 "",
             ]
@@ -69,7 +69,7 @@ def setup(run: Run) -> Rows:
         yield ["200B, a new handle for each", *each, *at_least(jansson / ours, 1)]
 
 
-def _race(cleaners: list[Contender], documents: list[bytes], seconds: float = 0.8) -> list[float]:
+def race_in_python(cleaners: list[Contender], documents: list[bytes], seconds: float = 0.8) -> list[float]:
     """As the native harness does it: in turns, of which the first run warms the caches."""
     best = [float("inf")] * len(cleaners)
     end = process_time() + seconds
@@ -103,7 +103,7 @@ def python(run: Run) -> Rows:
         _check_ours(work, output)
         for name, (peer, _) in peers.items():
             require(meaning(map(peer, documents)) == as_cleaned(output), f"{name} agrees on {work.name}")
-        ours, *others = _race([clean, *(peer for peer, _ in peers.values())], documents)
+        ours, *others = race_in_python([clean, *(peer for peer, _ in peers.values())], documents)
         for (name, (_, goal)), other in zip(peers.items(), others, strict=True):
             speeds = speed(work.size, ours), speed(work.size, other)
             yield [work.name, name, *speeds, *at_least(other / ours, goal)]

@@ -50,8 +50,8 @@ class Workload:
 
 
 @cache
-def _public_folder() -> Path | None:
-    folder = Path(os.environ.get("PLAINVALUE_DATA", "../shared/data"), "bench")
+def public_folder(name: str) -> Path | None:
+    folder = Path(os.environ.get("PLAINVALUE_DATA", "../shared/data"), name)
     if folder.is_dir():
         return folder
     print(f"skipping the public files: {folder} is missing; set PLAINVALUE_DATA", file=sys.stderr)
@@ -61,7 +61,7 @@ def _public_folder() -> Path | None:
 def workload(name: str) -> Workload | None:
     """None for a public file that is not there."""
     if name in PUBLIC:
-        folder = _public_folder()
+        folder = public_folder("bench")
         return Workload(name, folder / f"{name}.json", CLEAN) if folder else None
     file = GENERATED[name]
     return Workload(name, stored(file, _GENERATED[file]), orders.RULES if name == "orders" else CLEAN)

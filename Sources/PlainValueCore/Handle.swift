@@ -50,7 +50,7 @@ package struct Handle: ~Copyable {
     free(handle)
   }
 
-  private init(_ rules: consuming SharedRules, hashKey: HashKey) {
+  @_transparent private init(_ rules: consuming SharedRules, hashKey: HashKey) {
     engine = Engine(rules: rules.rules, hashKey: hashKey)
     shared = rules
     self.hashKey = hashKey
@@ -176,10 +176,7 @@ package struct Handle: ~Copyable {
       do throws(Fault) {
         try source.read(text)
         let rules = try source.compile()
-        let shared = try source.share(rules)
-        handle.engine = Engine(rules: shared.rules, hashKey: handle.hashKey)
-        handle.shared = shared
-        handle.hasRules = true
+        handle.adopt(try source.share(rules))
       } catch {
         locator.position = source.tape.source.base
         if error.kind == .explained {
@@ -198,6 +195,13 @@ package struct Handle: ~Copyable {
         }
       }
     }
+  }
+
+  /// Out of line, so that the stack does not hold an engine while the rules are compiled.
+  @inline(never) private mutating func adopt(_ rules: consuming SharedRules) {
+    engine = Engine(rules: rules.rules, hashKey: hashKey)
+    shared = rules
+    hasRules = true
   }
 
   // MARK: Text about the last call, each followed by a NUL

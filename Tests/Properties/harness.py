@@ -74,7 +74,7 @@ def probe(name):
 
 
 class Ways(NamedTuple):
-    """The documents that were written in one pass, and the values, rows and documents that went to the tape."""
+    """How many documents were written in one pass, and how many parts of each size went to the tape."""
 
     one_pass: int
     values: int

@@ -1,4 +1,4 @@
-"""With no schema to meet, the one-pass writer in both of its modes and the tape agree in bytes, report and errors."""
+"""With no schema, the one-pass writer in both modes and the tape agree in bytes, report and errors."""
 
 import documents
 import pytest

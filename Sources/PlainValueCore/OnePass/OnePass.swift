@@ -28,7 +28,7 @@ struct OnePass: ~Copyable {
   /// The way from the document's top to the input.
   private(set) var root = Table<Bytes>.empty
 
-  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  @_transparent init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     let schema = rules.pointee.schema.unsafelyUnwrapped
     self.rules = rules
     top = schema.top
