@@ -49,6 +49,10 @@ def add_aliases(result: Schema, fields: dict[str, Node], config: Node, is_watche
             result["required"].remove(own)
         del properties[own]
         properties.update({each: dict(value) for each in names if each not in heads})
+        for each in heads.keys() & names:
+            through = [way for others in ways.values() for way in others if way[0] == each]
+            if through[1:] == [[each]] and through[0] in choices and _can_follow(through[0]):
+                properties[each] = _unless_found(through[0], value)
         sources += [_Source(way, value, is_required and len(choices) == 1) for way in choices if len(way) > 1]
     for head in heads:
         # A head that is only alike to a name is that field's key, in the input's spelling.
@@ -88,19 +92,29 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name)).casefold()
 
 
+def _at_end(way: Path, value: Schema, is_required: bool, is_typed: bool = False) -> Schema:
+    """The schema of the way's head, given that of its end."""
+    for step in reversed(way[1:]):
+        demands: Schema
+        if isinstance(step, str):
+            kind, value, demands = "object", {"properties": {step: value}}, {"required": [step]}
+        else:
+            kind, value, demands = "array", {"prefixItems": [*[True] * step, value]}, {"minItems": step + 1}
+        value |= (demands if is_required else {}) | ({"type": kind, "x-coerce": False} if is_typed else {})
+    return value
+
+
+def _unless_found(way: Path, value: Schema) -> Schema:
+    """A field's name that is also the head of its path holds the value only if the path leads nowhere."""
+    found = _at_end(way, {}, is_required=True, is_typed=True)
+    return {"anyOf": [found, {"allOf": [value], "not": found}]}
+
+
 def _describe_source(result: Schema, way: Path, value: Schema, is_required: bool) -> None:
     """Gives the value at the end of the way its schema, beside whatever else describes that place."""
-    for step in reversed(way[1:]):
-        if isinstance(step, str):
-            value = {"properties": {step: value}, **({"required": [step]} if is_required else {})}
-        else:
-            value = {
-                "prefixItems": [*[True] * step, value],
-                **({"minItems": step + 1} if is_required else {}),
-            }
     head = result["properties"][way[0]]
     if head == _AS_IT_CAME:
         head.clear()
-    head["allOf"] = [*head.get("allOf", ()), value]
+    head["allOf"] = [*head.get("allOf", ()), _at_end(way, value, is_required)]
     if is_required and way[0] not in result["required"]:
         result["required"].append(way[0])
