@@ -6,15 +6,27 @@ extension TapeDecoder {
   @inline(__always) func read<Value: Decodable>(
     _ type: Value.Type, _ node: Int, at step: @autoclosure () -> Step
   ) throws -> Value {
+    if Self.isScalar(type) { return try readScalar(type, node, at: step()) }
+    let decoder = decoder(of: node, at: step())
+    return try decoder.build { try decoder.initialize(type) }
+  }
+
+  @inline(__always) private static func isScalar<Value>(_ type: Value.Type) -> Bool {
+    type == String.self || type == Int.self || type == Int64.self || type == Double.self || type == Bool.self
+      || type == Date.self || reader(ofRare: type) != nil
+  }
+
+  /// Apart from `read`, since its frame is large in a debug build, and must not be there for each level.
+  @inline(__always) private func readScalar<Value>(
+    _ type: Value.Type, _ node: Int, at step: @autoclosure () -> Step
+  ) throws -> Value {
     if type == String.self { return unsafeBitCast(try string(node, at: step()), to: type) }
     if type == Int.self { return unsafeBitCast(try integer(Int.self, node, at: step()), to: type) }
     if type == Int64.self { return unsafeBitCast(try integer(Int64.self, node, at: step()), to: type) }
     if type == Double.self { return unsafeBitCast(try double(node, at: step()), to: type) }
     if type == Bool.self { return unsafeBitCast(try bool(node, at: step()), to: type) }
     if type == Date.self { return unsafeBitCast(try date(node, at: step()), to: type) }
-    if let reader = Self.reader(ofRare: type) { return try reader(self, node, step()) as! Value }
-    let decoder = decoder(of: node, at: step())
-    return try decoder.build { try decoder.initialize(type) }
+    return try Self.reader(ofRare: type)?(self, node, step()) as! Value
   }
 
   /// Reads a child that may be null.
