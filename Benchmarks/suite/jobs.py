@@ -50,9 +50,8 @@ def _orders(name: str, rules: Record, target: float | None, bad_every: int = ord
 
 def _pydantic_orders() -> Race:
     schema = TypeAdapter(list[orders.PydanticOrder]).json_schema(by_alias=False)
-    return _orders(
-        "orders, pydantic's schema", {**orders.RULES, "keys": "snake", "schema": schema, "lossy": True}, None
-    )
+    rules = {**orders.RULES, "keys": "snake", "schema": {**schema, "x-lossy": True}}
+    return _orders("orders, pydantic's schema", rules, None)
 
 
 def _shaping() -> Iterator[tuple[str, Callable[[str], Race]]]:

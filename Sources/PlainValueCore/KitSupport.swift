@@ -40,3 +40,23 @@ extension DateRules {
       .message(found: "").fix
   }
 }
+
+/// What the repair pass makes of a text under some rules, and the way back.
+package struct RepairedText: ~Copyable {
+  private var mender: Mender
+
+  /// Nil if the rules refuse the text. It is only read here, and need not outlive this.
+  package init?(_ text: Bytes, under rules: UnsafePointer<Rules>) {
+    var mender = Mender(rules: rules)
+    guard (try? mender.mend(text, mapsOffsets: true, for: Report())) != nil else { return nil }
+    self.mender = mender
+  }
+
+  package var json: Bytes { mender.rewrite.map.written }
+
+  /// Where the token that starts or ends at this offset of the JSON does so in the text.
+  package func origin(of offset: Int) -> Int {
+    let map = mender.rewrite.map
+    return map.origin(of: map.written.base + offset) - map.given.base
+  }
+}

@@ -32,6 +32,7 @@ struct Case: CustomTestStringConvertible {
         in: [
           "status": error.status.rawValue, "reason": error.reason, "path": error.path, "offset": error.offset,
           "line": error.line, "column": error.column, "record": error.record,
+          "fix": try? error.fix.map { try PlainValue(json: $0.json()).foundationObject() },
         ])
       if let words = fields["mentions"]?.stringValue { #expect(error.message.contains(words)) }
     }

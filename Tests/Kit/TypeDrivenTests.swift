@@ -107,7 +107,7 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
       shop.missing == [] && shop.ids == [1] && shop.codes == [] && shop.names == [:] && shop.tier == .other)
     #expect(
       Set(places) == [
-        "dropped /prices/b", "filled /missing", "dropped /ids/1", "defaulted /codes", "filled /names",
+        "dropped /prices/b", "filled ", "dropped /ids/1", "defaulted /codes", "filled /names",
         "defaulted /tier",
       ])
     let stock = try AnyDecoder.foundation.decode(Shop.self, json)

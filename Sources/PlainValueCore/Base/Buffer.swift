@@ -113,9 +113,9 @@ extension Buffer<UInt8> {
   @inline(__always) package var bytes: Bytes { Bytes(base, count: count) }
 
   /// `text` must not lie in this buffer.
-  @inline(__always) package mutating func append(_ text: Bytes) throws(Fault) {
+  @inline(never) package mutating func append(_ text: Bytes) throws(Fault) {
     try reserve(extra: text.count)
-    memcpy(end, text.base, text.count)
+    text.copy(to: end)
     count &+= text.count
   }
 

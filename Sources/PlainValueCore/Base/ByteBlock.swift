@@ -36,6 +36,11 @@ struct ByteBlock: BitwiseCopyable {
     }
   }
 
+  /// The first block of a text of any length.
+  @inline(__always) init(startOf text: Bytes) {
+    self = text.count >= Self.size ? ByteBlock(loading: text.base) : ByteBlock(padding: text)
+  }
+
   @_transparent func store(to bytes: UnsafeMutablePointer<UInt8>) {
     UnsafeMutableRawPointer(bytes).storeBytes(of: low, as: SIMD16<Int8>.self)
     UnsafeMutableRawPointer(bytes + 16).storeBytes(of: high, as: SIMD16<Int8>.self)
@@ -77,6 +82,9 @@ struct ByteBlock: BitwiseCopyable {
     let bit = Self.mask(Self.all(2))
     return flipping(low: bit, high: bit).signed(below: 0x21) | matching(.backslash)
   }
+
+  /// The bytes that a JSON string cannot hold as they are.
+  @_transparent var escapedBytes: Lanes { matching(.quote) | matching(.backslash) | within(0, 0x1F) }
 
   @_transparent func within(_ first: UInt8, _ last: UInt8) -> Lanes {
     let (shift, limit) = (Self.all(0x80 &- first), Self.all(0x81 &+ last &- first))

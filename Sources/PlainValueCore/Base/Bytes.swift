@@ -53,6 +53,41 @@ package struct Bytes: BitwiseCopyable, Sequence, Equatable, ExpressibleByStringL
     left.count == right.count && memcmp(left.base, right.base, left.count) == 0
   }
 
+  /// `==` for a hot path, where most texts are so short that calling the C library would cost the most.
+  @inline(__always) func isSame(as other: Bytes) -> Bool {
+    @inline(__always) func endsAgree<Word: FixedWidthInteger & BitwiseCopyable>(_: Word.Type) -> Bool {
+      let (ours, theirs) = (ends(as: Word.self), other.ends(as: Word.self))
+      return (ours.first ^ theirs.first) | (ours.last ^ theirs.last) == 0
+    }
+    guard count == other.count else { return false }
+    if count > 16 { return self == other }
+    if count >= 8 { return endsAgree(UInt64.self) }
+    if count >= 4 { return endsAgree(UInt32.self) }
+    return count >= 2 ? endsAgree(UInt16.self) : first == other.first
+  }
+
+  /// `memcpy`, with no call for a short text.
+  @inline(__always) func copy(to target: UnsafeMutablePointer<UInt8>) {
+    @inline(__always) func copyEnds<Word: BitwiseCopyable>(_: Word.Type) {
+      let (first, last) = ends(as: Word.self)
+      UnsafeMutableRawPointer(target).storeBytes(of: first, as: Word.self)
+      UnsafeMutableRawPointer(target + count - MemoryLayout<Word>.size).storeBytes(of: last, as: Word.self)
+    }
+    switch count {
+    case 8...16: copyEnds(UInt64.self)
+    case 4..<8: copyEnds(UInt32.self)
+    case 2..<4: copyEnds(UInt16.self)
+    case 1: target.pointee = base.pointee
+    default: memcpy(target, base, count)
+    }
+  }
+
+  /// Two words that may overlap. They cover a text of one to two words' length.
+  @inline(__always) private func ends<Word: BitwiseCopyable>(as _: Word.Type) -> (first: Word, last: Word) {
+    let last = UnsafeRawPointer(end - MemoryLayout<Word>.size)
+    return (UnsafeRawPointer(base).loadUnaligned(as: Word.self), last.loadUnaligned(as: Word.self))
+  }
+
   /// Whether this comes before `other` byte by byte, which for UTF-8 is by code point.
   func precedes(_ other: Bytes) -> Bool {
     let order = memcmp(base, other.base, Swift.min(count, other.count))

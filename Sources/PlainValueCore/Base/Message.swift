@@ -25,7 +25,7 @@ package struct Message: BitwiseCopyable, ExpressibleByStringInterpolation, Strin
     while length > 0, text[orZero: length].isContinuation { length -= 1 }
     let start = count
     withUnsafeMutableBytes(of: &storage) {
-      ($0.baseAddress.unsafelyUnwrapped + start).copyMemory(from: text.base, byteCount: length)
+      text.slice(0, length).copy(to: $0.baseAddress.unsafelyUnwrapped.assumingMemoryBound(to: UInt8.self) + start)
     }
     count += length
   }

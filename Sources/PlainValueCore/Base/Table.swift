@@ -5,6 +5,20 @@ package typealias Table<Element> = UnsafeMutableBufferPointer<Element>
 extension UnsafeMutableBufferPointer where Element: BitwiseCopyable {
   @inline(__always) static var empty: Self { Self(start: nil, count: 0) }
 
+  /// Sorts what is mostly a few elements, by insertion if so.
+  @inline(__always) func sortFew(by precedes: (Element, Element) -> Bool) {
+    guard count <= 128 else { return heapSort(by: precedes) }
+    for index in indices.dropFirst() {
+      let moving = self[index]
+      var gap = index
+      while gap > 0, precedes(moving, self[gap &- 1]) {
+        self[gap] = self[gap &- 1]
+        gap &-= 1
+      }
+      self[gap] = moving
+    }
+  }
+
   /// Sorts in place, in O(n log n) at worst and O(n) if already sorted. Not stable.
   func heapSort(by precedes: (Element, Element) -> Bool) {
     guard indices.dropFirst().contains(where: { precedes(self[$0], self[$0 - 1]) }) else { return }

@@ -64,14 +64,12 @@ struct TextLookup: BitwiseCopyable {
   @inline(__always) fileprivate func slot(of text: Bytes) -> Int {
     let mask = slots.count &- 1
     var slot = Int(truncatingIfNeeded: key.hash(text)) & mask
-    while slots[slot] != 0, texts[Int(slots[slot]) &- 1] != text { slot = (slot &+ 1) & mask }
+    while slots[slot] != 0, !texts[Int(slots[slot]) &- 1].isSame(as: text) { slot = (slot &+ 1) & mask }
     return slot
   }
 
   func find(_ text: Bytes) -> Int? {
-    guard texts.count > 4 else {
-      return texts.firstIndex { $0.count == text.count && $0.first == text.first && $0 == text }
-    }
+    guard texts.count > 4 else { return texts.firstIndex { $0.isSame(as: text) } }
     let entry = slots[slot(of: text)]
     return entry == 0 ? nil : Int(entry) &- 1
   }

@@ -64,15 +64,33 @@ extension Bytes {
 
 let replacementCharacter: UInt32 = 0xFFFD
 
+extension UnsafeMutablePointer<UInt8> {
+  @_transparent mutating func put(_ byte: UInt8) {
+    pointee = byte
+    self += 1
+  }
+
+  /// Writes a code point as UTF-8, and moves past it.
+  @_transparent mutating func put(scalar: UInt32) {
+    let last = UInt8(truncatingIfNeeded: scalar)
+    if scalar < 0x80 { return put(last) }
+    if scalar < 0x800 {
+      put(0xC0 | UInt8(truncatingIfNeeded: scalar >> 6))
+    } else {
+      if scalar >= 0x10000 { put(0xF0 | UInt8(truncatingIfNeeded: scalar >> 18)) }
+      put((scalar < 0x10000 ? 0xE0 : 0x80) | UInt8(truncatingIfNeeded: scalar >> 12) & 0x3F)
+      put(0x80 | UInt8(truncatingIfNeeded: scalar >> 6) & 0x3F)
+    }
+    put(0x80 | last & 0x3F)
+  }
+}
+
 extension Buffer<UInt8> {
   /// Appends a code point as UTF-8.
   mutating func append(scalar: UInt32) throws(Fault) {
     try reserve(extra: 4)
-    if scalar < 0x80 { return appendUnchecked(UInt8(truncatingIfNeeded: scalar)) }
-    let following: UInt32 = scalar < 0x800 ? 1 : scalar < 0x10000 ? 2 : 3
-    appendUnchecked(UInt8(truncatingIfNeeded: 0xFF80 &>> following | scalar &>> (6 &* following)))
-    for step in (0..<following).reversed() {
-      appendUnchecked(0x80 | UInt8(truncatingIfNeeded: scalar &>> (6 &* step)) & 0x3F)
-    }
+    var out = end
+    out.put(scalar: scalar)
+    count = out - base
   }
 }

@@ -59,9 +59,8 @@ extension ShapeCompiler {
 
   /// A default has no place in the input at which a rounding could be reported.
   private func refuseRounding(in value: Int, _ source: inout RulesSource) throws(Fault) {
-    var scratch = Buffer<UInt8>()
     for node in value..<source.tape.next(value) where source.tape.kind(node) == .number {
-      guard try appendCanonical(number: source.tape.text(node), to: &scratch) != .exact else { continue }
+      guard canonicalForm(of: source.tape.text(node)).verdict != .exact else { continue }
       throw source.refuse(node, because: "canonical output would change this number in a \"default\"")
     }
   }

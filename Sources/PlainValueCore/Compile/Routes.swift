@@ -47,10 +47,22 @@ extension Route {
 
   private mutating func openForStrings(_ shape: Shape.Reference) {
     string = shape
+    guard shape.pointee.wanted.contains(.string) else { return }
+    var way = Strings.areCopiedUnlessDates
     for step in shape.pointee.steps where step.touches.contains(.string) && !step.needsEpochKey {
-      guard case .rewriteDate = step.operation, shape.pointee.values.dates.formats.isEmpty else { return }
+      switch (step.operation, way) {
+      case (.date, .areCopiedUnlessDates): way = .areConverted
+      case (.check(let index), .areConverted):
+        guard case .date(shape.pointee.dateKind) = shape.pointee.checks[Int(index)].test else { return }
+      case (_, .areConverted): return
+      case (.rewriteDate, _) where shape.pointee.values.dates.formats.isEmpty: break
+      // The last three leave alone a string that passes the checks.
+      case (.trim, _), (.nulls, _), (.rewriteDate, _), (.check, _), (.coerce, _), (.readFurther, _), (.dashUUID, _):
+        way = .areChecked
+      default: return
+      }
     }
-    strings = .areCopiedUnlessDates
+    strings = way
   }
 
   private mutating func openForNumbers(_ shape: Shape.Reference) {

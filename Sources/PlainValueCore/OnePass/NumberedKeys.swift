@@ -78,7 +78,7 @@ extension OnePass {
     let end = flat.fillings.count
     flat.forgetFillings(from: level - levels.base)
     var rest = Table(start: flat.fillings.end, count: end - flat.fillings.count)
-    Self.sort(rest)
+    rest.sortFew { $0.place.order < $1.place.order }
     for (index, collector) in object.pointee.collectors.enumerated() {
       let property = object.pointee.properties[collector.property]
       let own = Table(rebasing: rest.prefix { $0.place.collector == index })
@@ -95,20 +95,6 @@ extension OnePass {
       rest = Table(rebasing: rest[own.count...])
     }
     return true
-  }
-
-  /// They are few and come in a few sorted runs, unless someone means harm.
-  private static func sort(_ fillings: Table<Filling>) {
-    guard fillings.count <= 128 else { return fillings.heapSort { $0.place.order < $1.place.order } }
-    for index in fillings.indices.dropFirst() {
-      let moving = fillings[index]
-      var gap = index
-      while gap > 0, fillings[gap &- 1].place.order > moving.place.order {
-        fillings[gap] = fillings[gap &- 1]
-        gap &-= 1
-      }
-      fillings[gap] = moving
-    }
   }
 
   private mutating func writeList(

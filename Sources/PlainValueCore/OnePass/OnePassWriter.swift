@@ -49,11 +49,6 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
 
   @_transparent private var slot: Slot { Slot(level: level, key: prediction) }
 
-  @_transparent private mutating func put(_ byte: UInt8) {
-    out.pointee = byte
-    out += 1
-  }
-
   @_transparent private mutating func resume(in window: OutputWindow) {
     out = window.out
     greatestLead = window.greatestLead
@@ -61,13 +56,13 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
 
   @_transparent private mutating func endValue() {
     guard Mode.followsShapes else { return }
-    put(ascii(","))
+    out.put(ascii(","))
     level.pointee.written &+= 1
   }
 
   @_transparent mutating func comma(in container: Container) {
     if !Mode.followsShapes {
-      put(ascii(","))
+      out.put(ascii(","))
       level.pointee.written &+= 1
     } else if container == .array {
       shape = level.pointee.shape.pointee.element(at: Int(truncatingIfNeeded: level.pointee.written))
@@ -109,12 +104,12 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
     }
     guard container == .object else {
       if Mode.followsShapes { shape = shape.pointee.element(at: 0) }
-      return put(ascii("["))
+      return out.put(ascii("["))
     }
     state.pointee.keys.enterObject(level)
     prediction += 1
     if Mode.followsShapes { prediction = try state.pointee.keys.firstKeys(of: level, expecting: prediction) }
-    put(ascii("{"))
+    out.put(ascii("{"))
   }
 
   @_transparent mutating func close(_ container: Container, at cursor: Cursor) throws(Fault) -> Container {
@@ -129,7 +124,7 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
       state.pointee.keys.leaveObject()
       prediction = level.pointee.prediction
     }
-    put(container == .object ? ascii("}") : ascii("]"))
+    out.put(container == .object ? ascii("}") : ascii("]"))
     level -= 1
     endValue()
     return level.pointee.container
@@ -179,14 +174,14 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
     var traits = StringTraits.plain
     if _fastPath(cursor.copyPlainString(to: &out)) {
       if strings == .areCopied { return endValue() }
-      if strings == .areCopiedUnlessDates {
-        let content = Bytes(start + 1, count: cursor.position - start &- 2)
-        if Moment.mightBeSpelled(by: content) {
-          let owner = Mode.followsShapes ? shape : state.pointee.top
-          resume(in: try state.pointee.write(date: content, as: owner, at: outStart))
-        }
+      if try settlePlainString(Bytes(start + 1, count: cursor.position - start &- 2), strings, at: outStart) {
         return endValue()
       }
+    } else if strings <= .areCopiedUnlessDates, let end = cursor.copyRestOfString(to: out),
+      strings == .areCopied || !Moment.mightBeSpelled(by: Bytes(outStart + 1, count: end.out - outStart &- 2))
+    {
+      (cursor.position, out) = end
+      return endValue()
     } else {
       let rest = try cursor.restOfString(replacing: grammar.replaced)
       cursor.advance(rest.length)
@@ -194,6 +189,23 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
     }
     resume(
       in: try state.pointee.write(Token(.string, cursor.text(since: start), traits), in: slot, at: outStart))
+  }
+
+  /// Finishes a string that has been copied to `start`. False if it needs its steps.
+  @_transparent private mutating func settlePlainString(
+    _ text: Bytes, _ strings: Route.Strings, at start: UnsafeMutablePointer<UInt8>
+  ) throws(Fault) -> Bool {
+    let owner = Mode.followsShapes ? shape : state.pointee.top
+    if strings == .areCopiedUnlessDates {
+      if Moment.mightBeSpelled(by: text) { resume(in: try state.pointee.write(date: text, as: owner, at: start)) }
+      return true
+    }
+    if strings == .areChecked { return try state.pointee.passesUntouched(text, as: owner) }
+    guard Mode.followsShapes, strings == .areConverted,
+      let window = try state.pointee.write(converting: text, as: owner, at: start)
+    else { return false }
+    resume(in: window)
+    return true
   }
 
   /// Takes a string such as `"12"` or `"0.50"`, which is a JSON number once its quotes are off.

@@ -39,6 +39,28 @@ extension Cursor {
     out += 1
     return true
   }
+
+  /// Copies the rest of a string, respelled, which never makes it longer. Nil if any of it is wrong, or
+  /// might have to be replaced.
+  @inline(never) func copyRestOfString(to start: UnsafeMutablePointer<UInt8>)
+    -> (position: UnsafePointer<UInt8>, out: UnsafeMutablePointer<UInt8>)?
+  {
+    var cursor = self
+    var out = start
+    while true {
+      while cursor.byte == .backslash {
+        guard let escape = Escape(cursor.rest), !escape.isLoneSurrogate, escape.scalar != 0 else { return nil }
+        out.put(escaping: escape.scalar)
+        cursor.advance(escape.length)
+      }
+      let (from, block) = (cursor.position, cursor.block)
+      block.store(to: out)
+      let goesOn = cursor.skipValidText(in: block)
+      out += cursor.position - from
+      if goesOn || cursor.byte == .backslash { continue }
+      return cursor.byte == .quote ? (cursor.position + 1, out + 1) : nil
+    }
+  }
 }
 
 extension CachedKey {

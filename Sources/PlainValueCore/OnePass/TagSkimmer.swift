@@ -3,10 +3,7 @@
 struct TagSkimmer {
   /// The block that is being looked at.
   private(set) var cursor: Cursor
-  /// All ones if the block starts inside a string.
-  private var startsInString: UInt64 = 0
-  /// One if the block's first byte is escaped.
-  private var startsEscaped: UInt64 = 0
+  private var strings = StringMask()
 
   /// `cursor` is at the opening brace.
   init(_ cursor: Cursor) { self.cursor = cursor }
@@ -18,11 +15,8 @@ struct TagSkimmer {
     var depth = 0
     while true {
       let block = cursor.block
-      let quotes = unescapedQuotes(in: block)
-      let inString = stringBytes(between: quotes)
-      let opening = block.matching(ascii("{")) | block.matching(ascii("["))
-      let structure =
-        opening | block.matching(ascii("}")) | block.matching(ascii("]")) | block.matching(ascii("/"))
+      let (quotes, inString) = strings.next(block)
+      let structure = block.brackets | block.matching(ascii("/"))
       // A key is worth a look if it starts as the tag's does, or if its start is in the next block.
       let starts = (block.matching(first) | block.matching(otherCase)).bits >> 1 | 1 << 31
       var marks = structure.bits & ~inString | quotes & inString & starts
@@ -46,30 +40,6 @@ struct TagSkimmer {
     }
   }
 
-  @inline(__always) private mutating func unescapedQuotes(in block: ByteBlock) -> UInt64 {
-    var escaped = startsEscaped
-    var backslashes = block.matching(.backslash).bits & ~escaped
-    while _slowPath(backslashes != 0) {
-      let lowest = backslashes & (0 &- backslashes)
-      escaped |= lowest << 1
-      backslashes &= ~(lowest | lowest << 1)
-    }
-    startsEscaped = escaped >> 32
-    return block.matching(.quote).bits & ~escaped
-  }
-
-  /// A bit for each byte from an opening quote up to its closing one: the running parity of the quotes.
-  @inline(__always) private mutating func stringBytes(between quotes: UInt64) -> UInt64 {
-    var parity = quotes ^ quotes << 1
-    parity ^= parity << 2
-    parity ^= parity << 4
-    parity ^= parity << 8
-    parity ^= parity << 16
-    parity ^= startsInString
-    startsInString = 0 &- (parity >> 31 & 1)
-    return parity
-  }
-
   /// If the string at the cursor is the tag's key, the place after its colon.
   @inline(__always) private static func place(
     ofValueFor tag: Union.Tag, at cursor: Cursor, _ cleaner: inout Cleaner
@@ -81,7 +51,7 @@ struct TagSkimmer {
     else { return nil }
     var next = cursor.advanced(key.count &+ 2)
     guard try next.take(ascii(":"), Grammar()) else { return nil }
-    if key == tag.name { return next }
+    if key.isSame(as: tag.name) { return next }
     guard tag.matchesAlike, try cleaner.alikeForm(of: key) == tag.alikeName else { return nil }
     return next
   }

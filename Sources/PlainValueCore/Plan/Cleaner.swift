@@ -13,6 +13,11 @@ struct ValueRules: BitwiseCopyable {
     return nulls?.find(text) == nil ? text : nil
   }
 
+  /// True only if `trim`, `nulls` and `dates` surely do nothing to the text.
+  @inline(__always) func leavesAlone(_ text: Bytes) -> Bool {
+    (!trims || text.hasPlainEnds) && nulls?.find(text) == nil && !(rewritesDates && dates.mightBeDate(text))
+  }
+
   /// Appends the string, quoted, if `dates` or `epochKeys` rewrites it.
   @inline(__always) func rewrite(string text: Bytes, isEpoch: Bool, to output: inout Buffer<UInt8>)
     throws(Fault) -> Bool

@@ -1,10 +1,16 @@
 /// What the one-pass writer may do with a value by itself, besides copying `Shape.copied` scalars. It is
 /// derived from the shape's steps, and what it does not allow takes a slower way to the same result.
 struct Route: BitwiseCopyable {
-  enum Strings: UInt8, BitwiseCopyable {
-    case needSteps, areCopied
+  /// From the least work to the most.
+  enum Strings: BitwiseCopyable, Comparable {
+    case areCopied
     /// Only `dates` touches them, and it has no patterns, so a glance tells which might change.
     case areCopiedUnlessDates
+    /// One stays as it is if it passes the checks and `ValueRules.leavesAlone`.
+    case areChecked
+    /// Only a date format touches them.
+    case areConverted
+    case needSteps
   }
 
   /// In a mask of missing properties, this bit stands for all else that the end of a container needs.

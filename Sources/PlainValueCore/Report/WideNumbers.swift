@@ -28,7 +28,7 @@ struct WideNumbers {
 
   @inline(__always) private func marks(at start: Int) -> (digits: UInt64, exponents: UInt64) {
     let rest = text.from(start)
-    let block = rest.count >= ByteBlock.size ? ByteBlock(loading: rest.base) : ByteBlock(padding: rest)
+    let block = ByteBlock(startOf: rest)
     let exponents = block.matching(ascii("e")) | block.matching(ascii("E"))
     return (block.within(ascii("0"), ascii("9")).bits, exponents.bits)
   }

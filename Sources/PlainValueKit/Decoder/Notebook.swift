@@ -141,7 +141,7 @@ private struct Places {
   /// The input's nodes, and the one that `root` leads to.
   private var source: (outline: Outline, root: Int)?
   private var rootPointer = ""
-  private var whole = (offset: 0, length: 0)
+  private var scanned: ScannedInput?
 
   init(in document: Document, madeFrom input: Input?, discarded: Set<Int>, by normalizer: Normalizer) {
     clean = Outline(document)
@@ -151,11 +151,12 @@ private struct Places {
       source = (clean, 0)
       return
     }
-    let (scanned, offset, length) = input.scanned(as: normalizer.engines.grammar)
-    whole = (offset, length)
+    let scanned = input.scanned(by: normalizer.engines)
+    self.scanned = scanned
     rootPointer = input.isBelowRoot ? "" : normalizer.rules.root ?? ""
-    guard let scanned else { return }
-    let outline = Outline(scanned, discarded: Set(discarded.map { $0 - offset }))
+    guard let given = scanned.document else { return }
+    let left = (0..<given.nodeCount).filter { discarded.contains(scanned.span(of: $0).lowerBound) }
+    let outline = Outline(given, discarded: Set(left.map(given.start)))
     let root = rootPointer.pointerKeys.reduce(0 as Int?) { node, key in
       node.flatMap { outline.child(of: $0, at: AnyCodingKey(key)) }
     }
@@ -165,14 +166,14 @@ private struct Places {
   /// Where the rules changed the shape, the span is that of the nearest value around the node.
   func place(of node: Int) -> (path: String, offset: Int, length: Int, line: Int?) {
     guard let (outline, root) = source else {
-      return (rootPointer + clean.pointer(to: node), whole.offset, whole.length, firstLine)
+      let span = scanned?.span ?? 0..<0
+      return (rootPointer + clean.pointer(to: node), span.lowerBound, span.count, firstLine)
     }
     let finding = outline === clean ? Outline.Finding(node: node) : outline.find(node, of: clean, from: root)
-    let document = outline.document
-    return (
-      outline.pointer(to: finding.node) + finding.rest, whole.offset + document.start(finding.node),
-      document.text(finding.node).count, firstLine.map { $0 + document.lineBreaks(before: finding.node) }
-    )
+    let start = outline.document.start(finding.node)
+    let span = scanned?.span(of: finding.node) ?? start..<start + outline.document.text(finding.node).count
+    let line = firstLine.map { $0 + (scanned?.lineBreaks(before: span.lowerBound) ?? 0) }
+    return (outline.pointer(to: finding.node) + finding.rest, span.lowerBound, span.count, line)
   }
 }
 

@@ -42,7 +42,7 @@ final class Engines: @unchecked Sendable {
 
   /// Borrows from these engines.
   var dates: DateRules { original.handle.pointee.rules.pointee.dates }
-  var grammar: Grammar { original.handle.pointee.rules.pointee.grammar }
+  var compiled: UnsafePointer<PlainValueCore.Rules> { original.handle.pointee.rules }
   var keyStyle: PlainValueCore.KeyStyle { original.handle.pointee.rules.pointee.keys }
 
   func makeEngine() -> Engine { Engine(allocating { try Handle.make(copying: original.handle) }) }

@@ -20,6 +20,7 @@ struct ScalarChecker: ~Copyable {
 
   /// Nil if the scalar passes the check, which must speak of its type.
   mutating func complaint(about scalar: Scalar, by check: UnsafePointer<Check>) throws(Fault) -> Complaint? {
+    if scalar.kind == .string { return try passes(string: scalar.text, check) ? nil : .check }
     let passes: Bool
     switch check.pointee.test {
     case .values(let set):
@@ -31,17 +32,22 @@ struct ScalarChecker: ~Copyable {
     case .multipleOf(let divisor):
       guard let number = ExactDecimal(scalar.text) else { return .longExponent }
       passes = try number.isMultiple(of: divisor, scratch: &remainders)
-    case .size(let least, let most):
-      // A character has one to four bytes, which mostly settles it.
-      let bytes = scalar.text.count
-      passes =
-        (bytes <= most && (bytes &+ 3) / 4 >= least) || (least...most).contains(scalar.text.scalarCount)
-    case .pattern(let regex): passes = try regex.matches(scalar.text, scratch: &regexScratch)
-    case .date(let kind): passes = kind.accepts(exactly: scalar.text)
-    case .format(let format): passes = format.accepts(scalar.text)
-    case .uniqueItems: passes = true
+    case .size, .pattern, .date, .format, .uniqueItems: passes = true
     }
     return passes ? nil : .check
+  }
+
+  @_transparent mutating func passes(string text: Bytes, _ check: UnsafePointer<Check>) throws(Fault) -> Bool {
+    switch check.pointee.test {
+    case .values(let set): return set.pointee.strings.find(text) != nil
+    case .size(let least, let most):
+      // A character has one to four bytes, which mostly settles it.
+      return (text.count <= most && (text.count &+ 3) / 4 >= least) || (least...most).contains(text.scalarCount)
+    case .pattern(let regex): return try regex.matches(text, scratch: &regexScratch)
+    case .date(let kind): return kind.accepts(exactly: text)
+    case .format(let format): return format.accepts(text)
+    case .bound, .multipleOf, .uniqueItems: return true
+    }
   }
 
   /// Whether the scalar has an allowed type and is in every `enum` and `const`.

@@ -145,7 +145,7 @@ struct ScalarSteps: ~Copyable {
         if let complaint = try checker.complaint(about: scalar, by: Int(position), of: shape) {
           return fail(complaint, detail: position)
         }
-      case .noteRounding: try noteRounding(of: scalar.text)
+      case .noteRounding: noteRounding(of: scalar.text)
       case .judge: return .needsJudging
       }
     }
@@ -194,9 +194,8 @@ struct ScalarSteps: ~Copyable {
   }
 
   /// The number stays as it is, so that the checks of its containers see it exact.
-  @inline(never) private mutating func noteRounding(of text: Bytes) throws(Fault) {
-    date.removeAll()
-    switch try appendCanonical(number: text, to: &date) {
+  @inline(never) private mutating func noteRounding(of text: Bytes) {
+    switch canonicalForm(of: text).verdict {
     case .exact: break
     case .rounded: notes.insert(.rounded)
     case .outOfRange: notes.insert(.outOfRange)

@@ -120,7 +120,9 @@ struct Rewrite: ~Copyable {
 
   mutating func patch(_ start: Int, _ end: Int, withScalar scalar: UInt32) throws(Fault) {
     try copy(upTo: start)
-    if scalar < 0x80 { json.appendEscapedUnchecked(UInt8(scalar)) } else { try json.append(scalar: scalar) }
+    var out = json.end
+    out.put(escaping: scalar)
+    json.count = out - json.base
     copied = end
   }
 

@@ -3,13 +3,11 @@
 // Blocks near the end are loaded from the tail, so no byte outside the input is read. A zero ends
 // every token, so the end of the input needs no test of its own in a block.
 
-/// A place in the input.
+/// A place in the input. It has four words, since Swift passes anything larger through memory.
 struct Cursor {
   var position: UnsafePointer<UInt8>
   let start: UnsafePointer<UInt8>
   let end: UnsafePointer<UInt8>
-  /// The last address from which a whole block lies in the input.
-  private let lastBlock: Int
   private let distanceToTail: Int
 
   typealias Tail = (ByteBlock, ByteBlock)
@@ -27,8 +25,7 @@ struct Cursor {
   /// `tail` must be the input's, and outlive the cursor.
   @_transparent init(_ input: Bytes, tail: UnsafePointer<Tail>) {
     (position, start, end) = (input.base, input.base, input.end)
-    lastBlock = Int(bitPattern: input.end) &- ByteBlock.size
-    distanceToTail = Int(bitPattern: tail) &- lastBlock
+    distanceToTail = Int(bitPattern: tail) &- (Int(bitPattern: input.end) &- ByteBlock.size)
   }
 
   @_transparent static func reading<Result>(
@@ -51,7 +48,7 @@ struct Cursor {
   /// With 32 bits, an address can have the top one set.
   @_transparent private var isBlockInside: Bool {
     #if _pointerBitWidth(_64)
-      Int(bitPattern: position) <= lastBlock
+      Int(bitPattern: position) <= Int(bitPattern: end) &- ByteBlock.size
     #else
       end - position >= ByteBlock.size
     #endif

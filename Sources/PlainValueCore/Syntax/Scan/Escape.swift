@@ -28,12 +28,34 @@ struct Escape {
     }
   }
 
+  /// The four digits are read as one word, since a branch on whether one is a letter cannot be foreseen.
   @_transparent private static func unit(in text: Bytes) -> UInt32? {
-    guard text.count >= 6, text[0] == .backslash, text[1] == ascii("u"),
-      let first = text[2].hexValue, let second = text[3].hexValue,
-      let third = text[4].hexValue, let fourth = text[5].hexValue
-    else { return nil }
-    return UInt32(first &<< 4 | second) &<< 8 | UInt32(third &<< 4 | fourth)
+    guard text.count >= 6, text[0] == .backslash, text[1] == ascii("u") else { return nil }
+    let word = UnsafeRawPointer(text.base + 2).loadUnaligned(as: UInt32.self).bigEndian
+    // Each sum sets a byte's top bit if the byte has reached a bound: `0` and `:`, then `a` and `g`.
+    let digits = (word &+ 0x5050_5050) & ~(word &+ 0x4646_4646)
+    let lowered = word | 0x2020_2020
+    let letters = (lowered &+ 0x1F1F_1F1F) & ~(lowered &+ 0x1919_1919) & 0x8080_8080
+    guard (digits | letters) & ~word & 0x8080_8080 == 0x8080_8080 else { return nil }
+    let values = word & 0x0F0F_0F0F &+ (letters >> 7) &* 9
+    let pairs = (values | values >> 4) & 0x00FF_00FF
+    return (pairs | pairs >> 8) & 0xFFFF
+  }
+}
+
+extension UnsafeMutablePointer<UInt8> {
+  /// Writes a code point of a string in our one form, that of RFC 8785. That takes at most six bytes.
+  @_transparent mutating func put(escaping scalar: UInt32) {
+    guard scalar < 0x20 || scalar == 0x22 || scalar == 0x5C else { return put(scalar: scalar) }
+    let byte = UInt8(truncatingIfNeeded: scalar)
+    let letter = byte < 0x20 ? Bytes("uuuuuuuubtnufruuuuuuuuuuuuuuuuuu")[Int(byte)] : byte
+    put(.backslash)
+    put(letter)
+    guard letter == ascii("u") else { return }
+    put(ascii("0"))
+    put(ascii("0"))
+    put((byte >> 4).hexDigit)
+    put(byte.hexDigit)
   }
 }
 
@@ -67,20 +89,17 @@ package struct StringToken {
     while index < text.count {
       if !isDamaged, text[index] != .backslash {
         let rest = text.from(index)
-        let block = rest.count >= ByteBlock.size ? ByteBlock(loading: rest.base) : ByteBlock(padding: rest)
+        let block = ByteBlock(startOf: rest)
         let length = min(block.matching(.backslash).first, rest.count)
         block.store(to: output.end)
         output.count &+= length
         index &+= length
       } else if text[index] == .backslash {
         let escape = Escape(text.from(index)).unsafelyUnwrapped
-        if escape.scalar == 0, traits.contains(.nul) {
-          try output.append(scalar: replacementCharacter)
-        } else if escaping, escape.scalar < 0x80 {
-          output.appendEscapedUnchecked(UInt8(truncatingIfNeeded: escape.scalar))
-        } else {
-          try output.append(scalar: escape.scalar)
-        }
+        let scalar = escape.scalar == 0 && traits.contains(.nul) ? replacementCharacter : escape.scalar
+        var out = output.end
+        if escaping { out.put(escaping: scalar) } else { out.put(scalar: scalar) }
+        output.count = out - output.base
         index &+= escape.length
       } else if text[index] >= 0x80 {
         let (length, isValid) = text.sequence(at: index)

@@ -161,7 +161,7 @@ extension Cursor {
     var cursor = self
     var traits: StringTraits = []
     while true {
-      cursor.skipValidText()
+      while cursor.skipValidText(in: cursor.block) {}
       var damage: Fault?
       switch cursor.byte {
       case .quote:
@@ -186,34 +186,31 @@ extension Cursor {
     }
   }
 
-  /// Passes UTF-8 a block at a time, up to a quote, a backslash, a control character, or text that
-  /// has to be looked at one sequence at a time. It always stops between two sequences.
-  @_transparent private mutating func skipValidText() {
-    while true {
-      let block = block
-      var length = (block.matching(.quote) | block.matching(.backslash) | block.within(0, 0x1F)).first
-      let isLast = length < ByteBlock.size
-      let window: UInt64 = 1 &<< length &- 1
-      let high = block.signed(below: 0).bits & window
-      if high != 0 {
-        let following = block.signed(below: 0xC0).bits & window
-        let leads = high & ~following
-        let long = high & ~block.signed(below: 0xE0).bits
-        let longest = high & ~block.signed(below: 0xF0).bits
-        let expected = leads &<< 1 | long &<< 2 | longest &<< 3
-        guard expected & (isLast ? .max : window) == following else { return }
-        // Only these leads can start an overlong form, a surrogate or a value past U+10FFFF.
-        var doubtful = (block.within(0xC0, 0xC1) | block.matching(0xE0) | block.matching(0xED)).bits & window
-        doubtful |= longest
-        while doubtful != 0 {
-          guard rest.sequence(at: doubtful.trailingZeroBitCount).isValid else { return }
-          doubtful &= doubtful &- 1
-        }
-        if expected > window { length = 63 &- leads.leadingZeroBitCount }
+  /// Passes the UTF-8 in the cursor's block, and stops between two sequences. False if it stops for a quote,
+  /// a backslash, a control character, or text that has to be looked at one sequence at a time.
+  @_transparent mutating func skipValidText(in block: ByteBlock) -> Bool {
+    var length = block.escapedBytes.first
+    let isLast = length < ByteBlock.size
+    let window: UInt64 = 1 &<< length &- 1
+    let high = block.signed(below: 0).bits & window
+    if high != 0 {
+      let following = block.signed(below: 0xC0).bits & window
+      let leads = high & ~following
+      let long = high & ~block.signed(below: 0xE0).bits
+      let longest = high & ~block.signed(below: 0xF0).bits
+      let expected = leads &<< 1 | long &<< 2 | longest &<< 3
+      guard expected & (isLast ? .max : window) == following else { return false }
+      // Only these leads can start an overlong form, a surrogate or a value past U+10FFFF.
+      var doubtful = (block.within(0xC0, 0xC1) | block.matching(0xE0) | block.matching(0xED)).bits & window
+      doubtful |= longest
+      while doubtful != 0 {
+        guard rest.sequence(at: doubtful.trailingZeroBitCount).isValid else { return false }
+        doubtful &= doubtful &- 1
       }
-      advance(length)
-      if isLast { return }
+      if expected > window { length = 63 &- leads.leadingZeroBitCount }
     }
+    advance(length)
+    return !isLast
   }
 }
 

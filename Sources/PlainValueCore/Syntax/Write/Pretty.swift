@@ -3,45 +3,67 @@ extension Buffer<UInt8> {
   /// Indenting can square the size, so what would take the buffer past `limit` is refused: deep text
   /// at once, and other text on getting there.
   package mutating func append(indenting compact: Bytes, limit: Int) throws(Fault) {
-    var (index, depth, isMeasured) = (0, 0, false)
-    func startLine() throws(Fault) {
-      if _slowPath(depth > 16 && !isMeasured) {
-        guard count + compact.from(index).indentation(startingAt: depth) <= limit else {
-          throw Fault(.outputBytes)
+    let start = count
+    try Cursor.reading(compact) { (first) throws(Fault) in
+      var cursor = first
+      var strings = StringMask()
+      var (depth, isMeasured) = (0, false)
+      while !cursor.isAtEnd {
+        if _slowPath(depth > 16 && !isMeasured) {
+          guard compact.indentation <= limit - start else { throw Fault(.outputBytes) }
+          isMeasured = true
         }
-        isMeasured = true
-      }
-      try append(.newline)
-      try append(repeating: 0x20, count: 2 * depth)
-      if count > limit { throw Fault(.outputBytes) }
-    }
-    while index < compact.count {
-      let (start, byte) = (index, compact[index])
-      index += 1
-      switch byte {
-      case .quote:
-        index = compact.endOfString(from: index)
-        try append(compact.slice(start, index))
-      case ascii("["), ascii("{"):
-        try append(byte)
-        if compact[index] == byte + 2 {  // its own closing bracket
-          try append(byte + 2)
-          index += 1
-        } else {
-          depth += 1
-          try startLine()
-        }
-      case ascii("]"), ascii("}"):
-        depth -= 1
-        try startLine()
-        try append(byte)
-      case ascii(","):
-        try append(byte)
-        try startLine()
-      case ascii(":"): try append(": ")
-      default: try append(byte)
+        // The last line may yet be taken back.
+        guard count &- 2 &* depth &- 1 <= limit else { throw Fault(.outputBytes) }
+        try reserve(extra: ByteBlock.size &* (2 &* depth &+ 3 &* ByteBlock.size))
+        var out = end
+        out.put(blockAt: &cursor, &strings, depth: &depth)
+        count = out - base
       }
     }
+  }
+}
+
+extension UnsafeMutablePointer<UInt8> {
+  /// Lays out one block, and passes it.
+  @_transparent fileprivate mutating func put(
+    blockAt cursor: inout Cursor, _ strings: inout StringMask, depth: inout Int
+  ) {
+    let block = cursor.block
+    let punctuation = block.brackets | block.matching(ascii(",")) | block.matching(ascii(":"))
+    var marks = punctuation.bits & ~strings.next(block).inside
+    var copied = 0
+    block.store(to: self)
+    while marks != 0 {
+      let index = marks.trailingZeroBitCount
+      let mark = cursor.position[index]
+      self += index &- copied
+      if mark == ascii(":") {
+        self += 1
+        put(0x20)
+      } else if mark | 0x20 != ascii("}") {
+        self += 1
+        depth &+= mark == ascii(",") ? 0 : 1
+        startLine(at: depth)
+      } else {
+        let isEmpty = cursor.position[index &- 1] == mark &- 2
+        if isEmpty { self -= 1 &+ 2 &* depth } else { startLine(at: depth &- 1) }
+        depth &-= 1
+        put(mark)
+      }
+      copied = index &+ 1
+      cursor.advanced(copied).block.store(to: self)
+      marks &= marks &- 1
+    }
+    let length = Swift.min(ByteBlock.size, cursor.rest.count)
+    self += length &- copied
+    cursor.advance(length)
+  }
+
+  @_transparent private mutating func startLine(at depth: Int) {
+    ByteBlock(loading: Bytes("\n                               ").base).store(to: self)
+    if _slowPath(2 &* depth >= ByteBlock.size) { (self + 1).update(repeating: 0x20, count: 2 &* depth) }
+    self += 1 &+ 2 &* depth
   }
 }
 
@@ -53,9 +75,9 @@ extension Bytes {
     return index + 1
   }
 
-  /// The spaces that will stand before the items and closing brackets in the rest of a compact text.
-  fileprivate func indentation(startingAt start: Int) -> Int {
-    var (index, depth, levels) = (0, start, 0)
+  /// The spaces that will stand before the items and closing brackets of a compact text.
+  fileprivate var indentation: Int64 {
+    var (index, depth, levels) = (0, 0, Int64(0))
     while index < count {
       let byte = self[index]
       index += 1
@@ -65,7 +87,7 @@ extension Bytes {
         index += 1
       } else if byte | 0x20 == ascii("{") || byte | 0x20 == ascii("}") || byte == ascii(",") {
         if byte != ascii(",") { depth += byte | 0x20 == ascii("{") ? 1 : -1 }
-        levels += depth
+        levels += Int64(depth)
       }
     }
     return 2 * levels

@@ -1,31 +1,21 @@
-// Strings are written in one form, that of RFC 8785.
 extension Buffer<UInt8> {
-  /// Needs room for six bytes.
-  @inline(__always) mutating func appendEscapedUnchecked(_ byte: UInt8) {
-    guard byte < 0x20 || byte == .quote || byte == .backslash else { return appendUnchecked(byte) }
-    let letter = byte < 0x20 ? Bytes("uuuuuuuubtnufruuuuuuuuuuuuuuuuuu")[Int(byte)] : byte
-    appendUnchecked(.backslash)
-    appendUnchecked(letter)
-    guard letter == ascii("u") else { return }
-    for digit in Bytes("00") { appendUnchecked(digit) }
-    appendUnchecked((byte >> 4).hexDigit)
-    appendUnchecked(byte.hexDigit)
-  }
-
   /// Appends valid UTF-8 as a JSON string.
   package mutating func append(quoting text: Bytes) throws(Fault) {
-    try reserve(extra: text.count + 8)
+    try reserve(extra: text.count + 2 * ByteBlock.size)
     appendUnchecked(.quote)
-    var index = 0
-    while index < text.count {
-      let byte = text[index]
-      index &+= 1
-      if _slowPath(byte < 0x20 || byte == .quote || byte == .backslash) {
-        try reserve(extra: text.count - index + 8)
-        appendEscapedUnchecked(byte)
-      } else {
-        appendUnchecked(byte)
-      }
+    var rest = text
+    while !rest.isEmpty {
+      let block = ByteBlock(startOf: rest)
+      let length = min(block.escapedBytes.first, rest.count)
+      block.store(to: end)
+      count &+= length
+      rest = rest.from(length)
+      guard length < ByteBlock.size, let byte = rest.first else { continue }
+      try reserve(extra: rest.count + 2 * ByteBlock.size)
+      var out = end
+      out.put(escaping: UInt32(byte))
+      count = out - base
+      rest = rest.from(1)
     }
     appendUnchecked(.quote)
   }

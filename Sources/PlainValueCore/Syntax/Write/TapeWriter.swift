@@ -17,15 +17,11 @@ struct TapeWriter: ~Copyable {
   }
 
   private var tasks = Buffer<Task>()
-  private var keys = Buffer<UInt32>()
-  private var leftText = Buffer<UInt8>()
-  private var rightText = Buffer<UInt8>()
+  private var sorter = KeySorter()
 
   mutating func removeAll(keepingAtMost limit: Int) {
     tasks.removeAll(keepingAtMost: limit)
-    keys.removeAll(keepingAtMost: limit)
-    leftText.removeAll(keepingAtMost: limit)
-    rightText.removeAll(keepingAtMost: limit)
+    sorter.removeAll(keepingAtMost: limit)
   }
 
   /// False if a number's exponent is too long for a fingerprint.
@@ -79,33 +75,9 @@ struct TapeWriter: ~Copyable {
   }
 
   private mutating func planMembers(of object: Int, in tape: borrowing Tape, sorted: Bool) throws(Fault) {
-    keys.removeAll()
-    var longest = 0
-    for key in tape.children(object) {
-      try keys.append(UInt32(key))
-      if tape.nodes[key].traits.contains(.encoded) { longest = max(longest, tape.text(key).count) }
-    }
-    if sorted {
-      // With this much room, decoding cannot fail while sorting.
-      if longest > 0 {
-        try leftText.reserve(extra: 3 * longest + ByteBlock.size)
-        try rightText.reserve(extra: 3 * longest + ByteBlock.size)
-      }
-      keys.all.heapSort { left, right in
-        guard let left = try? tape.string(Int(left)).decoded(in: &leftText),
-          let right = try? tape.string(Int(right)).decoded(in: &rightText)
-        else { return false }
-        return Self.precedesAsUTF16(left, right)
-      }
-    }
     try tasks.append(.closeObject)
-    for key in keys.all.reversed() { try tasks.append(.member(key)) }
-  }
-
-  /// UTF-16 differs from UTF-8 in one thing: U+E000…U+FFFF (leads EE and EF) come last.
-  private static func precedesAsUTF16(_ left: Bytes, _ right: Bytes) -> Bool {
-    func rank(_ byte: UInt8) -> UInt8 { byte | 1 == 0xEF ? byte + 0x10 : byte }
-    for (one, other) in zip(left, right) where one != other { return rank(one) < rank(other) }
-    return left.count < right.count
+    for key in try sorter.keys(of: object, in: tape, sorted: sorted).reversed() {
+      try tasks.append(.member(key.node))
+    }
   }
 }

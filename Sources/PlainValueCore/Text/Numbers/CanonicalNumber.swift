@@ -7,70 +7,70 @@ enum CanonicalNumber {
   case outOfRange
 }
 
+/// The digits with which ECMAScript prints the double nearest to a JSON number; nil if there is no such double.
+func canonicalForm(of text: Bytes) -> (magnitude: ShortDecimal?, verdict: CanonicalNumber) {
+  let given: ShortDecimal?
+  let nearest: Double
+  // Decimals of up to 15 digits never share a normal double, so they are their own shortest form.
+  if let plain = ShortDecimal(plain: text) {
+    if plain.significand < 1_000_000_000_000_000 { return (plain, .exact) }
+    (given, nearest) = (plain, plain.nearestDouble)
+  } else if let number = ExactDecimal(text) {
+    let count = number.significantDigitCount
+    given = count > 19 ? nil : ShortDecimal(significand: number.digits.value(ofFirst: count), scale: number.scale)
+    if count <= 15, (-306...308).contains(number.exponent) { return (given, .exact) }
+    nearest = number.nearestDouble.magnitude
+  } else {
+    (given, nearest) = (nil, text.from(1).contains(ascii("-")) ? 0 : .infinity)
+  }
+  if nearest == 0 { return (ShortDecimal(significand: 0, scale: 0), .rounded) }
+  guard nearest.isFinite else { return (nil, .outOfRange) }
+  let shortest = ShortDecimal.shortest(for: nearest)
+  return (shortest, shortest.trimmed == given?.trimmed ? .exact : isIntegerLiteral(text) ? .outOfRange : .rounded)
+}
+
 /// Appends a JSON number as ECMAScript prints its nearest double, or as it is if there is none.
 func appendCanonical(number text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> CanonicalNumber {
-  try out.reserve(extra: max(text.count, 32))
-  let number = ExactDecimal(text)
-  // Decimals of up to 15 digits never share a normal double, so they are their own shortest form.
-  if let number, number.significantDigitCount <= 15, (-306...308).contains(number.exponent) {
-    number.appendAsECMAScriptUnchecked(to: &out)
-    return .exact
-  }
-
-  let magnitude = number?.nearestDouble.magnitude ?? (text.from(1).contains(ascii("-")) ? 0 : .infinity)
-  if magnitude == 0 {
-    out.appendUnchecked(ascii("0"))
-    return .rounded
-  }
-  guard let number, magnitude.isFinite else {
+  let (magnitude, verdict) = canonicalForm(of: text)
+  if let magnitude {
+    try out.append(asECMAScript: magnitude.trimmed, isNegative: text[0] == ascii("-"))
+  } else {
     try out.append(text)
-    return .outOfRange
   }
-  let isExact = withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20) { digits in
-    let shortest = ShortDecimal.shortest(for: magnitude).exactValue(in: digits, isNegative: number.isNegative)
-    shortest.appendAsECMAScriptUnchecked(to: &out)
-    return shortest.compare(to: number) == 0
-  }
-  return isExact ? .exact : isIntegerLiteral(text) ? .outOfRange : .rounded
+  return verdict
 }
 
 extension Buffer<UInt8> {
   /// Appends the fewest digits that read back as a finite double, as ECMAScript does, but keeps `-0`.
   package mutating func append(shortest value: Double) throws(Fault) {
     guard value != 0 else { return try append(value.sign == .minus ? "-0" : "0") }
-    try reserve(extra: 32)
-    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20) { digits in
-      ShortDecimal.shortest(for: value.magnitude).exactValue(in: digits, isNegative: value < 0)
-        .appendAsECMAScriptUnchecked(to: &self)
-    }
+    try append(asECMAScript: ShortDecimal.shortest(for: value.magnitude).trimmed, isNegative: value < 0)
   }
-}
 
-extension ExactDecimal {
-  /// For at most 17 digits within a double's range, which take at most 25 bytes.
-  fileprivate func appendAsECMAScriptUnchecked(to out: inout Buffer<UInt8>) {
-    if isNegative { out.appendUnchecked(ascii("-")) }
-    if isZero { return out.appendUnchecked(ascii("0")) }
-    if (-5...0).contains(exponent) {
-      out.appendUnchecked(ascii("0"))
-      out.appendUnchecked(ascii("."))
-      out.appendUnchecked(DigitRun(), length: -exponent)
-      return out.appendUnchecked(digits, length: digits.count)
+  /// For a trimmed number within a double's range.
+  fileprivate mutating func append(asECMAScript number: ShortDecimal, isNegative: Bool) throws(Fault) {
+    guard number.significand != 0 else { return try append(ascii("0")) }
+    try reserve(extra: 32)
+    var out = end
+    if isNegative { out.put(ascii("-")) }
+    let length = number.digitCount
+    let point = length &+ number.scale
+    let isPlain = (-5...21).contains(point)
+    let wholeLength = isPlain ? point : 1
+    var rest = number.significand
+    if wholeLength >= length {
+      out.put(last: length, digitsOf: &rest)
+      for _ in length..<wholeLength { out.put(ascii("0")) }
+    } else {
+      var fraction = out + max(wholeLength, 1) + 1
+      fraction.put(last: length &- wholeLength, digitsOf: &rest)
+      out.put(last: max(wholeLength, 1), digitsOf: &rest)
+      out.put(ascii("."))
+      out = fraction
     }
-
-    let isPlain = (1...21).contains(exponent)
-    let wholeLength = isPlain ? exponent : 1
-    out.appendUnchecked(digits, length: wholeLength)
-    if digits.count > wholeLength {
-      out.appendUnchecked(ascii("."))
-      out.appendUnchecked(digits.dropFirst(wholeLength), length: digits.count - wholeLength)
-    }
+    count = out - base
     if isPlain { return }
-    out.appendUnchecked(ascii("e"))
-    out.appendUnchecked(exponent > 0 ? ascii("+") : ascii("-"))
-    let power = abs(exponent - 1)
-    if power >= 100 { out.appendUnchecked(ascii("0") + UInt8(power / 100)) }
-    if power >= 10 { out.appendUnchecked(ascii("0") + UInt8(power / 10 % 10)) }
-    out.appendUnchecked(ascii("0") + UInt8(power % 10))
+    try append(point > 0 ? "e+" : "e-")
+    try append(integer: abs(point - 1))
   }
 }

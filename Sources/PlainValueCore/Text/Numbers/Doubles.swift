@@ -16,13 +16,13 @@ extension ExactDecimal {
     return withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 770 + powerRoom) { text in
       for index in 0..<length { text[index] = digits[character: index] }
       text[length - 1] = digits[character: digits.count - 1]
-      return parse(text, digits: 0..<length, scale: exponent - length)
+      return parse(text, digitCount: length, scale: exponent - length)
     }
   }
 }
 
 /// `significand` × 10^`scale`, where `scale` has at most four digits.
-struct ShortDecimal {
+struct ShortDecimal: Equatable {
   var significand: UInt64
   var scale: Int
 
@@ -47,6 +47,38 @@ struct ShortDecimal {
     self.scale = scale
   }
 
+  /// The magnitude of a JSON number that has no exponent, and at most 19 digits.
+  @inline(__always) init?(plain text: Bytes) {
+    let unsigned = text.from(text[0] == ascii("-") ? 1 : 0)
+    guard unsigned.count <= 20 else { return nil }
+    self.init(significand: 0, scale: 0)
+    for index in 0..<unsigned.count {
+      if unsigned[index].isDigit {
+        significand = significand &* 10 &+ UInt64(unsigned[index] & 15)
+      } else {
+        guard unsigned[index] == ascii(".") else { return nil }
+        scale = index &+ 1 &- unsigned.count
+      }
+    }
+    if scale == 0, unsigned.count == 20 { return nil }
+  }
+
+  /// The same value, with no zero at the end of its significand.
+  @inline(__always) var trimmed: ShortDecimal {
+    var result = self
+    while result.significand % 10 == 0, result.significand != 0 {
+      result.significand /= 10
+      result.scale &+= 1
+    }
+    return result
+  }
+
+  @inline(__always) var digitCount: Int {
+    var (count, bound) = (1, UInt64(10))
+    while count < 20, significand >= bound { (count, bound) = (count &+ 1, bound &* 10) }
+    return count
+  }
+
   private init(rounding value: Double, toDigits length: Int) {
     var power: Int32 = 0
     significand = pv_round_to_digits(value, Int32(length), &power)
@@ -62,40 +94,34 @@ struct ShortDecimal {
     }
     if let nearest = nearestByDivision { return nearest }
     return withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20 + powerRoom) { text in
-      parse(text, digits: write(significand, in: text, before: 20)..<20, scale: scale)
+      var (out, rest) = (text.baseAddress.unsafelyUnwrapped, significand)
+      out.put(last: 20, digitsOf: &rest)
+      return parse(text, digitCount: 20, scale: scale)
     }
-  }
-
-  /// Writes the digits in `text`, which has room for 20, and returns a view of them.
-  func exactValue(in text: Table<UInt8>, isNegative: Bool) -> ExactDecimal {
-    let start = write(significand, in: text, before: 20)
-    let digits = Bytes(text.baseAddress.unsafelyUnwrapped + start, count: 20 - start)
-    return ExactDecimal(digits: digits, scale: scale, isNegative: isNegative)
   }
 }
 
 /// The length of `e+0000` and a NUL.
 private var powerRoom: Int { 7 }
 
-/// Writes the digits of `value` so that they end at `end`, and returns where they start.
-private func write(_ value: UInt64, in text: Table<UInt8>, before end: Int) -> Int {
-  var start = end
-  var rest = value
-  repeat {
-    start -= 1
-    text[start] = ascii("0") + UInt8(rest % 10)
-    rest /= 10
-  } while rest > 0
-  return start
+extension UnsafeMutablePointer<UInt8> {
+  /// Writes that many digits, padded with zeros, and takes them off the end of `value`.
+  @inline(__always) mutating func put(last count: Int, digitsOf value: inout UInt64) {
+    for index in (0..<count).reversed() {
+      self[index] = ascii("0") &+ UInt8(truncatingIfNeeded: value % 10)
+      value /= 10
+    }
+    self += count
+  }
 }
 
-/// Reads `digits` × 10^`scale`. There is no decimal point, so the locale has no say.
-private func parse(_ text: Table<UInt8>, digits: Range<Int>, scale: Int) -> Double {
-  let end = digits.upperBound
-  _ = write(UInt64(10000 + scale.magnitude), in: text, before: end + 6)
-  text[end] = ascii("e")
-  text[end + 1] = scale < 0 ? ascii("-") : ascii("+")
-  text[end + 6] = 0
-  let start = UnsafeRawPointer(text.baseAddress.unsafelyUnwrapped + digits.lowerBound)
-  return strtod(start.assumingMemoryBound(to: CChar.self), nil)
+/// Reads the digits that start `text`, × 10^`scale`. There is no decimal point, so the locale has no say.
+private func parse(_ text: Table<UInt8>, digitCount: Int, scale: Int) -> Double {
+  let start = text.baseAddress.unsafelyUnwrapped
+  var (out, power) = (start + digitCount, UInt64(scale.magnitude))
+  out.put(ascii("e"))
+  out.put(scale < 0 ? ascii("-") : ascii("+"))
+  out.put(last: 4, digitsOf: &power)
+  out.put(0)
+  return strtod(UnsafeRawPointer(start).assumingMemoryBound(to: CChar.self), nil)
 }

@@ -32,13 +32,6 @@ package struct ExactDecimal: BitwiseCopyable {
     }
   }
 
-  /// `digits` × 10^`scale`. The first digit is not 0.
-  init(digits: Bytes, scale: Int, isNegative: Bool) {
-    self.digits = DigitRun(digits.withoutTrailingZeros)
-    self.exactExponent = Int64(digits.count) + Int64(scale)
-    self.isNegative = isNegative
-  }
-
   private static func power(_ text: Bytes) -> Int64? {
     var value: Int64 = 0
     for byte in text where byte.isDigit {

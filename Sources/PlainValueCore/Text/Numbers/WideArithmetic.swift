@@ -51,13 +51,17 @@ extension ShortDecimal {
     var nearest = middle.whole
     var unit: UInt64 = 1
     var scale = -places
-    while (least &+ 9) / 10 <= most / 10 {
-      least = (least &+ 9) / 10
-      most /= 10
-      nearest /= 10
-      unit &*= 10
-      scale &+= 1
+    @inline(__always) func dropDigits(_ count: Int, worth divisor: UInt64) {
+      while (least &+ divisor &- 1) / divisor <= most / divisor {
+        least = (least &+ divisor &- 1) / divisor
+        most /= divisor
+        nearest /= divisor
+        unit &*= divisor
+        scale &+= count
+      }
     }
+    dropDigits(4, worth: 10000)
+    dropDigits(1, worth: 10)
     let halves = 2 &* (middle.whole &- nearest &* unit) &+ middle.fraction >> 63
     if halves > unit || (halves == unit && (middle.fraction << 1 != 0 || nearest & 1 == 1)) { nearest &+= 1 }
     self.init(significand: min(max(nearest, least), most), scale: scale)
