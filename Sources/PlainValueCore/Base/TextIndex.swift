@@ -38,9 +38,7 @@ struct TextIndex: ~Copyable {
     try slots.reserve(extra: size - slots.count)
     slots.removeAll()
     try slots.append(repeating: 0, count: size)
-    for number in texts.indices {
-      slots[view.slot(of: texts[number])] = UInt32(truncatingIfNeeded: number + 1)
-    }
+    view.fill()
   }
 
   /// Takes constant time.
@@ -51,7 +49,12 @@ struct TextIndex: ~Copyable {
 
   /// A read-only copy of the index, though not of the texts, that lives as long as `arena`.
   func frozen(in arena: inout Arena) throws(Fault) -> TextLookup {
-    TextLookup(slots: try arena.copy(slots.all), texts: try arena.copy(texts.all), key: key)
+    // A small table is made sparse, since a second probe is a branch that the processor cannot foresee.
+    let size = (5...256).contains(count) ? 8 * slots.count : slots.count
+    let table = try arena.table(repeating: UInt32(0), count: size)
+    let lookup = TextLookup(slots: table, texts: try arena.copy(texts.all), key: key)
+    lookup.fill()
+    return lookup
   }
 }
 
@@ -66,6 +69,11 @@ struct TextLookup: BitwiseCopyable {
     var slot = Int(truncatingIfNeeded: key.hash(text)) & mask
     while slots[slot] != 0, !texts[Int(slots[slot]) &- 1].isSame(as: text) { slot = (slot &+ 1) & mask }
     return slot
+  }
+
+  /// Enters every text in slots that are empty.
+  fileprivate func fill() {
+    for number in texts.indices { slots[slot(of: texts[number])] = UInt32(truncatingIfNeeded: number + 1) }
   }
 
   func find(_ text: Bytes) -> Int? {

@@ -17,6 +17,8 @@ struct OnePass: ~Copyable {
   /// Its draft's output is the one that everyone writes to.
   var shaper: Shaper
   var levels = Buffer<Level>()
+  /// The one that the hot loop is in.
+  var innermost: Level.Reference?
   var keys: KeyBook
   var ledger: Ledger
   var flat = FlatScratch()

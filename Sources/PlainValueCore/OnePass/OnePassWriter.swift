@@ -17,7 +17,6 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
   private var out: UnsafeMutablePointer<UInt8>
   private var greatestLead: Int
   private var prediction: KeyBook.Prediction
-  private var level: Level.Reference
   /// That of the value which comes next.
   private var shape: Shape.Reference
   /// What the one shape of the uniform mode says.
@@ -34,9 +33,9 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
       cursor.position = position
       let window = try state.pointee.window(before: position)
       let top = state.pointee.top
+      state.pointee.innermost = slot.level
       var writer = Self(
         state: state, out: window.out, greatestLead: window.greatestLead, prediction: slot.key,
-        level: slot.level,
         shape: top, uniformStrings: top.pointee.route.strings,
         copiesNumbers: top.pointee.copied.isSuperset(of: .number))
       try writer.scan(
@@ -45,6 +44,12 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
       state.pointee.moveEnd(to: Mode.followsShapes ? writer.out - 1 : writer.out)
       return cursor.offset
     }
+  }
+
+  /// It stays in memory: as a variable here, the compiler spills six copies of it after each value.
+  private var level: Level.Reference {
+    @_transparent get { state.pointee.innermost.unsafelyUnwrapped }
+    @_transparent nonmutating set { state.pointee.innermost = newValue }
   }
 
   @_transparent private var slot: Slot { Slot(level: level, key: prediction) }
@@ -78,7 +83,7 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
     guard Mode.followsShapes else { return false }
     var entered = container == .object ? shape.pointee.route.object : shape.pointee.route.array
     if _slowPath(entered == nil || (state.pointee.readsWrappers && cursor.mayBeAtWrapper)) {
-      resume(in: try state.pointee.take(containerAt: cursor.position, in: slot, at: out))
+      resume(in: try state.pointee.take(containerAt: cursor, in: slot, at: out))
       entered = state.pointee.taken.shape
       if entered == nil { cursor.advance(state.pointee.taken.length) }
     }

@@ -2,15 +2,14 @@
 extension OnePass {
   /// Finds the shape under which to enter the container, or writes it whole. `taken` then says which.
   @inline(never) mutating func take(
-    containerAt position: UnsafePointer<UInt8>, in slot: Slot, at out: UnsafeMutablePointer<UInt8>
+    containerAt cursor: Cursor, in slot: Slot, at out: UnsafeMutablePointer<UInt8>
   ) throws(Fault) -> OutputWindow {
     moveEnd(to: out)
-    let rest = Bytes(position, count: input.end - position)
-    taken = try Cursor.reading(rest) { (cursor) throws(Fault) in try take(containerAt: cursor, in: slot) }
-    return try window(before: position + taken.length)
+    taken = try take(containerAt: cursor, in: slot)
+    return try window(before: cursor.position + taken.length)
   }
 
-  @inline(__always) private mutating func take(containerAt start: Cursor, in slot: Slot) throws(Fault)
+  @_transparent private mutating func take(containerAt start: Cursor, in slot: Slot) throws(Fault)
     -> (shape: Shape.Reference?, length: Int)
   {
     var isOrdinary = true
@@ -22,14 +21,14 @@ extension OnePass {
     var cursor = start
     if isOrdinary, start.byte == ascii("{") {
       if readsWrappers, try cursor.isAtWrapper(grammar(in: slot.level)) {
-        if try writeWrapper(&cursor, in: slot) { return (nil, cursor.offset) }
+        if try writeWrapper(&cursor, in: slot) { return (nil, cursor.position - start.position) }
       } else if let shape = try shape(forObjectAt: start, under: slot.shape) {
         return (shape, 0)
       }
     } else if isOrdinary, !slot.isEpoch {
       if let shape = slot.shape.pointee.route.array { return (shape, 0) }
       if let shape = slot.shape.pointee.route.converting, try convert(&cursor, as: shape, in: slot) {
-        return (nil, cursor.offset)
+        return (nil, cursor.position - start.position)
       }
     }
     return (nil, try handOver(containerAt: start.position, in: slot))
@@ -44,7 +43,7 @@ extension OnePass {
       let tag = union.pointee.tag.unsafelyUnwrapped
       var skimmer = TagSkimmer(cursor)
       let value = try skimmer.value(of: tag, &shaper.scalars.cleaner)
-      try allowance.spend(bytes: skimmer.cursor.offset / 8)
+      try allowance.spend(bytes: (skimmer.cursor.position - cursor.position) / 8)
       guard let value, let index = try tag.branch(named: value, &shaper.scalars.cleaner) else { return nil }
       shape = union.pointee.branches[index]
     }

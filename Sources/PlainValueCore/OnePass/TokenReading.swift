@@ -10,7 +10,7 @@ extension Cursor {
   }
 
   /// Passes blanks, and then a scalar. Nil if something else comes next, or one that loses in the reading.
-  @inline(__always) mutating func takeScalar(_ grammar: Grammar) throws(Fault) -> Token? {
+  @_transparent mutating func takeScalar(_ grammar: Grammar) throws(Fault) -> Token? {
     while true {
       let start = position
       switch byte {
@@ -38,7 +38,7 @@ extension Cursor {
   }
 
   /// Passes a key and its colon, and returns the key if it has no escapes.
-  @inline(__always) mutating func takeKey(_ grammar: Grammar) throws(Fault) -> Bytes? {
+  @_transparent mutating func takeKey(_ grammar: Grammar) throws(Fault) -> Bytes? {
     guard try take(.quote, grammar) else { return nil }
     advance(-1)
     let start = position
