@@ -79,9 +79,9 @@ extern "C" {
 #endif
 
 /** The version of this header; plainvalue_version gives that of the loaded library. */
-#define PLAINVALUE_VERSION "0.1.0"
+#define PLAINVALUE_VERSION "0.2.0"
 #define PLAINVALUE_VERSION_MAJOR 0
-#define PLAINVALUE_VERSION_MINOR 1
+#define PLAINVALUE_VERSION_MINOR 2
 #define PLAINVALUE_VERSION_PATCH 0
 /** The same for `#if`: 1.2.3 is 1002003. */
 #define PLAINVALUE_VERSION_NUMBER \

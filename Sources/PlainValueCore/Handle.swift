@@ -100,7 +100,7 @@ package struct Handle: ~Copyable {
   }
 
   /// What every call that returns a status does around its work.
-  @inline(__always) mutating func call(
+  @_transparent mutating func call(
     _ input: Bytes, needsRules: Bool = true, keepsOutput: Bool = false,
     _ work: (inout Handle) throws(Fault) -> Void
   ) -> Status {

@@ -46,19 +46,29 @@ EXTENSIONS = {
     "x-zone": ["Asia/Tokyo"],
     "x-date-formats": [["%d %b %Y"]],
     "x-epoch-unit": ["s"],
+    "x-plainvalue-unwrap": ["a", ["old", "b"]],
+    "x-plainvalue-map": [{"cat": "dog", "1": None, "true": [1], "": 0}],
 }
+PATHS = ["/a/b", ["/old/0", "/b"], "/tags/*", "/tags/*/a", ""]
 RULES = {
-    "keys": ["camel", "snake", "constant"],
+    "keys": ["camel", "snake", "constant", "identifier"],
     "coerce": [True],
     "lossy": [True],
-    "unknown": ["drop"],
+    "unknown": ["drop", "drop", "report"],
     "trim": [True],
     "nulls": [["N/A", ""]],
     "zone": ["UTC"],
     "dates": ["iso", "utc"],
     "collisions": ["first", "last"],
 }
-RARE_RULES = {"keepKeys": [["/*"], [""]], "epochKeys": [["a", "*_id"]], "duplicates": ["first", "error"]}
+RARE_RULES = {
+    "keepKeys": [["/*"], [""]],
+    "epochKeys": [["a", "*_id"]],
+    "duplicates": ["first", "error"],
+    "errors": ["all"],
+    "wrappers": ["mongodb"],
+    "dateFormats": [["common"]],
+}
 
 
 def rules(rng):
@@ -122,19 +132,55 @@ class Schemas:
                 schema["prefixItems"] = [self.any(depth - 1) for _ in range(rng.randint(1, 2))]
         if kind == "object" and depth > 0:
             schema |= self.members(depth - 1)
+        if depth > 0:
+            schema |= self.conditions(kind, depth - 1)
         if self.shapes:
-            number = {"x-number-format": [{"group": ","}]}
+            number = {"x-number-format": [{"group": ","}, {"units": ["min"]}]}
             own = {
                 "string": {"format": ["date", "date-time", "date-time-local", "uuid", "uri"]},
                 "array": {"x-split": [","], "x-collect": ["tag{n}", {"a": "tag{n}", "b": "{n}"}]},
             }
             schema |= some(rng, {**own, "integer": number, "number": number}.get(kind, {}), 0.25)
+            conversions = {
+                "array": [{"x-plainvalue-rows": "x1"}, {"x-plainvalue-rows": True}],
+                "object": [
+                    {"x-plainvalue-pairs": ["a", "b"]},
+                    {"x-plainvalue-columns": ["a", "kind", "tags"]},
+                ],
+            }
+            if kind in conversions and rng.random() < 0.15:
+                schema |= rng.choice(conversions[kind])
         return schema
+
+    def conditions(self, kind, depth):
+        """Keywords that judge the finished value, and so hold schemas that only check."""
+        rng, checks = self.rng, Schemas(self.rng, shapes=False)
+
+        def part(kind=None):
+            return checks.typed(depth + (kind is not None and rng.random() < 0.3), kind)
+
+        makers = [
+            lambda: {"not": part()},
+            lambda: {"if": part(kind), rng.choice(["then", "else"]): part(kind)},
+        ]
+        if kind == "array":
+            makers.append(
+                lambda: {"contains": part(), **some(rng, {"minContains": [0, 2], "maxContains": [1]})}
+            )
+            makers.append(lambda: {"unevaluatedItems": rng.choice([False, part()])})
+        if kind == "object":
+            makers.append(lambda: {"dependentRequired": {rng.choice(NAMES): rng.sample(NAMES, 1)}})
+            makers.append(lambda: {"dependentSchemas": {rng.choice(NAMES): part(kind)}})
+            makers.append(lambda: {"unevaluatedProperties": rng.choice([False, part()])})
+        return rng.choice(makers)() if rng.random() < 0.2 else {}
 
     def members(self, depth):
         rng, schema = self.rng, {}
         if rng.random() < 0.8:
             schema["properties"] = {name: self.any(depth) for name in rng.sample(NAMES, rng.randrange(4))}
+            for each in schema["properties"].values():
+                if self.shapes and isinstance(each, dict) and rng.random() < 0.08:
+                    each["x-plainvalue-path"] = rng.choice(PATHS)
         if rng.random() < 0.4:
             schema["required"] = [rng.choice(list(schema.get("properties") or NAMES))]
         if rng.random() < 0.3:
@@ -181,6 +227,16 @@ class Instances:
             return rng.choice(schema.get("enum") or [schema.get("const")])
         kinds = schema.get("type") or ("object" if "properties" in schema else TYPES)
         item = self.of_type(kinds if isinstance(kinds, str) else rng.choice(kinds), schema, depth)
+        if "x-plainvalue-unwrap" in schema and rng.random() < 0.5:
+            return Object([(rng.choice(["a", "b"]), item), ("x1", None)])
+        if isinstance(item, Object) and "x-plainvalue-pairs" in schema and rng.random() < 0.8:
+            return [Object([("a", key), ("b", each)]) for key, each in item.members]
+        if isinstance(item, Object) and "x-plainvalue-columns" in schema and rng.random() < 0.8:
+            return [each for _, each in item.members]
+        if isinstance(item, list) and "x-plainvalue-rows" in schema and rng.random() < 0.8:
+            return Object([(f"row{index}", each) for index, each in enumerate(item)])
+        if isinstance(item, int) and rng.random() < 0.03:
+            return Object([("$numberLong", str(item))])
         return write(item) if rng.random() < 0.05 else item
 
     def of_type(self, kind, schema, depth):
@@ -233,6 +289,12 @@ _FORMATS = jsonschema.FormatChecker(["date", "date-time", "uuid", "uri"])
 @_FORMATS.checks("date-time-local", raises=ValueError)
 def _is_local(item):
     return not isinstance(item, str) or datetime.strptime(item, "%Y-%m-%dT%H:%M:%S")
+
+
+def fault_places(schema, text):
+    """The pointers to the values at which `jsonschema` finds a fault."""
+    errors = _Validator(exact(json.dumps(schema))).iter_errors(exact(text))
+    return {("".join(f"/{step}" for step in each.absolute_path), each.validator) for each in errors}
 
 
 def judge(schema):

@@ -17,6 +17,9 @@ READING = {
     "keepKeys": [["/*"], ["/**/a", "/0/*"]],
     "badText": ["replace"],
     "nonFinite": ["null"],
+    "errors": ["all"],
+    "wrappers": ["mongodb"],
+    "nulCharacter": ["replace"],
     "bigIntegers": ["string"],
     "epochKeys": [["a", "*_id"]],
     "duplicates": ["first", "error"],
@@ -176,3 +179,11 @@ def test_the_limit_on_work_is_met_alike_on_a_new_and_a_used_handle(branches):
     document = {**{f"k{index}": 0 for index in range(300)}, "rows": [{"v": [1] * 30}] * 2000}
     found = check(rules, [json.dumps(document, separators=(",", ":")).encode()] * 3)
     assert found[0] == found[1] == found[2]
+
+
+@pytest.mark.parametrize("depth", [40, 400])
+def test_paths_under_recursion_end_at_a_limit(depth):
+    twice = {name: {"$ref": "#", "x-plainvalue-path": "/child"} for name in "ab"}
+    rules = {"limits": {"bytes": 10**6}, "schema": {"properties": twice}}
+    (found,) = check(rules, [('{"child":' * depth + "{}" + "}" * depth).encode()])
+    assert found.error["status"] == "limit"

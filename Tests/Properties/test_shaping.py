@@ -6,7 +6,7 @@ from collections import Counter
 import schemas
 from documents import Object, spell, write
 from harness import compiled, outcome, seeds, shown, some
-from schemas import INVENTED, MARKER, Instances, Schemas, exact, judge
+from schemas import INVENTED, MARKER, Instances, Schemas, exact, fault_places, judge
 
 
 def inputs(rng, schema, repeats=True):
@@ -49,11 +49,15 @@ def test_every_element_is_in_the_output_or_in_the_report():
     seen = Counter()
     for rules, passed in successes(1000):
         rewrites = any(name in json.dumps(rules) for name in ("x-extract", "x-epoch-unit"))
+        if "x-plainvalue-path" in json.dumps(rules):  # which reads a value, and leaves it where it was
+            continue
         for data, (output, report, _) in passed:
             context = f"{shown(rules, data)}\noutput {output}\n{report}"
             assert Counter(entry.action for entry in report.entries) == report.counts, context
             seen.update(report.counts)
-            losses = [entry for entry in report.entries if entry.action not in ("coerced", "filled")]
+            losses = [
+                entry for entry in report.entries if entry.action not in ("coerced", "filled", "unknown")
+            ]
             spans = [data[entry.offset :][: entry.length] for entry in losses]
             kept = Counter(MARKER.findall(output))
             for marker in MARKER.findall(data):
@@ -64,7 +68,16 @@ def test_every_element_is_in_the_output_or_in_the_report():
                     assert all(span.startswith(b'"') for span in covering), context
             invented = report.counts.get("filled", 0) + report.counts.get("defaulted", 0)
             assert output.count(b"%d" % INVENTED) <= invented, context
-    assert seen.keys() == {"dropped", "defaulted", "nulled", "duplicate", "coerced", "filled", "omitted"}
+    assert seen.keys() == {
+        "dropped",
+        "defaulted",
+        "nulled",
+        "duplicate",
+        "coerced",
+        "filled",
+        "omitted",
+        "unknown",
+    }
 
 
 def test_a_path_and_a_span_name_the_same_value():
@@ -92,6 +105,38 @@ def test_a_schema_that_only_checks_gives_the_verdict_of_jsonschema():
             assert output is None or exact(output) == exact(data), shown(rules, data)
             verdicts[output is None] += 1
     assert min(verdicts[True], verdicts[False]) > verdicts.total() / 5
+
+
+def test_all_errors_lie_where_jsonschema_finds_them():
+    """Where `jsonschema` blames a container for one of its items or keys, we point at that item."""
+    of_an_item = (
+        "additionalProperties",
+        "items",
+        "unevaluatedItems",
+        "unevaluatedProperties",
+        "anyOf",
+        "oneOf",
+    )
+    several = 0
+    for rng in seeds(900):
+        rules = {"errors": "all", "schema": Schemas(rng, shapes=False).whole()}
+        normalizer = compiled(rules)
+        for data in inputs(rng, rules["schema"], repeats=False):
+            error, theirs = outcome(normalizer, data).error, fault_places(rules["schema"], data)
+            ours = {each["path"] for each in error["errors"]} if error else set()
+            several += len(ours) > 1
+            for path, keyword in theirs:
+                assert path in ours or any(each.startswith(f"{path}/") for each in ours), (
+                    keyword,
+                    shown(rules, data),
+                )
+            for path in ours:
+                around = [
+                    each for each, keyword in theirs if keyword in (*of_an_item, None, "maxLength", "pattern")
+                ]
+                is_inside = any(path.startswith(f"{each}/") for each in around)
+                assert is_inside or path in dict(theirs), (path, shown(rules, data))
+    assert several > 200
 
 
 def test_wrapping_a_schema_changes_no_result():

@@ -25,7 +25,8 @@ package struct Message: BitwiseCopyable, ExpressibleByStringInterpolation, Strin
     while length > 0, text[orZero: length].isContinuation { length -= 1 }
     let start = count
     withUnsafeMutableBytes(of: &storage) {
-      text.slice(0, length).copy(to: $0.baseAddress.unsafelyUnwrapped.assumingMemoryBound(to: UInt8.self) + start)
+      text.slice(0, length).copy(
+        to: $0.baseAddress.unsafelyUnwrapped.assumingMemoryBound(to: UInt8.self) + start)
     }
     count += length
   }

@@ -57,7 +57,8 @@ extension Route {
       case (_, .areConverted): return
       case (.rewriteDate, _) where shape.pointee.values.dates.formats.isEmpty: break
       // The last three leave alone a string that passes the checks.
-      case (.trim, _), (.nulls, _), (.rewriteDate, _), (.check, _), (.coerce, _), (.readFurther, _), (.dashUUID, _):
+      case (.trim, _), (.nulls, _), (.rewriteDate, _), (.check, _), (.coerce, _), (.readFurther, _),
+        (.dashUUID, _):
         way = .areChecked
       default: return
       }

@@ -202,7 +202,9 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
   ) throws(Fault) -> Bool {
     let owner = Mode.followsShapes ? shape : state.pointee.top
     if strings == .areCopiedUnlessDates {
-      if Moment.mightBeSpelled(by: text) { resume(in: try state.pointee.write(date: text, as: owner, at: start)) }
+      if Moment.mightBeSpelled(by: text) {
+        resume(in: try state.pointee.write(date: text, as: owner, at: start))
+      }
       return true
     }
     if strings == .areChecked { return try state.pointee.passesUntouched(text, as: owner) }

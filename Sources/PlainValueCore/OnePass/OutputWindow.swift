@@ -49,7 +49,9 @@ extension Cursor {
     var out = start
     while true {
       while cursor.byte == .backslash {
-        guard let escape = Escape(cursor.rest), !escape.isLoneSurrogate, escape.scalar != 0 else { return nil }
+        guard let escape = Escape(cursor.rest), !escape.isLoneSurrogate, escape.scalar != 0 else {
+          return nil
+        }
         out.put(escaping: escape.scalar)
         cursor.advance(escape.length)
       }

@@ -38,19 +38,23 @@ extension OnePass {
     moveEnd(to: out + 1)
     let owner = shape.pointee.route.string.unsafelyUnwrapped
     let kind = owner.pointee.dateKind.unsafelyUnwrapped
-    guard try owner.pointee.values.dates.convert(text, isNumber: false, as: kind, to: &shaper.draft.output).isSuccess
+    guard
+      try owner.pointee.values.dates.convert(text, isNumber: false, as: kind, to: &shaper.draft.output)
+        .isSuccess
     else { return nil }
     try output.append(.quote)
     return try window(before: text.end + 1)
   }
 
   /// Whether a string that `areChecked` passes, with nothing in it to tidy or rewrite.
-  @inline(never) mutating func passesUntouched(_ text: Bytes, as shape: Shape.Reference) throws(Fault) -> Bool {
+  @inline(never) mutating func passesUntouched(_ text: Bytes, as shape: Shape.Reference) throws(Fault) -> Bool
+  {
     let owner = shape.pointee.route.string.unsafelyUnwrapped
     guard owner.pointee.values.leavesAlone(text) else { return false }
     let checks = owner.pointee.checks
     for index in checks.indices where checks[index].types.contains(.string) {
-      guard try shaper.scalars.checker.passes(string: text, checks.baseAddress.unsafelyUnwrapped + index) else {
+      guard try shaper.scalars.checker.passes(string: text, checks.baseAddress.unsafelyUnwrapped + index)
+      else {
         return false
       }
     }

@@ -66,7 +66,6 @@ final class Document {
   /// The node's offset in the text.
   func start(_ node: Int) -> Int { Int(nodes[node].start) }
 
-
   /// The node as it is spelled.
   @inline(__always) func text(_ node: Int) -> Bytes {
     let start = Int(nodes[node].start)

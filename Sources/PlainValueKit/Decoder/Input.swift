@@ -16,7 +16,9 @@ struct Input {
     text.withBytes { bytes in
       let encoding = record == nil ? Encoding(of: bytes) : Encoding(of: "")
       let body = bytes.slice(encoding.markLength, bytes.count)
-      guard encoding.width > 1 else { return ScannedInput(body, at: offset + encoding.markLength, by: engines) }
+      guard encoding.width > 1 else {
+        return ScannedInput(body, at: offset + encoding.markLength, by: engines)
+      }
       var utf8 = Buffer<UInt8>()
       allocating { _ = try encoding.transcode(body, isLast: true, to: &utf8) }
       defer { withExtendedLifetime(utf8) {} }

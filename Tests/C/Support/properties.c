@@ -28,6 +28,7 @@ static void keep_only_checks(json_t *schema) {
     if (!strcmp(keyword, "default") || !strncmp(keyword, "x-", 2)) {
       json_object_del(schema, keyword);
     } else if (!strcmp(keyword, "properties") || !strcmp(keyword, "patternProperties") ||
+               !strcmp(keyword, "dependentSchemas") || !strcmp(keyword, "dependencies") ||
                !strcmp(keyword, "$defs") || !strcmp(keyword, "definitions")) {
       json_object_foreach(value, name, child) keep_only_checks(child);
     } else if (strcmp(keyword, "enum") && strcmp(keyword, "const")) {
@@ -43,10 +44,15 @@ void check_output_fits_schema(Job job, const Outcome *outcome) {
   /* jansson must not have changed the schema's numbers, nor `canonical` the output's. A date format reads
    * more than it allows, so under it a good output may be rewritten, or fit a second branch. */
   bool rereads_dates = text_contains(job.rules, "\"date") && text_contains(job.rules, "Of\"");
-  if (schema && outcome->status == PLAINVALUE_OK && text_equal(rewritten, job.rules) && !rereads_dates &&
+  bool describes_output = strcmp(string_at(rules, "schemaFor"), "input");
+  if (schema && describes_output && outcome->status == PLAINVALUE_OK && text_equal(rewritten, job.rules) && !rereads_dates &&
       !text_contains(job.rules, "canonical")) {
     keep_only_checks(schema);
-    json_t *bare = json_pack("{sO}", "schema", schema);
+    json_t *documents = json_object_get(rules, "documents"), *document;
+    const char *address;
+    json_object_foreach(documents, address, document) keep_only_checks(document);
+    json_t *bare = json_pack("{sOsO*sO*}", "schema", schema, "documents", documents, "formats",
+                             json_object_get(rules, "formats"));
     Job again = {.rules = dump(bare), .input = outcome->output};
     Outcome verdict = run_job(again);
     CHECK(verdict.status != PLAINVALUE_ERROR_VALUE && verdict.status != PLAINVALUE_ERROR_KEY,
@@ -148,14 +154,24 @@ static void check_array(plainvalue *pv, Text input, bool drops, const Outcome *s
   outcome_free(&whole);
 }
 
+static bool mends_text(const json_t *rules) {
+  const char *syntax = string_at(rules, "syntax");
+  return !strcmp(syntax, "json5") || !strcmp(syntax, "repair") || json_object_get(rules, "truncated");
+}
+
 bool check_stream_equals_documents(Job job, const Outcome *streamed) {
   json_t *rules = parse(job.rules);
   plainvalue *pv = plainvalue_new();
   bool drops = !strcmp(string_at(rules, "badRecords"), "drop");
-  bool is_array = !strcmp(string_at(rules, "records"), "array");
+  const char *records = string_at(rules, "records");
+  bool is_array = !strcmp(records, "array");
   /* In an array stream these apply to each element, and in a document to the whole. */
-  bool is_per_record = json_object_get(rules, "schema") || json_object_get(rules, "keepKeys");
-  bool comparable = rules && !json_object_get(rules, "limits") &&
+  bool is_per_record = json_object_get(rules, "schema") || json_object_get(rules, "keepKeys") ||
+                       !strcmp(string_at(rules, "wrappers"), "dynamodb");
+  /* A stream has its own way with pages, and with an array that needs repair or is cut off. */
+  bool is_cut_alike = !strchr(string_at(rules, "root"), '*') &&
+                      (is_array ? !mends_text(rules) : !*records || !strcmp(records, "lines"));
+  bool comparable = rules && is_cut_alike && !json_object_get(rules, "limits") &&
                     strcmp(string_at(rules, "output"), "pretty") &&
                     (is_array ? !is_per_record : !may_name_an_encoding(job.input)) &&
                     plainvalue_set_rules(pv, job.rules.bytes, job.rules.length) == PLAINVALUE_OK;

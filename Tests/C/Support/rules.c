@@ -113,6 +113,8 @@ void vary_schema(Random *random, json_t *rules) {
   Text text = dump(schema);
   if (text_contains(text, "#/$defs/shared") && !json_object_get(schema, "$defs"))
     json_object_set_new(schema, "$defs", json_pack("{so}", "shared", generate_schema(random, 2)));
+  if (text_contains(text, "other.json") && !json_object_get(rules, "documents"))
+    json_object_set_new(rules, "documents", json_pack("{so}", "other.json", generate_schema(random, 3)));
   text_free(&text);
 }
 
@@ -167,6 +169,17 @@ static void write_array(Writer writer, const json_t *schema, int depth) {
   text_add(writer.text, "]");
 }
 
+static void write_pairs(Writer writer, const json_t *schema, int depth) {
+  text_add(writer.text, "[");
+  for (size_t i = 0, count = random_below(writer.random, 4); i < count; i++) {
+    text_add(writer.text, i > 0 ? ",{\"a\":" : "{\"a\":");
+    write_dumped(writer, any_part(writer.random, "keys"));
+    write_member(writer, "b", json_object_get(schema, "additionalProperties"), depth + 1);
+    text_add(writer.text, "}");
+  }
+  text_add(writer.text, "]");
+}
+
 /* The branch or target that a value should follow, if any. */
 static const json_t *delegate(Writer writer, const json_t *schema) {
   static const char *const combiners[] = {"anyOf", "oneOf", "allOf"};
@@ -191,8 +204,13 @@ static void write_value(Writer writer, const json_t *schema, int depth) {
     write_dumped(writer, constant);
   else if (nests && other && !one_in(random, 4))
     write_value(writer, other, depth + 1);
+  else if (nests && json_object_get(schema, "x-plainvalue-pairs"))
+    write_pairs(writer, schema, depth);
+  else if (nests && json_object_get(schema, "x-plainvalue-columns"))
+    write_array(writer, schema, depth);
   else if (nests &&
-           (json_object_get(schema, "properties") || json_object_get(schema, "additionalProperties") ||
+           (json_object_get(schema, "x-plainvalue-rows") || json_object_get(schema, "x-plainvalue-unwrap") ||
+            json_object_get(schema, "properties") || json_object_get(schema, "additionalProperties") ||
             json_object_get(schema, "patternProperties") || !strcmp(type, "object") ||
             (is_free && one_in(random, 2))))
     write_object(writer, schema, depth);
@@ -209,10 +227,10 @@ static void write_at_root(Writer writer, const char *root, size_t elements) {
     text_add(writer.text, root[1] == 'a' ? "{\"b\":[{}],\"a\":" : "[");
     write_at_root(writer, root + 2, elements);
     text_add(writer.text, root[1] == 'a' ? ",\"c\":\"]\"}" : ",{}]");
-  } else if (elements == 0) {
+  } else if (elements == 0 && strcmp(root, "/*")) {
     write_value(writer, writer.top, 0);
   } else {
-    for (size_t i = 0; i < elements; i++) {
+    for (size_t i = 0; i < (elements > 0 ? elements : 2); i++) {
       text_add(writer.text, i == 0 ? "[" : ",\n ");
       write_value(writer, writer.top, 0);
     }
@@ -230,8 +248,11 @@ void generate_input(Random *random, const json_t *rules, Mode mode, Text *input)
   } else if (!strcmp(records, "array")) {
     write_at_root(writer, root, count);
   } else {
+    bool is_event = !strcmp(records, "sse");
     while (count-- > 0) {
+      if (is_event) text_add(input, "data: ");
       write_at_root(writer, root, 0);
+      if (is_event) text_add(input, "\n");
       if (count > 0 || one_in(random, 2)) text_add(input, PICK(random, line_ends));
     }
   }

@@ -37,12 +37,14 @@ struct ScalarChecker: ~Copyable {
     return passes ? nil : .check
   }
 
-  @_transparent mutating func passes(string text: Bytes, _ check: UnsafePointer<Check>) throws(Fault) -> Bool {
+  @_transparent mutating func passes(string text: Bytes, _ check: UnsafePointer<Check>) throws(Fault) -> Bool
+  {
     switch check.pointee.test {
     case .values(let set): return set.pointee.strings.find(text) != nil
     case .size(let least, let most):
       // A character has one to four bytes, which mostly settles it.
-      return (text.count <= most && (text.count &+ 3) / 4 >= least) || (least...most).contains(text.scalarCount)
+      return (text.count <= most && (text.count &+ 3) / 4 >= least)
+        || (least...most).contains(text.scalarCount)
     case .pattern(let regex): return try regex.matches(text, scratch: &regexScratch)
     case .date(let kind): return kind.accepts(exactly: text)
     case .format(let format): return format.accepts(text)

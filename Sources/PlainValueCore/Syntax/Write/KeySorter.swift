@@ -33,7 +33,9 @@ struct KeySorter: ~Copyable {
     return all
   }
 
-  @inline(never) private mutating func precedes(_ left: UInt32, _ right: UInt32, in tape: borrowing Tape) -> Bool {
+  @inline(never) private mutating func precedes(_ left: UInt32, _ right: UInt32, in tape: borrowing Tape)
+    -> Bool
+  {
     guard let left = try? tape.string(Int(left)).decoded(in: &leftText),
       let right = try? tape.string(Int(right)).decoded(in: &rightText)
     else { return false }
@@ -42,7 +44,9 @@ struct KeySorter: ~Copyable {
   }
 
   /// UTF-16 differs from UTF-8 in one thing: U+E000…U+FFFF (leads EE and EF) come last.
-  @inline(__always) private static func rank(_ byte: UInt8) -> UInt8 { byte | 1 == 0xEF ? byte &+ 0x10 : byte }
+  @inline(__always) private static func rank(_ byte: UInt8) -> UInt8 {
+    byte | 1 == 0xEF ? byte &+ 0x10 : byte
+  }
 
   /// Of the first eight bytes, the first highest.
   @inline(__always) private static func ranks(of text: Bytes) -> UInt64 {

@@ -17,7 +17,8 @@ func canonicalForm(of text: Bytes) -> (magnitude: ShortDecimal?, verdict: Canoni
     (given, nearest) = (plain, plain.nearestDouble)
   } else if let number = ExactDecimal(text) {
     let count = number.significantDigitCount
-    given = count > 19 ? nil : ShortDecimal(significand: number.digits.value(ofFirst: count), scale: number.scale)
+    given =
+      count > 19 ? nil : ShortDecimal(significand: number.digits.value(ofFirst: count), scale: number.scale)
     if count <= 15, (-306...308).contains(number.exponent) { return (given, .exact) }
     nearest = number.nearestDouble.magnitude
   } else {
@@ -26,7 +27,9 @@ func canonicalForm(of text: Bytes) -> (magnitude: ShortDecimal?, verdict: Canoni
   if nearest == 0 { return (ShortDecimal(significand: 0, scale: 0), .rounded) }
   guard nearest.isFinite else { return (nil, .outOfRange) }
   let shortest = ShortDecimal.shortest(for: nearest)
-  return (shortest, shortest.trimmed == given?.trimmed ? .exact : isIntegerLiteral(text) ? .outOfRange : .rounded)
+  return (
+    shortest, shortest.trimmed == given?.trimmed ? .exact : isIntegerLiteral(text) ? .outOfRange : .rounded
+  )
 }
 
 /// Appends a JSON number as ECMAScript prints its nearest double, or as it is if there is none.
