@@ -226,7 +226,7 @@ package struct Handle: ~Copyable {
   }
 
   package mutating func reportJSON() -> Bytes {
-    let notesWideNumbers = rules.pointee.notesWideNumbers
+    let notesWideNumbers = rules.pointee.notesWideNumbers && (diagnosis.status == .ok || !output.isEmpty)
     if report.isEmpty, !notesWideNumbers { return Report.emptyJSON }
     let wide = WideNumbers(text: output)
     let text = Self.made(&reportText) { (text) throws(Fault) in

@@ -172,7 +172,10 @@ static bool check_entries_span_values(Random *random, Job job, const Outcome *ou
     size_t offset = (size_t)json_integer_value(json_object_get(entry, "offset"));
     size_t length = (size_t)json_integer_value(json_object_get(entry, "length"));
     if (!CHECK(offset + length <= job.input.length, "an entry lies outside the input")) continue;
-    if (strcmp(string_at(entry, "action"), "dropped") || text_contains(job.rules, "truncated")) continue;
+    /* Text around a value is dropped with no `at`, and a value that is cut off cannot be read alone. */
+    if (strcmp(string_at(entry, "action"), "dropped") || !json_object_get(entry, "at") ||
+        text_contains(job.rules, "truncated"))
+      continue;
     Outcome kept = normalize("{\"syntax\":\"repair\",\"badText\":\"replace\",\"nonFinite\":\"null\"}",
                              borrow(job.input.bytes + offset, length));
     CHECK(kept.status == PLAINVALUE_OK, "what was dropped at %zu is no value", offset);

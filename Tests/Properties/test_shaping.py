@@ -90,7 +90,9 @@ def test_a_path_and_a_span_name_the_same_value():
                 found = json.loads(data)
                 for step in entry.path.split("/")[1:]:
                     found = found[int(step) if isinstance(found, list) else step]
-                assert found == json.loads(data[entry.offset :][: entry.length]), shown(rules, data)
+                spanned = json.loads(data[entry.offset :][: entry.length])
+                is_key = "x-plainvalue-rows" in json.dumps(rules) and entry.path.endswith(f"/{spanned}")
+                assert found == spanned or is_key, shown(rules, data)
 
 
 def test_a_schema_that_only_checks_gives_the_verdict_of_jsonschema():
@@ -107,35 +109,41 @@ def test_a_schema_that_only_checks_gives_the_verdict_of_jsonschema():
     assert min(verdicts[True], verdicts[False]) > verdicts.total() / 5
 
 
+def lies_in(path, places):
+    return any(f"{path}/".startswith(f"{place}/") for place in places)
+
+
 def test_all_errors_lie_where_jsonschema_finds_them():
-    """Where `jsonschema` blames a container for one of its items or keys, we point at that item."""
-    of_an_item = (
+    """We point at the item for which `jsonschema` blames a container, and do not look into a value that is
+    wrong as a whole."""
+    of_items = {
         "additionalProperties",
         "items",
         "unevaluatedItems",
         "unevaluatedProperties",
         "anyOf",
         "oneOf",
-    )
+    }
+    of_keys = {"maxLength", "pattern"}
+    of_the_whole = {"false", "type", "enum", "const", "anyOf", "oneOf"}
     several = 0
     for rng in seeds(900):
         rules = {"errors": "all", "schema": Schemas(rng, shapes=False).whole()}
         normalizer = compiled(rules)
         for data in inputs(rng, rules["schema"], repeats=False):
             error, theirs = outcome(normalizer, data).error, fault_places(rules["schema"], data)
-            ours = {each["path"] for each in error["errors"]} if error else set()
-            several += len(ours) > 1
-            for path, keyword in theirs:
-                assert path in ours or any(each.startswith(f"{path}/") for each in ours), (
-                    keyword,
-                    shown(rules, data),
-                )
-            for path in ours:
-                around = [
-                    each for each, keyword in theirs if keyword in (*of_an_item, None, "maxLength", "pattern")
-                ]
-                is_inside = any(path.startswith(f"{each}/") for each in around)
-                assert is_inside or path in dict(theirs), (path, shown(rules, data))
+            ours = {(each["path"], each["reason"]) for each in (error["errors"] if error else ())}
+            several += len(dict(ours)) > 1
+            unopened = [path for path, reason in ours if reason in of_the_whole]
+            for place, _ in theirs:
+                is_found = any(lies_in(path, [place]) for path, _ in ours)
+                assert is_found or lies_in(place, unopened), f"{place}\n{shown(rules, data)}"
+            blamed = [place for place, keyword in theirs if keyword in {None, *of_items, *of_keys}]
+            for path, _ in ours:
+                is_union = (path, "anyOf") in ours or (path, "oneOf") in ours
+                if is_union and any(lies_in(place, [path]) for place, _ in theirs):
+                    continue  # what stands beside a union is part of each branch
+                assert path in dict(theirs) or lies_in(path, blamed), f"{path}\n{shown(rules, data)}"
     assert several > 200
 
 

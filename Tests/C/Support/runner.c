@@ -17,7 +17,7 @@ static struct {
 } tests[64];
 static size_t test_count;
 static atomic_int failures;
-static _Thread_local char subject[400];
+static _Thread_local char subject[3000];
 
 void add_test(const char *name, void (*body)(void)) {
   if (test_count == COUNT(tests)) abort();
@@ -34,7 +34,7 @@ void trying(const char *format, ...) {
 
 void check_failed(const char *file, int line, const char *format, ...) {
   if (failures++ >= FAILURES_SHOWN) return;
-  char message[2000];
+  char message[4000];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
