@@ -30,11 +30,13 @@ def test_the_python_example(project):
     assert doctest.DocTestRunner().run(example) == (0, 5)
 
 
-def test_the_demo_shows_a_result_a_dropped_row_and_an_error(project):
+def test_the_demo_shows_results_reports_and_an_error(project):
     shown = subprocess.check_output(["make", "-s", "demo"], cwd=project, encoding="utf-8")
     assert '"userId": 9007199254740993' in shown and '"lastSeenAt": "2024-03-05T10:20:30Z"' in shown
     assert '[{"sku":"A-100","unit_count":12},{"sku":"A-102","unit_count":7}]' in shown
     assert '"at":"/1/Unit Count"' in shown
+    assert '"ingredients":[{"name":"Lentils","measure":"200 g"},{"name":"Onion","measure":"1"}]' in shown
+    assert '[{"sku":"A-100","in_stock":true},{"sku":"A-101"}]' in shown and '"reason":"truncated"' in shown
     assert "syntax error: line 2, column 17:" in shown
 
 
