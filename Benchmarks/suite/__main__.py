@@ -31,13 +31,13 @@ SECTIONS: dict[str, dict[str, Callable[[Run], Rows]]] = {
     "schemas": schemas.TABLES,
     "repair": repair.TABLES,
     "python": {"python": speed.python, **objects.TABLES},
+    "javascript": javascript.TABLES,
+    "swift": {"swift": _swift},
     "memory": {"memory": memory.memory},
     "streams": {"streams": files.streams},
     "cli": {"cli": files.cli, **startup.TABLES},
     "infer": {"infer": files.infer},
     "growth": {"growth": growth.growth, "refusals": growth.refusals},
-    "javascript": javascript.TABLES,
-    "swift": {"swift": _swift},
 }
 
 

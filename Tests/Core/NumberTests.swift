@@ -145,6 +145,21 @@ private func spell(_ thousandths: Int, using random: inout SeededGenerator) -> S
       #expect(try canonical(value.description) == (.exact, written))
     }
   }
+
+  /// Numbers of everyday size are read and printed without the C library.
+  @Test func plainDecimalsBecomeTheDoubleOfTheStandardLibrary() throws {
+    var random = SeededGenerator(state: 5)
+    for _ in 0..<20000 {
+      let digits = String(random.next() >> Int.random(in: 0...24, using: &random))
+      let places = Int.random(in: 1...28, using: &random)
+      let padded = String(repeating: "0", count: max(0, places + 1 - digits.count)) + digits
+      let text = "\(padded.dropLast(places)).\(padded.suffix(places))"
+      let wanted = try normalForm(#require(Double(text)).description)
+      let (verdict, written) = try canonical(text)
+      #expect(try normalForm(written) == wanted, "\(text)")
+      #expect(try (verdict == .exact) == (normalForm(text) == wanted), "\(text)")
+    }
+  }
 }
 
 @Suite struct NumberFormatTests {
