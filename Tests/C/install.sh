@@ -32,9 +32,10 @@ the_archive_shows_only_the_api() {
   nm --extern-only --defined-only "$prefix/lib/libplainvalue.a" | awk 'NF == 3 {print $3}' | is_the_api
 }
 
+# `__udivti3` divides, and every compiler links it from its own runtime.
 the_archive_imports_only_harmless_functions() {
   nm --undefined-only "$prefix/lib/libplainvalue.a" | awk 'NF == 2 {print $2}' |
-    grep -v -x -F -f Tests/C/imports.txt | none
+    grep -v -x -F -e __udivti3 -f Tests/C/imports.txt | none
 }
 
 the_archive_goes_into_another_shared_library() {

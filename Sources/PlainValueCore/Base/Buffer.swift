@@ -3,13 +3,13 @@ internal import CLibc
 /// A growable array on `malloc`. `Array` ends the process when memory runs out; this throws.
 /// Growing moves the elements, so it ends the life of every pointer and `Bytes` into them.
 package struct Buffer<Element: BitwiseCopyable>: ~Copyable {
-  /// Never null: until the first allocation it is an aligned address that is never read.
+  /// It is `unset` until the first allocation.
   package private(set) var base: UnsafeMutablePointer<Element>
   /// Set it lower to truncate, or higher, within `capacity`, after writing through `end`.
   package var count = 0
   private(set) var capacity = 0
 
-  @inline(__always) package init() { base = UnsafeMutablePointer(bitPattern: 64).unsafelyUnwrapped }
+  @inline(__always) package init() { base = .unset }
 
   deinit { if capacity > 0 { free(base) } }
 
@@ -136,4 +136,9 @@ extension Buffer<UInt8> {
   @inline(__always) func holds(_ text: Bytes) -> Bool {
     UInt(bitPattern: text.base) &- UInt(bitPattern: base) < UInt(bitPattern: capacity)
   }
+}
+
+extension UnsafeMutablePointer where Pointee: ~Copyable {
+  /// An aligned address that is never read, for a pointer that is always set before it is used.
+  @inline(__always) static var unset: Self { Self(bitPattern: 128).unsafelyUnwrapped }
 }

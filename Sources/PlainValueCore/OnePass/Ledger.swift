@@ -18,7 +18,9 @@ struct Ledger: ~Copyable {
   /// Whether `report: all` still has room, so that a tally will not do.
   private(set) var listsTallies = false
   private let rules: UnsafePointer<Rules>
-  private var call: (report: UnsafeMutablePointer<Report>, locator: UnsafeMutablePointer<Locator>)?
+  /// These two last for one document.
+  private var report = UnsafeMutablePointer<Report>.unset
+  private var locator = UnsafeMutablePointer<Locator>.unset
   /// By depth, for the levels that have one.
   private var marks = Buffer<Mark>()
   private var path = Buffer<UInt8>()
@@ -37,14 +39,13 @@ struct Ledger: ~Copyable {
     lister.removeAll(keepingAtMost: limit)
   }
 
-  @inline(__always) private var report: UnsafeMutablePointer<Report> { call.unsafelyUnwrapped.report }
-  @inline(__always) private var locator: UnsafeMutablePointer<Locator> { call.unsafelyUnwrapped.locator }
   @inline(__always) var hasRoom: Bool { report.pointee.room(under: rules.pointee.limits) > 0 }
 
   @inline(__always) mutating func begin(
     _ report: UnsafeMutablePointer<Report>, _ locator: UnsafeMutablePointer<Locator>
   ) {
-    call = (report, locator)
+    self.report = report
+    self.locator = locator
     tally = Tally()
     listsTallies = rules.pointee.listsEverything && hasRoom
   }
@@ -84,7 +85,6 @@ struct Ledger: ~Copyable {
       try findPath(to: slot, top: top, root: root)
     }
     var place = isBehind ? marks[innermost - top].locator : locator.pointee
-    let report = report
     try lister.add(events, of: tape, partAt: path.bytes, to: &report.pointee, by: &place)
     if !isBehind { locator.pointee = place }
     listsTallies = rules.pointee.listsEverything && hasRoom

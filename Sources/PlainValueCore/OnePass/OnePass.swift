@@ -18,7 +18,7 @@ struct OnePass: ~Copyable {
   var shaper: Shaper
   var levels = Buffer<Level>()
   /// The one that the hot loop is in.
-  var innermost: Level.Reference?
+  var innermost = Level.Reference.unset
   var keys: KeyBook
   var ledger: Ledger
   var flat = FlatScratch()

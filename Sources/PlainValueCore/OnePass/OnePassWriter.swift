@@ -48,7 +48,7 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
 
   /// It stays in memory: as a variable here, the compiler spills six copies of it after each value.
   private var level: Level.Reference {
-    @_transparent get { state.pointee.innermost.unsafelyUnwrapped }
+    @_transparent get { state.pointee.innermost }
     @_transparent nonmutating set { state.pointee.innermost = newValue }
   }
 

@@ -5,30 +5,26 @@ struct RecordSink: ~Copyable {
   var encoding = Encoding()
   /// Why the stream has failed, if it has.
   var failure = Diagnosis()
-  private var call: Call?
   /// A document in which `root` may find several records.
   private var tape = Tape()
   private var walk = PointerWalk()
 
-  /// What lasts for one call only, since a handle may move between two.
-  private struct Call {
-    let engine: UnsafeMutablePointer<Engine>
-    let report: UnsafeMutablePointer<Report>
-    let origins: UnsafeMutablePointer<RecordOrigins>
-    let mayFindSeveral: Bool
-  }
+  /// These last for one call only, since a handle may move between two.
+  private var engine = UnsafeMutablePointer<Engine>.unset
+  private var report = UnsafeMutablePointer<Report>.unset
+  private var origins = UnsafeMutablePointer<RecordOrigins>.unset
+  private var mayFindSeveral = false
 
   mutating func connect(
     _ engine: UnsafeMutablePointer<Engine>, _ report: UnsafeMutablePointer<Report>,
     _ origins: UnsafeMutablePointer<RecordOrigins>
   ) {
-    call = Call(
-      engine: engine, report: report, origins: origins,
-      mayFindSeveral: engine.pointee.rules.pointee.root.contains("*"))
+    self.engine = engine
+    self.report = report
+    self.origins = origins
+    mayFindSeveral = rules.pointee.root.contains("*")
   }
 
-  @inline(__always) private var engine: UnsafeMutablePointer<Engine> { call.unsafelyUnwrapped.engine }
-  @inline(__always) private var report: UnsafeMutablePointer<Report> { call.unsafelyUnwrapped.report }
   @inline(__always) var rules: UnsafePointer<Rules> { engine.pointee.rules }
   @inline(__always) var isSound: Bool { failure.status == .ok }
 
@@ -49,10 +45,9 @@ struct RecordSink: ~Copyable {
 
   /// Writes what `root` finds in `text`. After a fault nothing has changed, and `reject` can tell why.
   @inline(__always) mutating func write(document text: Bytes) throws(Fault) {
-    if _slowPath(call.unsafelyUnwrapped.mayFindSeveral), try spread(text) { return }
+    if _slowPath(mayFindSeveral), try spread(text) { return }
     let start = beginRecord(text)
-    let call = call.unsafelyUnwrapped
-    try call.engine.pointee.clean(document: text, allowsPretty: false, &call.report.pointee, by: &locator)
+    try engine.pointee.clean(document: text, allowsPretty: false, &report.pointee, by: &locator)
     try endRecord(text, from: start)
   }
 
@@ -61,16 +56,15 @@ struct RecordSink: ~Copyable {
     throws(Fault) -> Int
   {
     let start = beginRecord(text)
-    let call = call.unsafelyUnwrapped
-    let length = try call.engine.pointee.clean(
-      text, extent, allowsPretty: false, &call.report.pointee, by: &locator)
+    let length = try engine.pointee.clean(
+      text, extent, allowsPretty: false, &report.pointee, by: &locator)
     try endRecord(text.upTo(length), from: start)
     return length
   }
 
   /// The record's place, if origins are kept.
   @inline(__always) private mutating func beginRecord(_ text: Bytes) -> Locator? {
-    guard _slowPath(call.unsafelyUnwrapped.origins.pointee.isKept) else { return nil }
+    guard _slowPath(origins.pointee.isKept) else { return nil }
     locator.advance(to: text.base)
     return locator
   }
@@ -79,7 +73,7 @@ struct RecordSink: ~Copyable {
   @inline(__always) private mutating func endRecord(_ text: Bytes, from start: Locator?) throws(Fault) {
     engine.pointee.output.appendUnchecked(.newline)
     locator.record = locator.record.unsafelyUnwrapped &+ 1
-    if let start { try call.unsafelyUnwrapped.origins.pointee.add(text, by: start) }
+    if let start { try origins.pointee.add(text, by: start) }
   }
 
   // MARK: Several records in one document
