@@ -24,9 +24,10 @@ wasm-packages:
 	@sh .make/packages.sh /usr/lib/wasm32-wasi/libc.a:wasi-libc \
 	  /usr/lib/llvm-14/lib/clang/14.0.6/lib/wasi:libclang-rt-14-dev-wasm32
 
-# Embedded Swift has no WASI triple, so this is the bare one with WASI's C headers.
+# Embedded Swift has no WASI triple, so this is the bare one with WASI's C headers. It is built for
+# size, since a page has to download it.
 WASM_C_FLAGS := -D__wasi__ -msimd128 -mbulk-memory -isystem /usr/include/wasm32-wasi
-SWIFT_FLAGS_wasm32 := -target wasm32-unknown-none-wasm $(addprefix -Xcc ,$(WASM_C_FLAGS)) \
+SWIFT_FLAGS_wasm32 := -Osize -target wasm32-unknown-none-wasm $(addprefix -Xcc ,$(WASM_C_FLAGS)) \
   -Xfrontend -disable-stack-protector
 .build/wasm32/plainvalue.o: PIC :=
 .build/wasm32/plainvalue.o: | wasm-packages

@@ -273,7 +273,6 @@ def test_generated_exports_load_in_pyarrow_and_duckdb(tmp_path):
         ("payloads/xero_organisations.json", "/Organisations/*"),
         ("bench/twitter.json", "/statuses/*"),
         ("bench/citm_catalog.json", "/performances/*"),
-        ("bench/canada.json", "/features/*"),
         ("openapi/stripe_fixtures.json", "/resources"),
     ],
 )

@@ -52,7 +52,7 @@ package struct Arena: ~Copyable {
   mutating func removeAll() { release(to: Mark(chunk: nil, used: 0)) }
 
   /// Uninitialized memory, aligned to 16 bytes.
-  @inline(__always) mutating func allocate(bytes: Int) throws(Fault) -> UnsafeMutableRawPointer {
+  @inline(never) mutating func allocate(bytes: Int) throws(Fault) -> UnsafeMutableRawPointer {
     if _slowPath(UInt(bitPattern: bytes) > Self.largestAllocation) { throw .outOfMemory }
     let rounded = (bytes &+ 15) & ~15
     guard let chunk = current, chunk.pointee.size &- used >= rounded else {

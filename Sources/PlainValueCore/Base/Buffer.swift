@@ -100,8 +100,10 @@ package struct Buffer<Element: BitwiseCopyable>: ~Copyable {
   /// Empties the buffer, and gives its memory back if that is more than `limit` bytes.
   @inline(__always) mutating func removeAll(keepingAtMost limit: Int) {
     count = 0
-    if _slowPath(capacity &* MemoryLayout<Element>.stride > limit) { self = Buffer() }
+    if _slowPath(capacity &* MemoryLayout<Element>.stride > limit) { release() }
   }
+
+  @inline(never) private mutating func release() { self = Buffer() }
 
   @inline(__always) func slice(from: Int) -> Table<Element> {
     assert(from >= 0 && from <= count)

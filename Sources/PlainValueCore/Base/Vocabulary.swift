@@ -4,14 +4,14 @@ struct Vocabulary: Sequence, IteratorProtocol, ExpressibleByStringLiteral {
 
   init(stringLiteral names: StaticString) { rest = Bytes(names) }
 
-  mutating func next() -> Bytes? {
+  @inline(never) mutating func next() -> Bytes? {
     if rest.isEmpty { return nil }
     let word = rest.upTo(rest.index(of: 0x20) ?? rest.count)
     rest = rest.from(Swift.min(word.count + 1, rest.count))
     return word
   }
 
-  func index(of name: Bytes) -> Int? { enumerated().first { $0.element == name }?.offset }
+  @inline(never) func index(of name: Bytes) -> Int? { enumerated().first { $0.element == name }?.offset }
 
   /// A word one edit away, else one that `name` abbreviates or extends, else the one fewest edits away.
   func nearest(to name: Bytes) -> (name: Bytes, edits: Int) {

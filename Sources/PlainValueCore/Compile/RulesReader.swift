@@ -70,8 +70,8 @@ extension RulesSource {
   private mutating func read(limits node: Int, into rules: inout Rules) throws(Fault) {
     for key in try keys(node) {
       switch try string(key) {
-      case "depth": rules.grammar.depthLimit = try count(key + 1, to: Rules.Limits.mostDepth)
-      case "bytes": rules.limits.bytes = try count(key + 1, from: 1, to: Rules.Limits.mostBytes)
+      case "depth": rules.grammar.depthLimit = try count(key + 1, to: Int64(Rules.Limits.mostDepth))
+      case "bytes": rules.limits.bytes = try count(key + 1, from: 1, to: Int64(Rules.Limits.mostBytes))
       case "report": rules.limits.report = try count(key + 1)
       default: throw unknown("limit", at: key, among: "depth bytes report")
       }

@@ -100,9 +100,9 @@ struct RulesSource: ~Copyable {
     return number
   }
 
-  mutating func count(_ node: Int, from least: Int = 0, to most: Int = .max) throws(Fault) -> Int {
+  mutating func count(_ node: Int, from least: Int = 0, to most: Int64 = .max) throws(Fault) -> Int {
     let number = try number(node)
-    guard number.isInteger, (least...most).contains(number.clampedInt) else {
+    guard number.isInteger, (Int64(least)...most).contains(number.clampedInt64) else {
       if most == .max { throw expected("a whole number, 0 or more", at: node) }
       throw refuse(
         node, "expected a whole number from \(least) to \(most), found \(tape.description(of: node))")

@@ -192,7 +192,7 @@ struct ElementCutter: ~Copyable {
   /// Whether the value that comes next in the innermost level is the one that `step` names.
   private func isAtStep(_ step: Bytes) -> Bool {
     container == .object
-      ? keyIsStep : step == "*" || Pointer.index(step).map { Int64($0) } == levels.last.index
+      ? keyIsStep : step == "*" || Pointer.wideIndex(step) == levels.last.index
   }
 
   private func failOnType(_ found: Message, isSpread: Bool, _ sink: inout RecordSink) throws(Fault) {

@@ -152,8 +152,8 @@ export class Handle {
 
   report(): Report {
     const text = c.plainvalue_report_json(this.#pv);
-    const { counts, entries } = text === emptyReport ? { counts: {}, entries: [] } : JSON.parse(textAt(text));
-    return { counts, entries, problems: c.plainvalue_problem_count(this.#pv) };
+    const fields = text === emptyReport ? { counts: {}, entries: [] } : JSON.parse(textAt(text));
+    return { ...fields, problems: c.plainvalue_problem_count(this.#pv) };
   }
 }
 

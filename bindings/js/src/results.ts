@@ -75,6 +75,8 @@ export interface Report {
   readonly entries: readonly Entry[];
   /** How many of the counted actions lost or invented data. */
   readonly problems: number;
+  /** Only under the rule `wideNumbers`. */
+  readonly wideNumbers?: boolean;
 }
 
 /** Clean JSON, and the report of what that took. */

@@ -57,6 +57,8 @@ export interface Rules {
   nulls?: readonly string[];
   /** Quote integers beyond 2^53 - 1, which `JSON.parse` would round. */
   bigIntegers?: "keep" | "string";
+  /** Have the report say whether the output may hold a number that 64 bits cannot. */
+  wideNumbers?: "keep" | "report";
 
   /** The shape of the output. */
   schema?: Schema;

@@ -23,11 +23,14 @@ enum Pointer {
   }
 
   /// The array index that `step` spells, if it does.
-  static func index(_ step: Bytes) -> Int? {
-    guard (1...(Int.bitWidth == 64 ? 18 : 9)).contains(step.count), step.allSatisfy({ $0.isDigit }),
+  static func index(_ step: Bytes) -> Int? { wideIndex(step).map { Int(clamping: $0) } }
+
+  /// The same for a stream, which can have more elements than an `Int` of 32 bits counts.
+  static func wideIndex(_ step: Bytes) -> Int64? {
+    guard (1...18).contains(step.count), step.allSatisfy({ $0.isDigit }),
       step[0] != ascii("0") || step.count == 1
     else { return nil }
-    return step.reduce(0) { $0 * 10 + Int($1 - ascii("0")) }
+    return step.reduce(0) { $0 * 10 + Int64($1 - ascii("0")) }
   }
 }
 
