@@ -90,6 +90,12 @@ struct Ledger: ~Copyable {
     listsTallies = rules.pointee.listsEverything && hasRoom
   }
 
+  /// For a value that the report has no room to list.
+  mutating func countDropped(in level: Level.Reference, top: Level.Reference) throws(Fault) {
+    try mark(level, top: top)
+    report.pointee.count(.dropped)
+  }
+
   /// Notes how the report stands for each open level that has not changed it yet.
   private mutating func mark(_ innermost: Level.Reference, top: Level.Reference) throws(Fault) {
     if innermost.pointee.hasMark { return }

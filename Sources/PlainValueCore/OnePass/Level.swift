@@ -81,6 +81,9 @@ struct Slot {
     }
   }
 
+  /// Whether `lossy`, and nothing before it, takes a failure.
+  var isDroppedIfFailing: Bool { isLossy && shape.pointee.onInvalid == .error && shape.pointee.union == nil }
+
   /// Whether the value may fail without its container failing.
   var catches: Bool { shape.pointee.onInvalid != .error || shape.pointee.union != nil || isLossy }
 }

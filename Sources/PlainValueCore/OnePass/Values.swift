@@ -80,6 +80,9 @@ extension OnePass {
       try end(outcome, in: slot, startingAt: start)
     } else if outcome == .failed, !slot.catches {
       throw fail(slot.level)
+    } else if outcome == .failed, !ledger.hasRoom, slot.isDroppedIfFailing {
+      try ledger.countDropped(in: slot.level, top: levels.base)
+      try end(.dropped, in: slot, startingAt: start)
     } else {
       try handOver(token, in: slot)
     }

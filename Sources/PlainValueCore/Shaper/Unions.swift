@@ -178,7 +178,8 @@ extension Shaper {
       }
       isSettled =
         frame.current == frame.guess
-        || (result.isFlawless && !result.found.mayGrow && result.found.own >= mostMembers(of: frame.node))
+        || (result.isFlawless && !result.found.mayGrow
+          && result.found.own >= tape.mostMembers(of: frame.node))
     }
     draft.undo(to: frame.bestEnd)
     return isSettled
@@ -197,15 +198,6 @@ extension Shaper {
     draft.undo(outputTo: frame.start.output)
     draft.remove(from: frame.start, to: frame.bestEnd)
     frame.bestEnd = draft.mark
-  }
-
-  /// How many members a branch could find in the value. A string may hold an object.
-  private func mostMembers(of node: Int) -> Int {
-    switch tape.kind(node) {
-    case .object: tape.children(node).count
-    case .string: tape.text(node).contains { $0 == ascii("{") || $0 == .backslash } ? .max : 0
-    default: 0
-    }
   }
 
   private mutating func conclude(_ frame: UnionFrame) throws(Fault) -> Outcome {
@@ -257,9 +249,9 @@ extension Shaper {
       first == ascii("{") ? .object : first == ascii("[") ? .array : first == .quote ? .string : .scalars
     var result: Int?
     for index in union.rivals.indices where index != winner {
-      let branch = union.branches[index].pointee
+      let wanted = union.branches[index].pointee.wanted
       // A branch of a nullable union has left null to it, and its result is not null.
-      guard branch.wanted.overlaps(types) || (first == ascii("n") && !frame.shape.pointee.isNullable) else {
+      guard wanted.overlaps(types) || (first == ascii("n") && !frame.shape.pointee.isNullable) else {
         continue
       }
       if result == nil { result = try reread(from: frame.start.output, origin: frame.node) }
@@ -267,5 +259,16 @@ extension Shaper {
       if try meets(Table(rebasing: union.rivals[index...index]), value) { return true }
     }
     return false
+  }
+}
+
+extension Tape {
+  /// How many members a branch could find in the value. A string may hold an object.
+  fileprivate func mostMembers(of node: Int) -> Int {
+    switch kind(node) {
+    case .object: children(node).count
+    case .string: text(node).contains { $0 == ascii("{") || $0 == .backslash } ? .max : 0
+    default: 0
+    }
   }
 }

@@ -150,23 +150,24 @@ struct Validator: ~Copyable {
   /// Goes on with the innermost frame, until it ends or another is pushed.
   private mutating func resume(after last: Verdict, _ tape: borrowing Tape) throws(Fault) -> Verdict {
     let depth = frames.count &- 1
-    var frame = frames[depth]
+    // The frame is changed where it lies. Only pushing another can move it, and that ends this call.
+    let top = frames.base + depth
     var verdict = last
-    let types = Types(tape.kind(frame.task.value))
-    while frame.assertion < frame.end {
-      if verdict == .pending { frame.progress = Progress(child: frame.task.value &+ 1) }
-      let task =
-        assertions[frame.assertion].types.overlaps(types) ? try advance(&frame, after: verdict, tape) : nil
-      if frame.hasFailed, !goesOn(frame.task) { break }
+    let types = Types(tape.kind(top.pointee.task.value))
+    while top.pointee.assertion < top.pointee.end {
+      if verdict == .pending { top.pointee.progress = Progress(child: top.pointee.task.value &+ 1) }
+      let applies = assertions[top.pointee.assertion].types.overlaps(types)
+      let task = applies ? try advance(&top.pointee, after: verdict, tape) : nil
+      if top.pointee.hasFailed, !goesOn(top.pointee.task) { break }
       guard let task else {
-        frame.assertion &+= 1
+        top.pointee.assertion &+= 1
         verdict = .pending
         continue
       }
-      frames[depth] = frame
       verdict = try apply(task, tape)
       if verdict == .pending { return .pending }
     }
+    let frame = top.pointee
     frames.count = depth
     if let flags = frame.flags {
       // What a failing schema has evaluated does not count, but once that is a fault, one is enough.
@@ -249,7 +250,7 @@ struct Validator: ~Copyable {
 
   /// The node of the member's value.
   mutating func member(_ name: Bytes, of object: Int, _ tape: borrowing Tape) throws(Fault) -> Int? {
-    for key in tape.children(object) where try text(ofKey: key, tape) == name {
+    for key in tape.children(object) where try text(ofKey: key, tape).isSame(as: name) {
       return tape.resolved(key + 1)
     }
     return nil
