@@ -12,7 +12,7 @@ for target in $targets; do
   mkdir -p "$corpora/$target" $home/findings
   if $home/$target -dict=$home/seeds/$target.dict -max_len=4096 -timeout=20 -rss_limit_mb=2560 \
     -artifact_prefix=$home/findings/$target- "$@" "$corpora/$target" $home/seeds/$target > $home/$target.log 2>&1; then
-    echo "$target: $(grep -a '^#.*DONE' $home/$target.log)"
+    echo "$target: $(grep -a '^#[0-9]*.DONE' $home/$target.log)"
     passed=$((passed + 1))
   else
     echo "$target: FAILED; the whole log is $home/$target.log"
