@@ -114,6 +114,12 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
     #expect(stock.prices == ["a": 1] && stock.tier == .other)
   }
 
+  @Test func aDateTakesItsFieldsOrItsSeconds() throws {
+    let json = #"[[2024,3,5,10,20,30],{"_seconds":1709634030,"_nanoseconds":0}]"#
+    let dates = try read([Date].self, json, Rules(coerce: true)).value
+    #expect(dates.map(\.timeIntervalSince1970) == [1_709_634_030, 1_709_634_030])
+  }
+
   @Test func anAlikeValueWinsOverTheUnknownCase() throws {
     #expect(try read([Tier].self, #"["GOLD_PLUS","x"]"#, Rules(coerce: true)).value == [.goldPlus, .other])
     #expect(failure { try decode([Tier].self, "[5]") } == "typeMismatch at Index 0")

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+import pytest
 import schemas
 from documents import Object, spell, write
 from harness import compiled, outcome, seeds, shown, some
@@ -310,3 +311,11 @@ def test_unions_inside_unions_beside_other_keywords():
         for data in (b"0", b"1", b"2", b"2.5", b"null"):
             error = outcome(normalizer, data).error
             assert (error and error["status"]) == (None if is_valid(data) else "value"), shown(schema, data)
+
+
+@pytest.mark.parametrize(("data", "is_valid"), [("[1]", False), ('["a"]', True)])
+def test_a_condition_that_doubles_at_each_level_is_judged_once_for_each(data, is_valid):
+    levels = {str(index): {"allOf": [{"$ref": f"#/$defs/{index + 1}"}] * 2} for index in range(60)}
+    schema = {"not": {"$ref": "#/$defs/0"}, "$defs": {**levels, "60": {"items": {"type": "integer"}}}}
+    error = outcome(compiled({"schema": schema}), data).error
+    assert (error and error["reason"]) == (None if is_valid else "not")

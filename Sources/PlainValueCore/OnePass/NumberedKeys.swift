@@ -47,7 +47,7 @@ extension OnePass {
       }
       // Keys with one place are written alike, so that the cache sees them collide. No real key starts so.
       flat.text.removeAll()
-      try flat.text.append(digitsOf: place.order)
+      try flat.text.append(integer: place.order)
       try flat.text.reserve(extra: 2 * ByteBlock.size)
       meaning.member.written = flat.text.bytes
       meaning.member.watch = -1

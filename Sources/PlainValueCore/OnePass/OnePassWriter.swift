@@ -68,7 +68,7 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
   @_transparent mutating func comma(in container: Container) {
     if !Mode.followsShapes {
       out.put(ascii(","))
-      level.pointee.written &+= 1
+      if container == .array { level.pointee.written &+= 1 }
     } else if container == .array {
       shape = level.pointee.shape.pointee.element(at: Int(truncatingIfNeeded: level.pointee.written))
     }
@@ -202,13 +202,14 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
   ) throws(Fault) -> Bool {
     let owner = Mode.followsShapes ? shape : state.pointee.top
     if strings == .areCopiedUnlessDates {
-      if Moment.mightBeSpelled(by: text) {
+      if _slowPath(Moment.mightBeSpelled(by: text)) {
         resume(in: try state.pointee.write(date: text, as: owner, at: start))
       }
       return true
     }
+    guard Mode.followsShapes else { return false }
     if strings == .areChecked { return try state.pointee.passesUntouched(text, as: owner) }
-    guard Mode.followsShapes, strings == .areConverted,
+    guard strings == .areConverted,
       let window = try state.pointee.write(converting: text, as: owner, at: start)
     else { return false }
     resume(in: window)

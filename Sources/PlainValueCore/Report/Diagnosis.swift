@@ -104,7 +104,7 @@ extension Buffer<UInt8> {
 
   mutating func append(member name: Bytes, _ number: some SignedInteger) throws(Fault) {
     try append(name: name)
-    try append(digitsOf: UInt64(truncatingIfNeeded: number))
+    try append(integer: UInt64(truncatingIfNeeded: number))
   }
 
   mutating func append(member name: Bytes, _ message: borrowing Message) throws(Fault) {

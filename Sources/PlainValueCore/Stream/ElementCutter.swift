@@ -216,7 +216,7 @@ struct ElementCutter: ~Copyable {
     for depth in 0..<count {
       if containers[depth] == .array {
         try sink.failure.path.append(ascii("/"))
-        try sink.failure.path.append(digitsOf: UInt64(levels[depth].index))
+        try sink.failure.path.append(integer: UInt64(levels[depth].index))
       } else {
         try sink.failure.path.append(step: sink.rules.pointee.root[depth])
       }

@@ -101,7 +101,7 @@ package struct ExactDecimal: BitwiseCopyable {
     try appendSignAndDigits(length: max(digits.count, 1), to: &out)
     if exactScale == 0 { return }
     try out.append(exactScale < 0 ? "e-" : "e")
-    try out.append(digitsOf: exactScale.magnitude)
+    try out.append(integer: exactScale.magnitude)
   }
 
   private func appendSignAndDigits(length: Int, to out: inout Buffer<UInt8>) throws(Fault) {
