@@ -17,7 +17,7 @@ struct OnePass: ~Copyable {
   /// Its draft's output is the one that everyone writes to.
   var shaper: Shaper
   var levels = Buffer<Level>()
-  /// The one that the hot loop is in.
+  /// The one that the hot loop is in, if it follows shapes.
   var innermost = Level.Reference.unset
   var keys: KeyBook
   var ledger: Ledger

@@ -19,6 +19,7 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
   private var prediction: KeyBook.Prediction
   /// That of the value which comes next.
   private var shape: Shape.Reference
+  private var uniformLevel: Level.Reference
   /// What the one shape of the uniform mode says.
   private let uniformStrings: Route.Strings
   private let copiesNumbers: Bool
@@ -36,7 +37,7 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
       state.pointee.innermost = slot.level
       var writer = Self(
         state: state, out: window.out, greatestLead: window.greatestLead, prediction: slot.key,
-        shape: top, uniformStrings: top.pointee.route.strings,
+        shape: top, uniformLevel: slot.level, uniformStrings: top.pointee.route.strings,
         copiesNumbers: top.pointee.copied.isSuperset(of: .number))
       try writer.scan(
         &cursor, state.pointee.grammar(in: slot.level), isWhole: isWhole,
@@ -46,10 +47,12 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
     }
   }
 
-  /// It stays in memory: as a variable here, the compiler spills six copies of it after each value.
+  /// The shaped mode keeps it in memory, where the compiler would spill six copies of a variable.
   private var level: Level.Reference {
-    @_transparent get { state.pointee.innermost }
-    @_transparent nonmutating set { state.pointee.innermost = newValue }
+    @_transparent get { Mode.followsShapes ? state.pointee.innermost : uniformLevel }
+    @_transparent set {
+      if Mode.followsShapes { state.pointee.innermost = newValue } else { uniformLevel = newValue }
+    }
   }
 
   @_transparent private var slot: Slot { Slot(level: level, key: prediction) }
