@@ -26,7 +26,8 @@ def duration(seconds: float) -> str:
 
 
 def speed(count: float, seconds: float) -> str:
-    return f"{count / seconds / 1e6:,.0f} MB/s"
+    megabytes = count / seconds / 1e6
+    return f"{megabytes:,.0f} MB/s" if megabytes >= 10 else f"{megabytes:.1f} MB/s"
 
 
 def target(text: str, met: bool) -> str:
