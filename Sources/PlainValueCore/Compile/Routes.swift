@@ -28,8 +28,12 @@ extension Route {
     func soleTaker(of kind: Kind) -> Route? {
       if let branch = shape.soleBranch(for: kind) { return branch.pointee.route }
       guard union.pointee.rivals.isEmpty else { return nil }
-      let takers = union.pointee.branches.lazy.filter { $0.pointee.taken.contains(Types(kind)) }
-      return takers.count == 1 ? takers.first?.pointee.route : nil
+      var taker: Route?
+      for branch in union.pointee.branches where branch.pointee.taken.contains(Types(kind)) {
+        guard taker == nil else { return nil }
+        taker = branch.pointee.route
+      }
+      return taker
     }
     if let taker = soleTaker(of: .array) {
       array = taker.array

@@ -80,11 +80,12 @@ extension ShapeCompiler {
   {
     guard kind == .string || kind == .number, let union = shape.pointee.union?.pointee else { return nil }
     let wanted: Types = kind == .string ? .string : .integer
-    let branches = union.branches.lazy.filter { $0.pointee.taken.overlaps(Types(kind)) }
-    guard branches.count > 1, let model = branches.first else { return nil }
+    guard union.branches.count(where: { $0.pointee.taken.overlaps(Types(kind)) }) > 1,
+      let model = union.branches.first(where: { $0.pointee.taken.overlaps(Types(kind)) })
+    else { return nil }
     var members = ValueSetBuilder(hashKey: source.hashKey)
     var list = Buffer<UInt8>()
-    for branch in branches {
+    for branch in union.branches where branch.pointee.taken.overlaps(Types(kind)) {
       let plan = plans[branch.pointee.id]
       guard branch.pointee.union == nil, branch.pointee.conditions.isEmpty, branch.pointee.wanted == wanted,
         branch.pointee.checks.count == 1, let set = branch.pointee.valueSets.first,

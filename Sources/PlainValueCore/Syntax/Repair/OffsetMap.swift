@@ -18,7 +18,8 @@ package struct OffsetMap: BitwiseCopyable {
   func origin(of position: UnsafePointer<UInt8>) -> UnsafePointer<UInt8> {
     let offset = position - written.base
     guard let anchor = anchors.element(beforeFirst: { Int($0.written) > offset }) else {
-      return given.base + offset
+      // A map that was made without anchors is wrong, but it never leads past the text.
+      return given.base + min(offset, given.count)
     }
     return given.base + min(Int(anchor.given) + (offset - Int(anchor.written)), given.count)
   }
