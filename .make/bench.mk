@@ -18,8 +18,8 @@ bench-docs: bench-programs
 	@$(BENCH_SUITE) $(SECTIONS) --docs
 
 bench-repeat: bench-programs
-	@command=$$($(BENCH_SUITE) --arguments $(ROW) $(CONTENDER)) && set -x && \
-	  $(UNDER) $(BENCH)/harness repeat $(TIMES) $$command
+	@command=$$($(BENCH_SUITE) --arguments "$(ROW)" $(CONTENDER)) && \
+	  eval "set -x; $(UNDER) $(BENCH)/harness repeat $(TIMES) $$command"
 
 bench-programs: $(LIB) $(BENCH)/harness $(BENCH)/inputs/.fresh $(VENV_ALL)/.ready
 	@:

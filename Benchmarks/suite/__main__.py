@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import shlex
 import subprocess
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from . import files, growth, harness, javascript, jobs, memory, objects, page, repair, schemas, speed, startup
 from .tables import Rows, markdown
-from .workloads import GENERATED, PUBLIC, Run, workload
+from .workloads import GENERATED, PUBLIC, Run, Workload, workload
 
 
 def _said(*command: str) -> str:
@@ -61,6 +62,14 @@ def _show(name: str, lines: Iterable[str], in_docs: bool) -> None:
         page.rewrite(name, shown)
 
 
+def _workload(row: str) -> Workload | None:
+    if row in (*PUBLIC, *GENERATED):
+        return workload(row)
+    make = jobs.makers().get(row)
+    race = make(row) if make else None
+    return race.work if race else None
+
+
 def main() -> None:
     parser = ArgumentParser(prog="suite", description=__doc__)
     parser.add_argument("sections", nargs="*", help=" ".join(SECTIONS))
@@ -73,10 +82,11 @@ def main() -> None:
     options = parser.parse_args()
     if options.arguments:
         row, contender = options.arguments
-        work = workload(row) if row in (*PUBLIC, *GENERATED) else None
+        work = _workload(row)
         if work is None:
-            parser.error(f"no input for {row}; the rows are {', '.join((*PUBLIC, *GENERATED))}")
-        print(*work.job(contender).arguments)
+            names = "; ".join((*PUBLIC, *GENERATED, *jobs.makers()))
+            parser.error(f"no input for {row}; the rows are {names}")
+        print(shlex.join(map(str, work.job(contender).arguments)))
         return
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no section is named {unknown.pop()}; they are {', '.join(SECTIONS)}")

@@ -133,6 +133,11 @@ def _others() -> Iterator[tuple[str, Callable[[str], Race | None]]]:
     yield "maps", lambda name: _paired(name, rows.coded, _under(rows.CODED), 0.8)
 
 
+def makers() -> dict[str, Callable[[str], Race | None]]:
+    """What makes each row, given its name."""
+    return {**dict(_shaping()), **dict(_others())}
+
+
 def _row(race: Race, run: Run) -> list[str]:
     work = race.work
     require(race.is_right(b"\n".join(harness.output(work.job("plainvalue")))), f"plainvalue does {work.name}")
