@@ -74,6 +74,7 @@ static void mine_rules(json_t *value, Text subject, Text *dictionary) {
 static void seed_from_examples(Text *rule_words) {
   Text no_rules = literal("{}");
   for (const Example *example = examples_begin(); example < examples_end(); example++) {
+    if (example->is_slow) continue;
     Job job = example->job;
     json_t *rules = parse(job.rules);
     add_seed("document", NULL, job.input);
