@@ -24,7 +24,7 @@ struct MemberLookup: ~Copyable {
     defer { tape.work &+= work / 4 }
     for key in tape.children(object) {
       work &+= 1
-      guard try cleaner.decode(tape.string(key)).isSpelled(name.text) else { continue }
+      guard try cleaner.decode(tape.string(key)).isSame(as: name.text) else { continue }
       guard try admit(key, to: &found, .duplicate, tape, draft) else { return found }
     }
     guard case .nothing = found, name.alikeForm != nil else { return found }
@@ -66,13 +66,6 @@ struct MemberLookup: ~Copyable {
     if conflict == .last { found = .key(key) }
     try draft?.pointee.note(.duplicate, (conflict == .last ? earlier : key) + 1, cause: cause)
     return true
-  }
-}
-
-extension Bytes {
-  /// As `==`, but most keys differ in length or in their first byte, which needs no call.
-  @inline(__always) fileprivate func isSpelled(_ other: Bytes) -> Bool {
-    count == other.count && self[orZero: 0] == other[orZero: 0] && self == other
   }
 }
 

@@ -27,8 +27,12 @@ struct DigitRun: BitwiseCopyable {
   /// The first `length` digits as a number, padded with zeros. `length` is at most 19.
   @inline(__always) func value(ofFirst length: Int) -> UInt64 {
     assert(length <= 19)
-    var value: UInt64 = 0
-    for index in 0..<max(length, 0) { value = value &* 10 &+ UInt64(self[index]) }
+    var (value, start) = (UInt64(0), 0)
+    while start &+ 8 <= min(length, point), let eight = Bytes(base + start, count: 8).value(ofLast: 8) {
+      value = value &* 100_000_000 &+ eight
+      start &+= 8
+    }
+    for index in start..<max(length, 0) { value = value &* 10 &+ UInt64(self[index]) }
     return value
   }
 

@@ -52,13 +52,22 @@ struct ShortDecimal: Equatable {
     let unsigned = text.from(text[0] == ascii("-") ? 1 : 0)
     guard unsigned.count <= 20 else { return nil }
     self.init(significand: 0, scale: 0)
-    for index in 0..<unsigned.count {
+    var index = 0
+    while index < unsigned.count {
+      let length = min(8, unsigned.count &- index)
+      if scale < 0, index &+ length >= 8 {
+        guard let digits = unsigned.upTo(index &+ length).value(ofLast: length) else { return nil }
+        significand = significand &* power(ofTen: length) &+ digits
+        index &+= length
+        continue
+      }
       if unsigned[index].isDigit {
         significand = significand &* 10 &+ UInt64(unsigned[index] & 15)
       } else {
         guard unsigned[index] == ascii(".") else { return nil }
         scale = index &+ 1 &- unsigned.count
       }
+      index &+= 1
     }
     if scale == 0, unsigned.count == 20 { return nil }
   }
@@ -73,10 +82,11 @@ struct ShortDecimal: Equatable {
     return result
   }
 
+  /// The significand is not 0.
   @inline(__always) var digitCount: Int {
-    var (count, bound) = (1, UInt64(10))
-    while count < 20, significand >= bound { (count, bound) = (count &+ 1, bound &* 10) }
-    return count
+    // 1233 / 4096 is just under the logarithm of two.
+    let least = ((64 &- significand.leadingZeroBitCount) &* 1233) >> 12
+    return least &+ (significand >= power(ofTen: least) ? 1 : 0)
   }
 
   private init(rounding value: Double, toDigits length: Int) {
@@ -88,9 +98,8 @@ struct ShortDecimal: Equatable {
   var nearestDouble: Double {
     // Both operands are exact, so the one operation rounds correctly.
     if significand <= 1 << 53, scale.magnitude <= 22 {
-      var power = 1.0
-      for _ in 0..<scale.magnitude { power *= 10 }
-      return scale < 0 ? Double(significand) / power : Double(significand) * power
+      let factor = Double(power(ofFive: abs(scale))) * Double(1 &<< scale.magnitude as UInt32)
+      return scale < 0 ? Double(significand) / factor : Double(significand) * factor
     }
     if let nearest = nearestByDivision { return nearest }
     return withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20 + powerRoom) { text in
@@ -103,17 +112,6 @@ struct ShortDecimal: Equatable {
 
 /// The length of `e+0000` and a NUL.
 private var powerRoom: Int { 7 }
-
-extension UnsafeMutablePointer<UInt8> {
-  /// Writes that many digits, padded with zeros, and takes them off the end of `value`.
-  @inline(__always) mutating func put(last count: Int, digitsOf value: inout UInt64) {
-    for index in (0..<count).reversed() {
-      self[index] = ascii("0") &+ UInt8(truncatingIfNeeded: value % 10)
-      value /= 10
-    }
-    self += count
-  }
-}
 
 /// Reads the digits that start `text`, × 10^`scale`. There is no decimal point, so the locale has no say.
 private func parse(_ text: Table<UInt8>, digitCount: Int, scale: Int) -> Double {

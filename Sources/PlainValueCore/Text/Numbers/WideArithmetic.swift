@@ -4,7 +4,7 @@
 /// The greatest power of five that fits in 63 bits.
 private var greatestPower: Int { 27 }
 
-@inline(__always) private func power(ofFive exponent: Int) -> UInt64 {
+@inline(__always) func power(ofFive exponent: Int) -> UInt64 {
   var product: UInt64 = exponent & 1 == 0 ? 1 : 5
   product &*= exponent & 2 == 0 ? 1 : 25
   product &*= exponent & 4 == 0 ? 1 : 625
