@@ -2,9 +2,11 @@ internal import CLibc
 
 /// What a `plainvalue *` points to: rules, scratch space, and the results of the last call.
 package struct Handle: ~Copyable {
-  /// After a failed `setRules` these are the rules from before, unused.
   private var shared: SharedRules
-  private var hasRules = true
+  /// Whether `shared` may be used: not after a failed `setRules`, nor before the default rules are first needed.
+  private var hasRules = false
+  /// Most handles are given rules at once, so the default ones are compiled only if a call needs them.
+  private var usesDefaultRules = true
   var engine: Engine
   var stream = Stream()
   package internal(set) var report = Report()
@@ -18,20 +20,19 @@ package struct Handle: ~Copyable {
   private var errorText = Buffer<UInt8>()
   private var reportText = Buffer<UInt8>()
   /// Stand in for that text when memory has run out.
-  private var (spareError, spareReport): (Message, Message) = ("", "")
+  private var (spareError, spareReport) = (Message(), Message())
 
   /// A handle with the default rules. It is too large for a small stack, so it only ever lives on the heap.
   package static func make() throws(Fault) -> UnsafeMutablePointer<Handle> {
-    var source = RulesSource(hashKey: HashKey())
-    var rules = Rules()
-    rules.schema = try Schema(compiling: nil, in: &source, under: rules)
-    return try make(with: source.share(rules))
+    try make(with: SharedRules(Rules(), in: Arena()))
   }
 
   /// Reads only what `setRules` writes, so another thread may be using `other`.
   package static func make(copying other: UnsafePointer<Handle>) throws(Fault) -> UnsafeMutablePointer<Handle>
   {
+    if other.pointee.usesDefaultRules { return try make() }
     let copy = try make(with: other.pointee.shared.shared())
+    copy.pointee.usesDefaultRules = false
     copy.pointee.hasRules = other.pointee.hasRules
     return copy
   }
@@ -64,7 +65,7 @@ package struct Handle: ~Copyable {
   // MARK: Calls
 
   package mutating func setRules(_ text: Bytes) -> Status {
-    hasRules = false
+    (hasRules, usesDefaultRules) = (false, false)
     stream.abandon()
     return call(text, needsRules: false) { (handle) throws(Fault) in try handle.compileRules(text) }
   }
@@ -95,7 +96,7 @@ package struct Handle: ~Copyable {
 
   /// Answers a call whose pointers cannot be used.
   package mutating func refuseArguments(_ cause: StaticString, areRules: Bool = false) -> Status {
-    if areRules { hasRules = false }
+    if areRules { (hasRules, usesDefaultRules) = (false, false) }
     return call("", needsRules: false) { $0.diagnosis.set(.argument, nil, Message(stringLiteral: cause)) }
   }
 
@@ -114,11 +115,8 @@ package struct Handle: ~Copyable {
     report.removeAll()
     diagnosis.clear()
     do throws(Fault) {
-      if _slowPath(needsRules && !hasRules) {
-        diagnosis.set(.rules, nil, "the last attempt to set the rules failed; set them again")
-      } else {
-        try work(&self)
-      }
+      if _slowPath(needsRules && !hasRules) { try fallBackOnDefaultRules() }
+      if hasRules || !needsRules { try work(&self) }
       if !engine.output.isEmpty { try engine.output.terminate() }
     } catch {
       diagnosis.setOutOfMemory()
@@ -165,6 +163,11 @@ package struct Handle: ~Copyable {
       return diagnosis.locate(text.base, by: locator)
     }
     try body(&self, text, encoding, &locator)
+  }
+
+  @inline(never) private mutating func fallBackOnDefaultRules() throws(Fault) {
+    if usesDefaultRules { return try compileRules("{}") }
+    diagnosis.set(.rules, nil, "the last attempt to set the rules failed; set them again")
   }
 
   private mutating func compileRules(_ input: Bytes) throws(Fault) {

@@ -62,6 +62,33 @@ TEST(every_allocation_of_every_example_may_fail) {
   }
 }
 
+/* They are compiled by the first call that needs them. */
+TEST(every_allocation_of_the_default_rules_may_fail) {
+  for (int mode = 0; mode < 3; mode++) {
+    Job job = {.rules = literal("{}"), .input = literal("{\"a\": [1.10]}\n"), .mode = (Mode)mode};
+    allocator = (Allocator){0};
+    Outcome expected = run_job(job);
+    size_t request = 0;
+    do {
+      allocator = (Allocator){.fail_at = ++request};
+      trying("request %zu, mode %d", request, mode);
+      plainvalue *pv = plainvalue_new();
+      if (!pv) continue;
+      Outcome starved = run_input(pv, job);
+      check_memory_or_right(&expected, &starved);
+      allocator.fail_at = 0;
+      details_may_be_missing = false;
+      Outcome fed = run_input(pv, job);
+      check_same(&expected, &fed, "once memory is back");
+      plainvalue_free(pv);
+      outcome_free(&starved);
+      outcome_free(&fed);
+      CHECK(allocator.blocks == 0, "%zu blocks leaked", allocator.blocks);
+    } while (allocator.refusals > 0);
+    outcome_free(&expected);
+  }
+}
+
 TEST(every_allocation_of_inference_may_fail) {
   FOR_EACH_EXAMPLE(example) {
     if (example->is_frozen || example->job.input.length > 100)

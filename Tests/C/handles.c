@@ -105,6 +105,16 @@ TEST(bad_rules_stop_the_handle_until_good_ones_are_set) {
   plainvalue_free(pv);
 }
 
+TEST(a_copy_of_a_handle_whose_first_rules_were_bad_has_no_default_rules) {
+  plainvalue *pv = plainvalue_new();
+  CHECK(plainvalue_set_rules(pv, "{\"keys\":1}", 10) == PLAINVALUE_ERROR_RULES, "bad rules were set");
+  plainvalue *copy = plainvalue_copy(pv);
+  check_call(plainvalue_normalize, pv, "1", PLAINVALUE_ERROR_RULES, "");
+  check_call(plainvalue_normalize, copy, "1", PLAINVALUE_ERROR_RULES, "");
+  plainvalue_free(copy);
+  plainvalue_free(pv);
+}
+
 TEST(normalizing_or_setting_rules_abandons_a_stream) {
   plainvalue *pv = plainvalue_new();
   check_call(plainvalue_stream_feed, pv, "1\n[2,", PLAINVALUE_OK, "1\n");

@@ -54,6 +54,17 @@ static void join(Worker workers[THREADS]) {
   for (int i = 0; i < THREADS; i++) pthread_join(workers[i].thread, NULL);
 }
 
+static void share_among_threads(plainvalue *original, const Example *example) {
+  Worker workers[THREADS];
+  for (int i = 0; i < THREADS; i++) workers[i] = (Worker){.example = example, .original = original};
+  start(workers, copy_and_work);
+  check_example_on(original, example);
+  join(workers);
+  start(workers, work_and_free);
+  plainvalue_free(original);
+  join(workers);
+}
+
 TEST(eight_threads_work_on_copies_of_one_handle) {
   FOR_EACH_EXAMPLE(example) {
     plainvalue *original = plainvalue_new();
@@ -62,15 +73,18 @@ TEST(eight_threads_work_on_copies_of_one_handle) {
       plainvalue_free(original);
       continue;
     }
-    Worker workers[THREADS];
-    for (int i = 0; i < THREADS; i++) workers[i] = (Worker){.example = example, .original = original};
-    start(workers, copy_and_work);
-    check_example_on(original, example);
-    join(workers);
-    start(workers, work_and_free);
-    plainvalue_free(original);
-    join(workers);
+    share_among_threads(original, example);
   }
+}
+
+TEST(a_handle_is_copied_while_it_compiles_its_default_rules) {
+  size_t count = 0;
+  FOR_EACH_EXAMPLE(example) {
+    if (!text_equal(example->job.rules, literal("{}"))) continue;
+    share_among_threads(plainvalue_new(), example);
+    count++;
+  }
+  CHECK(count > 0, "no example has the default rules");
 }
 
 static void *run_all_examples(void *unused) {

@@ -134,6 +134,19 @@ extension Buffer<UInt8> {
     digits.reverse()
   }
 
+  /// For a label that only a `TextIndex` will read.
+  mutating func append<Value: BitwiseCopyable>(memoryOf values: Table<Value>) throws(Fault) {
+    guard let start = UnsafeRawPointer(values.baseAddress) else { return }
+    try append(
+      Bytes(start.assumingMemoryBound(to: UInt8.self), count: values.count * MemoryLayout<Value>.stride))
+  }
+
+  @inline(__always) mutating func append(memoryOf number: Int) throws(Fault) {
+    try reserve(extra: MemoryLayout<Int>.size)
+    UnsafeMutableRawPointer(end).storeBytes(of: number, as: Int.self)
+    count &+= MemoryLayout<Int>.size
+  }
+
   /// Whether `text` starts in this buffer's memory.
   @inline(__always) func holds(_ text: Bytes) -> Bool {
     UInt(bitPattern: text.base) &- UInt(bitPattern: base) < UInt(bitPattern: capacity)

@@ -7,6 +7,7 @@ package struct Message: BitwiseCopyable, ExpressibleByStringInterpolation, Strin
   /// The rules that it suggests, as a JSON object; empty if none.
   package private(set) var fix: Bytes = ""
 
+  package init() {}
   package init(literalCapacity: Int, interpolationCount: Int) {}
   package init(stringLiteral text: StaticString) { appendLiteral(text) }
   package init(stringInterpolation: Message) { self = stringInterpolation }

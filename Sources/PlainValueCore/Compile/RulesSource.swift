@@ -4,7 +4,7 @@ struct RulesSource: ~Copyable {
   var arena = Arena()
   var tape = Tape()
   /// Goes with a fault of kind `explained`, whose `offset` is then the node at fault.
-  private(set) var mistake: Message = ""
+  private(set) var mistake = Message()
   let hashKey: HashKey
 
   /// Holds what is needed only while compiling.
@@ -48,8 +48,7 @@ struct RulesSource: ~Copyable {
 
   private mutating func label(_ name: Bytes, in object: Int) throws(Fault) -> Bytes {
     scratch.removeAll()
-    try scratch.append(integer: object)
-    try scratch.append(ascii(":"))
+    try scratch.append(memoryOf: object)
     try scratch.append(name)
     return scratch.bytes
   }

@@ -125,8 +125,7 @@ struct ShapeCompiler: ~Copyable {
     }
     label.removeAll()
     try label.append(UInt8(mode.rawValue))
-    try label.append(integer: mentions.count)
-    try label.append(ascii(":"))
+    try label.append(memoryOf: mentions.count)
     try label.append(memoryOf: mentions)
     try label.append(memoryOf: expanded.all)
     let (id, isNew) = try known.insert(label.bytes, copyingTo: &source.scaffold)
@@ -300,13 +299,5 @@ extension Shape {
     types.insert(.null)
     wanted.insert(.null)
     for index in checks.indices { checks[index].types.remove(.null) }
-  }
-}
-
-extension Buffer<UInt8> {
-  fileprivate mutating func append<Value: BitwiseCopyable>(memoryOf values: Table<Value>) throws(Fault) {
-    guard let start = UnsafeRawPointer(values.baseAddress) else { return }
-    try append(
-      Bytes(start.assumingMemoryBound(to: UInt8.self), count: values.count * MemoryLayout<Value>.stride))
   }
 }

@@ -18,7 +18,7 @@ struct KeyBook: ~Copyable {
   /// Objects of one shape and one depth never nest, so that pair is the cache's context. This is the
   /// depth's share of it, which grows by `contextsPerDepth`.
   private var depthContext = 0
-  let contextsPerDepth: Int
+  private(set) var contextsPerDepth = 0
   /// The key above the top value, and the stand-ins.
   private var arena = Arena()
   /// The first keys of objects whose parent key expects another context, as a union's branches do.
@@ -27,13 +27,12 @@ struct KeyBook: ~Copyable {
   private(set) var closedShape: Shape.Reference?
   var repeats = RepeatFinder()
 
-  init(shapeCount: Int, hashKey: HashKey) {
-    cache = KeyCache(hashKey: hashKey)
-    contextsPerDepth = 2 * shapeCount
-  }
+  init(hashKey: HashKey) { cache = KeyCache(hashKey: hashKey) }
 
   /// Forgets every key, and returns the one above the top value.
-  mutating func restart(top: Shape.Reference) throws(Fault) -> Prediction {
+  mutating func restart(under schema: Schema) throws(Fault) -> Prediction {
+    let top = schema.top
+    contextsPerDepth = 2 * schema.shapes.count
     cache.removeAll()
     arena.removeAll()
     otherFirstKeys.removeAll()

@@ -10,7 +10,7 @@ struct OnePass: ~Copyable {
   }
 
   let rules: UnsafePointer<Rules>
-  let top: Shape.Reference
+  private(set) var top = Shape.Reference.unset
   /// Whether the writer follows shapes, and so puts a comma after every value.
   let followsShapes: Bool
   let readsWrappers: Bool
@@ -31,13 +31,11 @@ struct OnePass: ~Copyable {
   private(set) var root = Table<Bytes>.empty
 
   @_transparent init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
-    let schema = rules.pointee.schema.unsafelyUnwrapped
     self.rules = rules
-    top = schema.top
     followsShapes = !rules.pointee.isUniform
     readsWrappers = rules.pointee.wrappers != .keep
     shaper = Shaper(rules: rules, hashKey: hashKey)
-    keys = KeyBook(shapeCount: schema.shapes.count, hashKey: hashKey)
+    keys = KeyBook(hashKey: hashKey)
     ledger = Ledger(rules: rules)
   }
 
@@ -123,7 +121,8 @@ struct OnePass: ~Copyable {
   @inline(never) private mutating func restart() throws(Fault) {
     levels.removeAll()
     flat.forgetEntries()
-    let key = try keys.restart(top: top)
+    top = shaper.schema.top
+    let key = try keys.restart(under: shaper.schema)
     try levels.append(repeating: Level(shape: top, under: key, at: input.base), count: 8)
   }
 

@@ -48,7 +48,7 @@ package struct Rules: BitwiseCopyable {
   /// Nil unless the rules state it; a stream then reads lines.
   var records: Records?
   var dropsBadRecords = false
-  /// Nil only while the rules are being read.
+  /// Nil only until the rules have been compiled.
   var schema: Schema?
   /// Whether the one-pass writer is worth a try, and whether it can do without following shapes.
   var allowsOnePass = true

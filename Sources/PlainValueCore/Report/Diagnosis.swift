@@ -3,7 +3,7 @@ package struct Diagnosis: ~Copyable {
   package private(set) var status = Status.ok
   package var reason: Bytes = ""
   /// What went wrong, without the place.
-  package var cause: Message = ""
+  package var cause = Message()
   /// The rules that would read the text, if that is what failed. They take the place of the cause's `fix`.
   var remedy = Remedy()
   package var path = Buffer<UInt8>()
