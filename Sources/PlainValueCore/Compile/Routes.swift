@@ -41,6 +41,7 @@ extension Route {
     }
     if union.pointee.tag?.isDiscriminator == true {
       tagged = union
+      converting = nil
     } else if let taker = soleTaker(of: .object) {
       object = taker.object
       tagged = taker.tagged

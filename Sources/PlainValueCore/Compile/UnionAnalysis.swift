@@ -44,8 +44,12 @@ extension ShapeCompiler {
       if shape.pointee.isNullable, types == .null || (kind == .string && shape.pointee.values.nulls != nil) {
         continue
       }
-      if kind == .object, union.pointee.tag?.isDiscriminator == true { continue }
       var branch = soleBranch(of: union, for: kind)
+      if union.pointee.tag?.isDiscriminator == true,
+        kind == .object || branch?.pointee.wanted.contains(.object) == true
+      {
+        continue
+      }
       if branch == nil { branch = try mergedConstants(of: shape, for: kind, &source) }
       guard let branch else { continue }
       union.pointee.sole[raw] = branch

@@ -2,10 +2,12 @@
 struct MatchCount: BitwiseCopyable {
   /// Of the value itself, and of the values inside it.
   var (own, inner): (UInt32, UInt32) = (0, 0)
-  /// Whether another branch might find more inside it.
-  var mayGrow = false
   /// What it adds to its container's `inner`.
   private var total: UInt32 = 0
+  /// The node that has the members, if the value was written as an object.
+  var object: UInt32?
+  /// Whether another branch might find more inside it.
+  var mayGrow = false
 
   @inline(__always) mutating func add(_ child: MatchCount) {
     inner &+= child.total

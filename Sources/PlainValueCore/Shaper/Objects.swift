@@ -242,6 +242,7 @@ extension Shaper {
     stack.lastFound = stack.frames.last.finds.closed(
       own: object.found, hasOthers: binder.members.count &- object.firstMember > object.found,
       isDerived: tape.isDerived(stack.frames.last.node))
+    stack.lastFound.object = UInt32(truncatingIfNeeded: stack.frames.last.node)
     binder.members.count = object.firstMember
     binder.careful.arena.release(to: object.arenaMark)
     ascend()

@@ -32,6 +32,11 @@ extension Shaper {
     }
     /// Whether the result will be read again, to see that it fits no other branch.
     var hasRivals: Bool { !isNamed && !union.pointee.rivals.isEmpty }
+
+    /// Such a failure is the union's, whichever branch met it.
+    func lacksOwnTag(_ failure: Failure) -> Bool {
+      failure.complaint == .missingTag && failure.node == node && failure.subject == shape.pointee.id
+    }
   }
 
   mutating func enterUnion(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome
@@ -77,33 +82,6 @@ extension Shaper {
     if shape.pointee.onNull != .error { return try replaceNull(node, shape) }
     try draft.output.append("null")
     return .written
-  }
-
-  /// The node of the tag's value, which is found as a property's is.
-  private mutating func value(of tag: Union.Tag, in object: Int) throws(Fault) -> Int? {
-    let takesLast = tag.isDiscriminator && rules.pointee.duplicates != .first
-    var found: Int?
-    for position in 0..<(tag.matchesAlike ? 2 : 1) * (1 + tag.aliases.count) where found == nil {
-      let index = position % (1 + tag.aliases.count)
-      let isAlike = position > tag.aliases.count
-      var name = index > 0 ? tag.aliases[index - 1] : isAlike ? tag.alikeName : tag.name
-      if isAlike, index > 0 { name = try reshaper.keep(scalars.cleaner.alikeForm(of: name)) }
-      for key in tape.children(object) {
-        let text = try scalars.cleaner.decode(tape.string(key))
-        guard try (isAlike ? scalars.cleaner.alikeForm(of: text) : text) == name else { continue }
-        found = tape.resolved(key + 1)
-        if !takesLast { break }
-      }
-    }
-    return found
-  }
-
-  private mutating func branch(namedBy value: Int, _ tag: Union.Tag) throws(Fault) -> Int? {
-    guard tape.kind(value) == .string else {
-      return tag.isDiscriminator && !tape.isContainer(value) ? tag.branch(named: tape.text(value)) : nil
-    }
-    let text = try scalars.cleaner.decode(tape.string(value))
-    return try tag.branch(named: text, &scalars.cleaner)
   }
 
   mutating func resumeUnion(after last: Outcome) throws(Fault) -> Outcome {
@@ -160,11 +138,17 @@ extension Shaper {
   private mutating func weigh(_ last: Outcome, _ frame: inout UnionFrame) throws(Fault) -> Bool {
     let branch = frame.union.pointee.branches[frame.current]
     var outcome = last
-    if outcome == .ruledOut { frame.hasRuledOut = true }
     if outcome == .failed, !frame.setting.contains(.wrapped) {
       outcome = try recover(frame.node, branch, from: frame.bestEnd, isLossy: false)
       if outcome != .failed { stack.lastFound = MatchCount() }
+    } else if outcome == .written {
+      switch try tag(madeIn: frame, stack.lastFound) {
+      case .isMissing: outcome = fail(.missingTag, frame.node, frame.shape)
+      case .names(let named) where named != frame.current: outcome = .ruledOut
+      default: break
+      }
     }
+    if outcome == .ruledOut { frame.hasRuledOut = true }
     if outcome == .failed { try blame(branch, &frame) }
     var isSettled = false
     if outcome == .written || outcome == .dropped {
@@ -210,7 +194,9 @@ extension Shaper {
       return try replaceNull(frame.node, frame.shape)
     }
     guard let best = frame.best else { return concludeWithNoBranch(frame) }
-    if frame.hasRivals, best.outcome == .written, try fitsARival(frame, of: best.branch) {
+    if frame.hasRivals, best.outcome == .written, try tag(madeIn: frame, best.found) == .saysNothing,
+      try fitsARival(frame, of: best.branch)
+    {
       return fail(.severalBranches, frame.node, frame.shape)
     }
     stack.lastFound = best.found
@@ -231,7 +217,7 @@ extension Shaper {
   private mutating func concludeWithNoBranch(_ frame: UnionFrame) -> Outcome {
     let miss = frame.blame.closest
     stack.lastFound = miss?.found ?? MatchCount()
-    if let miss, frame.blame.isClear {
+    if let miss, frame.blame.isClear || frame.lacksOwnTag(miss.failure) {
       failure = miss.failure
       closest = miss.cause
       return .failed
