@@ -157,10 +157,10 @@ extension Shaper {
     throws(Fault) -> Outcome
   {
     let member = binder.members[index]
-    let value = tape.resolved(Int(member.value))
+    let value = Int(member.value)
     var outcome = last
     if outcome == .failed {
-      if failure.complaint == .additionalProperties, failure.node == value, member.isUnknown {
+      if failure.complaint == .additionalProperties, failure.node == tape.resolved(value), member.isUnknown {
         failure.detail = stack.frames.last.shape.pointee.statesUnknown ? 0 : 1
       }
       let isLossy = stack.frames.last.shape.pointee.isLossy && member.role == .data
