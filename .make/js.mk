@@ -21,7 +21,7 @@ js-packages:
 	@sh .make/packages.sh node:nodejs npm:npm /usr/share/nodejs/typescript:node-typescript
 
 wasm-packages:
-	@sh .make/packages.sh /usr/lib/wasm32-wasi/libc.a:wasi-libc \
+	@sh .make/packages.sh wasm-opt:binaryen /usr/lib/wasm32-wasi/libc.a:wasi-libc \
 	  /usr/lib/llvm-14/lib/clang/14.0.6/lib/wasi:libclang-rt-14-dev-wasm32
 
 # Embedded Swift has no WASI triple, so this is the bare one with WASI's C headers. It is built for
@@ -37,10 +37,12 @@ SWIFT_FLAGS_wasm32 := -Osize -target wasm32-unknown-none-wasm $(addprefix -Xcc ,
 	@clang --target=wasm32 -std=gnu23 -O2 $(WASM_C_FLAGS) $(C_WARNINGS) -c $< -o $@
 
 # The stack comes first, so that it cannot overflow into data. With at most 2 GiB, no address is negative.
+# wasm-opt takes 3% off the download.
 $(WASM): .build/wasm32/plainvalue.o .build/wasm32/host.o
 	@wasm-ld --no-entry --gc-sections --strip-all --compress-relocations --stack-first -z stack-size=262144 \
 	  --max-memory=2147483648 $(addprefix --export=,$(API) malloc free) $^ /usr/lib/wasm32-wasi/libc.a \
-	  /usr/lib/llvm-14/lib/clang/14.0.6/lib/wasi/libclang_rt.builtins-wasm32.a -o $@
+	  /usr/lib/llvm-14/lib/clang/14.0.6/lib/wasi/libclang_rt.builtins-wasm32.a -o $@.linked
+	@wasm-opt -Os $(addprefix --enable-,simd bulk-memory sign-ext nontrapping-float-to-int mutable-globals) $@.linked -o $@
 
 $(JS_COMPILED): $(wildcard bindings/js/*/*.ts) bindings/js/tsconfig.json | js-packages
 	@rm -rf $(JS)/compiled
