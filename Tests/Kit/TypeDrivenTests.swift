@@ -114,6 +114,21 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
     #expect(stock.prices == ["a": 1] && stock.tier == .other)
   }
 
+  @Test(arguments: AnyDecoder.allCases)
+  func aCollectionWithNoEmptyValueThrowsAsItWouldUnwrapped(decoder: AnyDecoder) throws {
+    struct Wrapped: Decodable { @Defaulted<Default.Empty> var pages: Range<Int> }
+    struct Bare: Decodable { var pages: Range<Int> }
+    #expect(try decoder.decode(Wrapped.self, #"{"pages":[1,3]}"#).pages == 1..<3)
+    for json in ["{}", #"{"pages":null}"#, #"{"pages":"x"}"#] {
+      #expect(throws: DecodingError.self) { try decoder.decode(Wrapped.self, json) }
+      #expect(
+        failure { try decoder.decode(Wrapped.self, json) } == failure { try decoder.decode(Bare.self, json) })
+    }
+    #expect(throws: DecodingError.self) {
+      try decoder.decode([Defaulted<Default.Empty<Range<Int>>>].self, "[null]")
+    }
+  }
+
   @Test func aDateTakesItsFieldsOrItsSeconds() throws {
     let json = #"[[2024,3,5,10,20,30],{"_seconds":1709634030,"_nanoseconds":0}]"#
     let dates = try read([Date].self, json, Rules(coerce: true)).value

@@ -27,17 +27,25 @@ public enum Default {
     public static var defaultValue: Value { .zero }
   }
 
-  /// An empty string, array, set or dictionary.
-  public enum Empty<Value: Collection>: DefaultProvider {
+  /// An empty string, array, set or dictionary. Another collection, such as a range, has no empty value, and
+  /// is decoded as if it had no wrapper.
+  public enum Empty<Value: Collection>: DefaultProvider, PartialProvider {
     /// The empty value.
     /// - Precondition: The type is range-replaceable, a set, or has dictionary literals. Swift has no one
     ///   protocol for those.
     public static var defaultValue: Value {
+      guard let empty else { preconditionFailure("\(Value.self) has no empty value") }
+      return empty
+    }
+
+    fileprivate static var hasDefault: Bool { empty != nil }
+
+    private static var empty: Value? {
       switch Value.self {
-      case let list as any RangeReplaceableCollection.Type: list.init() as! Value
-      case let set as any SetAlgebra.Type: set.init() as! Value
-      case let table as any ExpressibleByDictionaryLiteral.Type: table.emptyLiteral as! Value
-      default: preconditionFailure("\(Value.self) has no empty value")
+      case let list as any RangeReplaceableCollection.Type: list.init() as? Value
+      case let set as any SetAlgebra.Type: set.init() as? Value
+      case let table as any ExpressibleByDictionaryLiteral.Type: table.emptyLiteral as? Value
+      default: nil
       }
     }
   }
@@ -47,6 +55,11 @@ public enum Default {
     /// `nil`.
     public static var defaultValue: Value { nil }
   }
+}
+
+/// A provider that has no default for some of the types that it takes.
+private protocol PartialProvider {
+  static var hasDefault: Bool { get }
 }
 
 extension ExpressibleByDictionaryLiteral {
@@ -79,6 +92,8 @@ public struct Defaulted<Provider: DefaultProvider> {
   /// A property with this value.
   public init(wrappedValue: Provider.Value) { self.wrappedValue = wrappedValue }
 
+  fileprivate static var hasDefault: Bool { (Provider.self as? any PartialProvider.Type)?.hasDefault ?? true }
+
   fileprivate init(because reason: DefaultReason) {
     wrappedValue = Provider.defaultValue
     projectedValue = reason
@@ -88,7 +103,7 @@ public struct Defaulted<Provider: DefaultProvider> {
 extension Defaulted: Decodable where Provider.Value: Decodable {
   /// Decodes the value, or takes the default.
   public init(from decoder: any Decoder) throws {
-    if try decoder.singleValueContainer().decodeNil() {
+    if try decoder.singleValueContainer().decodeNil(), Self.hasDefault {
       _ = Filling(from: decoder)
       self.init(because: .null)
       return
@@ -97,6 +112,7 @@ extension Defaulted: Decodable where Provider.Value: Decodable {
     switch attempt.result {
     case .success(let value): self.init(wrappedValue: value)
     case .failure(let error):
+      guard Self.hasDefault else { throw error }
       try attempt.report(.defaulted, because: error)
       self.init(because: .invalid(error))
     }
@@ -130,6 +146,9 @@ extension KeyedDecodingContainer {
   >
   where Provider.Value: Decodable {
     if let present = try decodeIfPresent(type, forKey: key) { return present }
+    guard type.hasDefault else {
+      return Defaulted(wrappedValue: try decode(Provider.Value.self, forKey: key))
+    }
     try noteFilling(of: key)
     return Defaulted(because: contains(key) ? .null : .missing)
   }
