@@ -4,7 +4,7 @@ extension RulesSource {
     version syntax badText nonFinite duplicates root keys keepKeys collisions dates zone dateFormats \
     epochKeys epochUnit trim nulls bigIntegers schema coerce lossy unknown output report records \
     badRecords limits truncated documents formats defaults schemaFor errors wrappers nulCharacter \
-    monthNames zoneData inference wideNumbers
+    monthNames zoneData inference wideNumbers decode nest flatten
     """
   }
 
@@ -27,7 +27,7 @@ extension RulesSource {
       schema == nil && rules.epochKeys.isEmpty && rules.keepKeys.isEmpty && rules.wrappers == .keep
       && rules.output != .canonical
     // Whether a DynamoDB object is a wrapper depends on what it stands in, which a part cannot see.
-    rules.allowsOnePass = rules.wrappers != .dynamodb
+    rules.allowsOnePass = rules.wrappers != .dynamodb && rules.wrappers != .firestore
     if rules.schema?.respelling != nil { rules.allowsOnePass = false }
     return rules
   }
@@ -50,13 +50,14 @@ extension RulesSource {
         let pattern = try source.string(node)
         return try KeyPattern(pattern, in: &source.arena)
       }
+    case "decode": rules.values.decodings = try decodings(node, forOneValue: false)
     case "trim": rules.values.trims = try boolean(node)
     case "nulls": rules.values.nulls = try nulls(node)
     case "bigIntegers": rules.values.quotesBigIntegers = try choice(node, "keep string") == 1
     case "coerce": rules.coerces = try boolean(node)
     case "lossy": rules.isLossy = try boolean(node)
     case "unknown": rules.unknown = try choice(node, of: "keep drop report")
-    case "wrappers": rules.wrappers = try choice(node, of: "keep mongodb dynamodb")
+    case "wrappers": rules.wrappers = try choice(node, of: "keep mongodb dynamodb firestore")
     case "output": rules.output = try choice(node, of: "compact pretty canonical")
     case "report": rules.listsEverything = try choice(node, "problems all") == 1
     case "limits": try read(limits: node, into: &rules)

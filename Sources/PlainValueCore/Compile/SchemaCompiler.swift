@@ -59,6 +59,7 @@ extension Rules {
 
   fileprivate var respellingOnly: Rules {
     var rules = self
+    rules.values.decodings = .empty
     rules.values.trims = false
     rules.values.nulls = nil
     return rules

@@ -253,6 +253,7 @@ struct ShapeCompiler: ~Copyable {
     shape.onNull = extensions.onNull?.recovery ?? .error
     shape.onInvalid = extensions.onInvalid?.recovery ?? .error
     var values = rules.values
+    values.decodings = extensions.decode ?? values.decodings
     values.trims = extensions.trim ?? values.trims
     if let nulls = extensions.nulls { values.nulls = nulls }
     values.dates.zone = extensions.zone ?? values.dates.zone

@@ -1,5 +1,6 @@
 /// The rules for one string or number. A schema can change them from value to value.
 struct ValueRules: BitwiseCopyable {
+  var decodings = Table<Decoding>.empty
   var trims = false
   var nulls: TextLookup?
   var dates = DateRules()

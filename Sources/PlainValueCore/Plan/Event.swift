@@ -1,6 +1,6 @@
 /// What the report counts.
 package enum Action: UInt8, BitwiseCopyable {
-  case dropped, defaulted, nulled, duplicate, replaced, rounded, repaired, unknown
+  case dropped, defaulted, nulled, duplicate, replaced, rounded, repaired, unconverted, unused, unknown
   case coerced, filled, omitted, respelled
   /// Never reported: a number that canonical output cannot write. It is the error if it is still
   /// there at the end, and not in a discarded value.
@@ -18,6 +18,8 @@ package enum Action: UInt8, BitwiseCopyable {
     case .replaced: "replaced"
     case .rounded: "rounded"
     case .repaired: "repaired"
+    case .unconverted: "unconverted"
+    case .unused: "unused"
     case .unknown: "unknown"
     case .coerced: "coerced"
     case .filled: "filled"
@@ -84,6 +86,15 @@ struct Event: BitwiseCopyable {
     if let cause {
       (complaint, detail, failedNode, subject) = (cause.complaint, cause.detail, cause.node, cause.subject)
     }
+  }
+
+  init(unconverted reason: Unconverted, _ node: Int) {
+    self.init(.unconverted, node)
+    detail = UInt16(reason.rawValue)
+  }
+
+  var unconverted: Unconverted? {
+    action == .unconverted ? Unconverted(rawValue: UInt8(truncatingIfNeeded: detail)) : nil
   }
 
   var isRecovery: Bool { action.rawValue <= Action.nulled.rawValue && complaint != nil }

@@ -19,6 +19,7 @@ struct Extensions: BitwiseCopyable {
   var lossy: Bool?
   var coerce: Bool?
   var unknown: Rules.Unknown?
+  var decode: Table<Decoding>?
   var trim: Bool?
   var nulls: TextLookup??
   var zone: Zone?
@@ -42,6 +43,7 @@ struct Extensions: BitwiseCopyable {
     lossy = lossy ?? inner.lossy
     coerce = coerce ?? inner.coerce
     unknown = unknown ?? inner.unknown
+    decode = decode ?? inner.decode
     trim = trim ?? inner.trim
     if case .none = nulls { nulls = inner.nulls }
     zone = zone ?? inner.zone

@@ -9,7 +9,7 @@ package struct Rules: BitwiseCopyable {
   /// What becomes of the members that a schema does not name.
   enum Unknown: UInt8, BitwiseCopyable { case keep, drop, report }
 
-  package enum Wrappers: UInt8, BitwiseCopyable { case keep, mongodb, dynamodb }
+  package enum Wrappers: UInt8, BitwiseCopyable { case keep, mongodb, dynamodb, firestore }
 
   package struct Limits: BitwiseCopyable {
     /// Offsets on a tape have 32 bits.

@@ -78,6 +78,10 @@ struct Draft: ~Copyable {
     try events.append(Event(action, node, cause: cause))
   }
 
+  @inline(never) mutating func note(unconverted reason: Unconverted, _ node: Int) throws(Fault) {
+    try events.append(Event(unconverted: reason, node))
+  }
+
   /// Notes an action that counts against a union's branch.
   @inline(__always) mutating func note(blemish action: Action, _ node: Int, cause: Failure? = nil)
     throws(Fault)

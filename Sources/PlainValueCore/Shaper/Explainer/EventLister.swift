@@ -89,6 +89,7 @@ struct EventLister: ~Copyable {
         span: locator.span(of: tape.text(tape.origin(Int(event.node)))))
       if let record = locator.record { entry.record = (record, each.line) }
       if let cause = event.cause, event.action != .filled { entry.reason = explainer.reason(of: cause) }
+      if let reason = event.unconverted { entry.reason = reason.reason }
       // Under `repair`, each entry about the text's spelling has a reason.
       if rules.pointee.syntax == .repair, event.action == .nulled, event.cause == nil {
         entry.reason = "non-finite"

@@ -148,6 +148,7 @@ struct Explainer: ~Copyable {
   /// What an entry says.
   @inline(never) mutating func message(for event: Event, in tape: borrowing Tape) throws(Fault) -> Message {
     let found = tape.description(of: Int(event.node))
+    if let reason = event.unconverted { return reason.message(found: found) }
     switch (event.action, event.cause) {
     case (.duplicate, let cause?) where cause.complaint == .collision:
       return
