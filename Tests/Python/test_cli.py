@@ -340,3 +340,12 @@ def test_all_errors_are_shown_and_reported_on_request(command, here):
     command(*flags, "--lines", "--bad-records", "drop", "--report-to", "report", input=b"[]\n[null, {}]")
     (entry,) = entries(here / "report")
     assert [(each["path"], each["offset"]) for each in entry["errors"]] == [("/0", 4), ("/1", 10)]
+
+
+@pytest.mark.parametrize("flag", ["-r", "--schema"])
+def test_infer_does_not_overwrite_the_rules_that_it_was_given(command, here, flag):
+    (here / "mine.json").write_text("{} // edited")
+    assert (
+        "would replace" in command("infer", flag, "mine.json", "-o", "mine.json", input=b"1", status=2).stderr
+    )
+    assert (here / "mine.json").read_text() == "{} // edited"

@@ -124,30 +124,130 @@ def test_a_check_of_a_million_bad_records_takes_bounded_memory(here):
     assert peak < 80 and said.count("\n") == 1_000_000
 
 
+@pytest.mark.parametrize("flags", ["--check", "--lossy --summary", "--lossy --max-dropped 99%"])
+@pytest.mark.parametrize("name", ["in.json", pytest.param("in.jsonl", marks=pytest.mark.slow)])
+def test_a_million_faults_in_one_value_take_bounded_memory(here, name, flags):
+    (here / name).write_text(json.dumps({"id": 1, "tags": [1234567890] * 1_000_000}))
+    peak, said = peak_megabytes(name, "--schema", ROW, *flags.split())
+    assert peak < 250
+    assert ("stopped at 50,000 faults" if flags == "--check" else "1,000,000 dropped") in said
+
+
 @pytest.mark.parametrize(("limit", "status"), [("29", 0), ("28", 1), ("0", 1), ("0.29%", 0), ("0.28%", 1)])
 @pytest.mark.parametrize("flags", [[], ["--jobs", "2"]])
-def test_too_many_dropped_records_fail_the_run_and_leave_the_output(command, here, limit, status, flags):
-    (here / "a.jsonl").write_text("{}\n" * 20 + '{"id": 1, "tags": [0]}\n' * 4980)
+def test_too_many_dropped_records_fail_the_run_but_are_kept(command, here, limit, status, flags):
+    (here / "a.jsonl").write_text("{}\n" * 20 + '{"id": 1}\n' * 4980)
     (here / "b.jsonl").write_text('{"id": 1}\n' * 4991 + "?\n" * 9)
     (here / "out").write_text("old")
-    flags = [*DROPPING, "--lossy", "--max-dropped", limit, "-o", "out", *flags]
+    flags = [
+        *DROPPING,
+        "--max-dropped",
+        limit,
+        "-o",
+        "out",
+        "--rejects-to",
+        "bad",
+        "--report-to",
+        "why",
+        *flags,
+    ]
     said = command("a.jsonl", "b.jsonl", *flags, status=status).stderr
     assert ((here / "out").read_text() == "old") == (f"over --max-dropped {limit}" in said) == bool(status)
+    assert (here / "bad").read_text() == "{}\n" * 20 + "?\n" * (0 if limit == "0" else 9)
+    assert (here / "why").read_text().count("\n") == (20 if limit == "0" else 29)
 
 
-def test_each_row_of_a_page_is_a_record_and_prose_is_none(command):
-    flags = ["--lines", *DROPPING, "--max-dropped"]
+@pytest.mark.parametrize("records", [[], ["--lines"]])
+@pytest.mark.parametrize(
+    ("text", "flags", "count"),
+    [
+        ('{"id": 1, "tags": [1, "a", 2]}', ["--schema", ROW, "--lossy"], 2),
+        ('{"id": 1, "tags": ["a", "b', ["--truncated", "keep"], 1),
+        ("[[1], [2]", ["--truncated", "keep"], 1),
+        ('{"id": 1, "id": 2}', [], 1),
+        (
+            '["a", "b", 1]',
+            ["--schema", '{"items": {"type": ["integer", "null"], "x-on-invalid": "null"}}'],
+            2,
+        ),
+        ('Here: {"id": 1 "n": 2} Enjoy!', ["--syntax", "repair"], 0),
+    ],
+)
+def test_every_loss_counts_in_a_document_and_in_a_stream(command, records, text, flags, count):
+    flags = [*records, *flags, "--max-dropped"]
+    assert command(*flags, str(count), input=text.encode()).stdout
+    command(*flags, "0%", input=text.encode(), status=int(count > 0))
+    if count:
+        assert command(*flags, str(count - 1), input=text.encode(), status=1).stdout == b""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_lost_page_counts_by_its_size(command, encoding, jobs):
+    page = json.dumps({"rows": [{"id": 1}] * 500})
+    data = f"{page}\n{page[:-1]}\n".encode(encoding)
+    flags = ["--lines", "--root", "/rows/*", "--bad-records", "drop", "--jobs", jobs, "--max-dropped"]
+    assert "bytes were dropped" in command(*flags, "49%", input=data, status=1).stderr
+    command(*flags, "50%", input=data)
+
+
+@pytest.mark.parametrize(
+    "flags", [["--array", *DROPPING], ["--lossy", "--schema", f'{{"items": {ROW}}}', "--output", "pretty"]]
+)
+def test_the_rows_of_a_document_are_records_as_in_a_stream(command, flags):
+    data = json.dumps({"rows": [{"id": 1, "note": "x" * 100}] * 3 + [{}]}).encode()
+    flags = [*flags, "--root", "/rows", "--max-dropped"]
+    assert "1 of 4 records" in command(*flags, "24%", input=data, status=1).stderr
+    command(*flags, "25%", input=data)
+
+
+@pytest.mark.parametrize(
+    ("flags", "text", "wanted"),
+    [
+        (["--array"], '[{\r\n  "id": " a ",\r\n  "n": 1.0, "n": 2\r\n}]', '{"id": " a ","n": 1.0, "n": 2}'),
+        (["--array", "--syntax", "relaxed"], '[{\n  "id": "a", // why\n}]', '{"id":"a"}'),
+        (["--records", "sse"], 'data: {"id":\nid: 7\ndata: "a"}\n\n', '{"id":"a"}'),
+        (["--syntax", "repair"], 'One\ntwo\n{"id": 1}', "One\ntwo"),
+    ],
+)
+def test_a_reject_that_is_json_takes_one_line(command, here, flags, text, wanted):
+    command(*DROPPING, *flags, "--rejects-to", "bad", input=text.encode())
+    assert (here / "bad").read_bytes().decode() == f"{wanted}\n"
+
+
+def test_each_row_of_a_page_is_a_record(command):
+    flags = ["--lines", *DROPPING, "--root", "/rows/*", "--max-dropped", "24%"]
     page = b'{"rows": [{"id": 1}, {}, {"id": 2}, {"id": 3}]}'
-    assert "1 of 4 records" in command(*flags, "24%", "--root", "/rows/*", input=page, status=1).stderr
-    assert command(*flags, "0", "--syntax", "repair", input=b'Here: {"id": 1}').stdout == b'{"id":1}\n'
+    assert "1 of 4 records" in command(*flags, input=page, status=1).stderr
 
 
-def test_a_documents_dropped_values_count_as_records(command):
-    flags = ["--schema", ROW, "--lossy", "--max-dropped"]
-    data = b'{"id": 1, "tags": [1, 2]}'
-    assert command(*flags, "2", input=data).stdout == b'{"id":1,"tags":[]}\n'
-    assert command(*flags, "1", input=data, status=1).stdout == b""
-    assert "--array" in command(*flags, "1%", input=data, status=2).stderr
+@pytest.mark.parametrize(
+    ("actions", "found"),
+    [
+        ("unknown", "1 unknown"),
+        ("dropped,coerced", "1 dropped, 1 coerced"),
+        ("problem", "1 dropped"),
+        ("nulled,filled", None),
+    ],
+)
+def test_fail_on_fails_the_run_and_leaves_the_output(command, here, actions, found):
+    (here / "in.jsonl").write_text('{"id": "1"}\n{}\n{"id": 2, "new": 0}\n')
+    (here / "out").write_text("old")
+    flags = [*DROPPING, "--coerce", "--fail-on", actions, "-o", "out", "--rejects-to", "bad"]
+    said = command("in.jsonl", *flags, status=int(bool(found))).stderr
+    assert ((here / "out").read_text() == "old") == (f"--fail-on {actions}: {found}\n" in said) == bool(found)
+    assert (here / "bad").read_text() == "{}\n"
+
+
+def test_fail_on_unknown_lets_out_nothing_that_the_rules_would_drop(command):
+    flags = ["--lines", "--schema", ROW, "--unknown", "drop", "--fail-on", "unknown"]
+    assert command(*flags, input=b'{"id": 1, "secret": 2}', status=1).stdout == b""
+    command(*flags, "--check", input=b'{"id": 1, "secret": 2}', status=1)
+
+
+def test_fail_on_refuses_what_could_never_fail(command):
+    assert "unconverted" in command("--fail-on", "droped", status=2).stderr
+    assert "needs a schema" in command("--fail-on", "unknown", status=2).stderr
 
 
 def test_a_number_of_dropped_records_stops_an_endless_stream():

@@ -53,10 +53,34 @@ def test_references_lead_through_folders_formats_and_circles(save, here):
     save("schemas/parts/the kids.yaml", "list:\n  items: {$ref: '../../node.json'}\n")
     save("node.json", {"$ref": "schemas/tree.json", "properties": {"id": INTEGER}})
     data = {"kids": [{"id": 1, "kids": [{"id": "x"}]}]}
-    assert faults(tree, data) == faults(SchemaFile(tree), data) == [("/kids/0/kids/0/id", "type")]
-    pickled = pickle.dumps(Normalizer(schema=tree))
+    assert "outside the folder" in refusal(tree).message
+    assert faults(SchemaFile(tree, folder=here), data) == [("/kids/0/kids/0/id", "type")]
+    pickled = pickle.dumps(Normalizer(schema=SchemaFile(tree, folder=".")))
     shutil.rmtree(here / "schemas")
     assert len(pickle.loads(pickled).check(data)) == 1
+
+
+@pytest.mark.parametrize(
+    "reference",
+    ["../own.json", "%2e%2e/own.json", "../api2/own.json", "{here}/own.json", "own.env", "link.json"],
+)
+def test_a_reference_stays_in_its_folder_and_quotes_no_other_file(save, here, command, reference):
+    for name in ("own.json", "api2/own.json", "api/own.env"):
+        save(name, "TOKEN=hush")
+    (here / "api/link.json").symlink_to("../own.json")
+    main = save("api/main.json", {"items": {"$ref": reference.format(here=here)}})
+    error = refusal(main)
+    assert error.file == "api/main.json" and error.message.startswith("api/main.json: /items/$ref: ")
+    said = command("--schema", "api/main.json", input=b"[]", status=2).stderr
+    assert "TOKEN" not in said + error.message and "hush" not in said + error.message
+
+
+def test_the_command_can_name_a_wider_folder(save, command):
+    save("common/id.json", INTEGER)
+    save("api/main.json", {"$ref": "../common/id.json"})
+    flags = ["--schema", "api/main.json", "--coerce"]
+    assert "--schema-folder" in command(*flags, input=b'"1"', status=2).stderr
+    assert command(*flags, "--schema-folder", ".", input=b'"1"').stdout == b"1\n"
 
 
 @pytest.mark.parametrize("reference", ["id.json", "https://example.com/v1/id.json", "/v1/id.json"])
@@ -119,6 +143,7 @@ default:
   words: [no, on, y, NO, 12:30, 2024-03-05, 1_000, 0b1, =, "1"]
   numbers: [1.10, 010, 0o10, 0x1F, +1, .5, 1e400, 12345678901234567890.10]
   others: [~, true, False]
+  flow: {x: http://a.b}
   200: code
   1.0: version
   null: key
@@ -126,7 +151,7 @@ default:
 FROM_YAML = (
     '{"a":1,"words":["no","on","y","NO","12:30","2024-03-05","1_000","0b1","=","1"],'
     '"numbers":[1.10,10,8,31,1,0.5,1E+400,12345678901234567890.10],"others":[null,true,false],'
-    '"200":"code","1.0":"version","null":"key"}'
+    '"flow":{"x":"http://a.b"},"200":"code","1.0":"version","null":"key"}'
 )
 
 

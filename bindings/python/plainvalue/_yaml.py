@@ -50,7 +50,7 @@ for _kind in ("timestamp", "value", "merge"):
 
 
 def yaml_to_json(text: bytes) -> bytes:
-    yaml = YAML(typ="safe")
+    yaml = YAML(typ="safe", pure=True)  # the optional C parser reads YAML 1.1, and refuses {x: http://a.b}
     yaml.Constructor = _Constructor
     try:
         top = yaml.compose(text)

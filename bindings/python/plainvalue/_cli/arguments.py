@@ -6,13 +6,26 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, Literal, NamedTuple, NoReturn, get_args, get_origin
 
+from .._errors import ROUTINE_ACTIONS
 from .._keywords import Limits
 from .._library import version
 from .flags import FLAGS, SHORTHANDS, Flag, flag_of
 from .messages import BAD_USAGE, Failure
+
+_PROBLEMS = (
+    "dropped",
+    "defaulted",
+    "nulled",
+    "duplicate",
+    "replaced",
+    "rounded",
+    "repaired",
+    "unknown",
+    "unconverted",
+    "unused",
+)
 
 _CLEAN_EXAMPLES = """\
 examples:
@@ -35,7 +48,7 @@ examples:
 
 
 class Allowance(NamedTuple):
-    """How many records `--max-dropped` lets a run lose."""
+    """How much `--max-dropped` lets a run lose."""
 
     text: str
     amount: float
@@ -56,6 +69,8 @@ class Options(NamedTuple):
     check: bool = False
     summary: bool = False
     max_dropped: Allowance | None = None
+    fail_on: Sequence[str] = ()
+    schema_folder: str | None = None
     jobs: int = 1
 
 
@@ -66,16 +81,10 @@ class _Parser(argparse.ArgumentParser):
             hint = "--output sets the layout; to write a file, use -o"
         raise Failure(BAD_USAGE, message, f"hint: {hint}")
 
-    def format_help(self) -> str:
-        whole = build_parser(self.prog.endswith("infer"))
-        whole.formatter_class = argparse.RawDescriptionHelpFormatter
-        return argparse.ArgumentParser.format_help(whole)
-
 
 def parse_arguments(argv: Sequence[str]) -> Options:
     infer = bool(argv) and argv[0] == "infer"
-    named = {argument.partition("=")[0].replace("--no-", "--", 1) for argument in argv}
-    parser = build_parser(infer, named)
+    parser = build_parser(infer)
     argv = list(argv[infer:])
     end = argv.index("--") if "--" in argv else len(argv)
     parsed = vars(parser.parse_intermixed_args(_join_offsets(argv[:end])))
@@ -96,8 +105,7 @@ def parse_arguments(argv: Sequence[str]) -> Options:
     return Options(infer, files or ["-"], keywords, **given)
 
 
-def build_parser(infer: bool, named: set[str] | None = None) -> argparse.ArgumentParser:
-    """Adding a flag takes time, so a rule that is not `named` is left out. The help has them all."""
+def build_parser(infer: bool) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="plainvalue infer" if infer else "plainvalue",
         usage="%(prog)s [FILE ...] [-r RULES] [-o OUT] [options]",
@@ -105,8 +113,7 @@ def build_parser(infer: bool, named: set[str] | None = None) -> argparse.Argumen
         if infer
         else "Messy JSON in, clean JSON out. With no rules it validates and minifies.",
         epilog=_INFER_EXAMPLES if infer else _CLEAN_EXAMPLES,
-        # Only the help needs the terminal's width, and asking for it imports much.
-        formatter_class=partial(argparse.HelpFormatter, width=80),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -117,6 +124,9 @@ def build_parser(infer: bool, named: set[str] | None = None) -> argparse.Argumen
     add(
         "--encoding", type=_encoding, metavar="NAME", help="the input's encoding, such as cp1252 or shift_jis"
     )
+    add(
+        "--schema-folder", metavar="FOLDER", help="where a $ref may lead, if not only the schema's own folder"
+    )
     cutting = parser.add_mutually_exclusive_group()
     for name in ("--lines", "--array"):
         cutting.add_argument(name, **_shorthand_settings(name))
@@ -125,14 +135,19 @@ def build_parser(infer: bool, named: set[str] | None = None) -> argparse.Argumen
     else:
         add("--check", action="store_true", help="write no data, but list every fault of every record")
         add("--summary", action="store_true", help="show a table of all problems, in groups")
-        add("--max-dropped", type=_allowance, metavar="N|P%", help="fail if more records are dropped")
+        add("--max-dropped", type=_allowance, metavar="N|P%", help="fail if more is lost")
+        add(
+            "--fail-on",
+            action="extend",
+            type=_actions,
+            metavar="ACTION,...",
+            help="fail if the report counts one of these, such as unknown or unused; problem is any problem",
+        )
         add("--report-to", metavar="FILE", help="write the report's entries, as JSON Lines")
         add("--rejects-to", metavar="FILE", help="keep the original text of everything dropped")
         add("-j", "--jobs", type=_positive, metavar="N", help="spread lines over N threads")
     rules = parser.add_argument_group("rules", "The first value listed is the default.")
     for flag in FLAGS.values():
-        if named is not None and flag.name not in named:
-            continue
         rules.add_argument(flag.name, **_flag_settings(flag))
         if flag.name == "--formats":
             rules.add_argument("--no-formats", **_shorthand_settings("--no-formats"))
@@ -210,6 +225,15 @@ def _allowance(argument: str) -> Allowance:
             f"expected a number or a share, such as 10 or 0.5%, found {argument!r}"
         )
     return Allowance(argument, float(argument.removesuffix("%")), argument.endswith("%"))
+
+
+def _actions(argument: str) -> list[str]:
+    known = ("problem", *_PROBLEMS, *sorted(ROUTINE_ACTIONS))
+    names = [name.strip() for name in argument.split(",")]
+    for name in names:
+        if name not in known:
+            raise argparse.ArgumentTypeError(f"expected one of {', '.join(known)}; found {name!r}")
+    return names
 
 
 def _encoding(argument: str) -> str:

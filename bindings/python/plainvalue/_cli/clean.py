@@ -7,7 +7,7 @@ from typing import Any
 from .arguments import Options
 from .hints import Reading
 from .ledger import Ledger
-from .messages import BAD_INPUT, BAD_USAGE, Failure, say
+from .messages import BAD_INPUT, Failure, say
 from .overlap import refuse_reading_output, refuse_replacing
 from .pieces import Cleaner, Piece
 from .rules import EVERY_ENTRY, RECORDS_BY_LINE, Rules
@@ -18,28 +18,20 @@ from .window import encoding_of
 
 def clean(options: Options) -> int:
     rules = Rules(options)
-    allowance = options.max_dropped
-    if allowance and allowance.is_share and not all(map(rules.records_in, options.files)):
-        message = (
-            f"--max-dropped {allowance.text} is a share of records, and the input is read as one document"
-        )
-        raise Failure(BAD_USAGE, message, "hint: try --array --bad-records drop, or give a number")
     with ExitStack() as stack:
         sinks = _open_sinks(options, rules, stack)
         ledger = Ledger(options, rules, sinks)
         stack.callback(ledger.summarize)
-        run = _Run(options, rules, ledger)
-        for path in options.files:
-            if options.check:
-                run.check(path)
-            else:
-                run.clean(path, sinks["-o"])
-        ledger.enforce_allowance(is_end=True)
-        for sink in sinks.values():
+        verdict = _Run(options, rules, ledger).over_all_files(sinks.get("-o"))
+        # The rejects and the report say why a run lost too much, so they are kept even then.
+        kept = [sink for flag, sink in sinks.items() if flag != "-o" or not verdict]
+        for sink in kept:
             sink.finish()
         # The output may replace the input, so what was dropped from it must be safe first.
-        for sink in reversed(sinks.values()):
+        for sink in reversed(kept):
             sink.publish()
+        if verdict:
+            raise Failure(BAD_INPUT, verdict)
     return BAD_INPUT if ledger.has_faults else 0
 
 
@@ -65,16 +57,32 @@ class _Run:
         self._ledger = ledger
         self._cleaners: dict[str | None, Cleaner] = {}
 
-    def clean(self, path: str, out: Sink) -> None:
+    def over_all_files(self, out: Sink | None) -> str | None:
+        """Returns why `--max-dropped` or `--fail-on` fails the run, if one does."""
+        files = self._options.files
+        for number, path in enumerate(files, 1):
+            if out is None:
+                self._check(path)
+            elif excess := self._clean(path, out, is_last=number == len(files)):
+                return excess
+        return self._ledger.excess(is_end=True) or self._ledger.forbidden()
+
+    def _clean(self, path: str, out: Sink, is_last: bool) -> str | None:
+        """Once `--fail-on` has found something, no more is written, but the rest is read for the report."""
+        ledger = self._ledger
         with self._reading(path, progress=not out.is_terminal) as reading:
             for piece in self._pieces(reading):
-                self._ledger.add(piece, reading)
-                self._ledger.enforce_allowance(is_end=False)
-                out.write(piece.output)
+                ledger.add(piece, reading)
+                is_end = is_last and reading.records is None and not piece.error
+                if excess := ledger.excess(is_end):
+                    return excess
+                if not ledger.forbidden():
+                    out.write(piece.output)
                 if piece.error:
                     raise reading.failure(piece, piece.error)
+        return None
 
-    def check(self, path: str) -> None:
+    def _check(self, path: str) -> None:
         """Nothing that is wrong with one input keeps the next from being checked."""
         try:
             with self._reading(path, progress=False) as reading:
@@ -92,6 +100,8 @@ class _Run:
         with open_source(path, self._options.encoding, progress) as source:
             if records not in (None, "array") and path != "-" and not source.head:
                 say(f"{source.name} is empty")
+            if self._ledger.losses:
+                source.measure(self._ledger.losses.add_input)
             yield Reading(source, records, self._rules)
 
     def _pieces(self, reading: Reading) -> Iterator[Piece]:
@@ -104,7 +114,9 @@ class _Run:
         _keep_freed_memory()
         if records == "lines":
             source.refuse_indented()
-        if records == "lines" and self._options.jobs > 1 and encoding_of(source.head) == "utf-8":
+        # What an audit finds unused, it must find so in the whole stream and not in one block.
+        is_divisible = records == "lines" and encoding_of(source.head) == "utf-8" and not self._rules.audits
+        if is_divisible and self._options.jobs > 1:
             from .threads import lines_on_threads  # slow to import
 
             numbered = self._options.report_to is not None
@@ -114,15 +126,18 @@ class _Run:
     def _cleaner(self, records: str | None) -> Cleaner:
         options = self._options
         keeps_rejects = options.rejects_to is not None
-        lists_all = any(
-            (keeps_rejects, options.report_to, options.summary, options.max_dropped, options.check)
+        writes_entries = keeps_rejects or options.report_to is not None
+        lists_all = writes_entries or any(
+            (options.summary, options.max_dropped, options.check, options.fail_on)
         )
-        # The line that sums up shows one problem.
-        limits = {"report": EVERY_ENTRY if lists_all else 1}
-        if not lists_all and self._rules.stated.get("errors") == "all":
+        if lists_all:
+            limits = {"report": EVERY_ENTRY if writes_entries else self._rules.most_entries}
+        elif self._rules.audits or self._rules.stated.get("errors") == "all":
             limits = {}
+        else:
+            limits = {"report": 1}  # the line that sums up shows one problem
         changes: dict[str, Any] = {"records": records, "limits": limits}
-        if options.report_to is None:
+        if options.report_to is None and not self._rules.audits:
             changes["report"] = None
         if options.check:
             changes |= {"errors": "all", "bad_records": "drop"}

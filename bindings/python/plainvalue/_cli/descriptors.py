@@ -1,34 +1,29 @@
 """Reads and writes descriptors. One that was inherited may be non-blocking, and is then waited for."""
 
 import io
-import os
 import select
 import time
 from collections.abc import Iterator
 from typing import Any
 
-from .._sources import CHUNK_BYTES
+from .._sources import read_some
 
 # Stands among the chunks where the input has kept us waiting, so that nothing is held back for more.
 PAUSE = b""
 _SECONDS_BETWEEN_PAUSES = 0.05
 
 
-def read_chunks(descriptor: int) -> Iterator[bytes]:
+def read_chunks(file: io.FileIO) -> Iterator[bytes]:
     """What has arrived, as it arrives, up to the end of the input."""
     readable = select.poll()
-    readable.register(descriptor, select.POLLIN)
+    readable.register(file, select.POLLIN)
     next_pause = time.monotonic() + _SECONDS_BETWEEN_PAUSES
     while True:
         if not readable.poll(max(0, next_pause - time.monotonic()) * 1000):
             yield PAUSE
             readable.poll()
             next_pause = time.monotonic() + _SECONDS_BETWEEN_PAUSES
-        try:
-            chunk = os.read(descriptor, CHUNK_BYTES)
-        except BlockingIOError:  # another reader of the pipe came first
-            continue
-        if not chunk:
+        if not (chunk := read_some(file)):
             return
         yield chunk
 

@@ -27,7 +27,7 @@ def infer(options: Options) -> int:
     rules = Rules(options)
     with Sink(options.out) as out:
         refuse_reading_output(options.files, [out])
-        refuse_replacing("-o", out, options.files)
+        refuse_replacing("-o", out, [*rules.files, *options.files])
         samples = [_read(path, options.encoding, rules) for path in options.files]
         text = _from_one(rules, samples[0]) if len(samples) == 1 else _from_several(rules, samples)
         out.write(text.rstrip() + b"\n")

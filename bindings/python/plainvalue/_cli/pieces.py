@@ -10,7 +10,7 @@ from .window import Window
 
 _EXCERPT_REACH = 4 * 1024 * 1024
 # An entry can be a hundred times as long as its record, so a call that lists them all gets little input.
-_LISTED_BYTES = 64 * 1024
+_LISTED_BYTES = 32 * 1024
 
 
 class Piece(NamedTuple):

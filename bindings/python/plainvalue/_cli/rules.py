@@ -4,20 +4,22 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
 
 from .._errors import Error
 from .._rules import Rules as LibraryRules
+from .._schema_file import SchemaFile
 from .._texts import strict
 from .arguments import Options
 from .flags import flag_of
 from .messages import BAD_USAGE, Failure, located
 from .window import Window
 
-if TYPE_CHECKING:
-    from .._schema_file import SchemaFile
-
 EVERY_ENTRY = 2**31 - 1
+# One document can have millions of faults, and the library holds all that it lists until the call ends.
+_MOST_ENTRIES = 50_000
 # These cut the input at line ends, so they can drop a record whatever is wrong with it.
 RECORDS_BY_LINE = ("lines", "sse")
 
@@ -32,20 +34,28 @@ class Rules:
         """Reads and checks the rules, so that no mistake in them is found after work has begun."""
         self.files: list[str] = []
         keywords = dict(options.keywords)
+        if "unknown" in options.fail_on:
+            keywords["unknown"] = "report"
+        if "unused" in options.fail_on:
+            keywords["report"] = "audit"
         for name in ("documents", "zone_data"):
             if name in keywords:
                 keywords[name] = self._object_in(keywords[name], flag_of(name))
         if isinstance(schema := keywords.get("schema"), str):
-            keywords["schema"] = _schema_file(schema)
+            keywords["schema"] = _schema_file(schema, options.schema_folder)
         elif schema is not None:
             with _blaming("--schema", schema):
                 strict(schema)
         source = options.rules
         with _blaming("--rules", source, flags=set(map(flag_of, keywords))):
-            self.stated = LibraryRules(_File(source) if isinstance(source, str) else source, keywords)
+            self.stated = LibraryRules(Path(source) if isinstance(source, str) else source, keywords)
             self.stated.compile()
+        if "unknown" in options.fail_on and "schema" not in self.stated.names:
+            raise Failure(BAD_USAGE, "--fail-on unknown needs a schema, which says what is known")
         self.files += self.stated.files
         self.byte_limit = self.limit("bytes", _DEFAULT_BYTES)
+        self.most_entries = max(_MOST_ENTRIES, self.limit("report", 0))
+        self.audits = self.stated.get("report") == "audit"
 
     def limit(self, name: str, default: int) -> int:
         return int(self.stated.get("limits", {}).get(name, default))  # it may be written as 1e6
@@ -56,8 +66,6 @@ class Rules:
         return stated or ("lines" if path.lower().endswith(_LINES_SUFFIXES) else None)
 
     def _object_in(self, source: str | bytes, flag: str) -> Any:
-        from decimal import Decimal  # slow to import
-
         with _blaming(flag, source):
             value = json.loads(strict(_text_of(source)), parse_float=Decimal, parse_int=Decimal)
         if isinstance(source, str):
@@ -65,23 +73,11 @@ class Rules:
         return value
 
 
-class _File:
-    """The library takes a `str` for JSON text, and pathlib is slow to import."""
-
-    def __init__(self, path: str) -> None:
-        self._path = path
-
-    def __fspath__(self) -> str:
-        return self._path
-
-
-def _schema_file(argument: str) -> "SchemaFile":
+def _schema_file(argument: str, folder: str | None) -> SchemaFile:
     """`FILE#POINTER`, where the file's own name may have a `#` in it."""
-    from .._schema_file import SchemaFile  # slow to import
-
     cuts = [index for index, character in enumerate(f"{argument}#") if character == "#"]
     cut = next((index for index in reversed(cuts) if os.path.exists(argument[:index])), cuts[0])
-    return SchemaFile(argument[:cut], argument[cut + 1 :])
+    return SchemaFile(argument[:cut], argument[cut + 1 :], folder)
 
 
 @contextmanager

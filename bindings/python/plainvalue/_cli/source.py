@@ -30,6 +30,18 @@ class Source:
         self._rest = chunks
         self._read_head_until(_tells_encoding)
 
+    def measure(self, add: Callable[[int], None]) -> None:
+        """Has `add` told the size of all that is read, in UTF-8, as the library's places count."""
+        encoding = encoding_of(self.head)
+        decoder = codecs.getincrementaldecoder(encoding)("replace")
+
+        def measured(chunk: bytes) -> bytes:
+            add(len(chunk if encoding == "utf-8" else decoder.decode(chunk).encode()))
+            return chunk
+
+        measured(self.head)
+        self._rest = map(measured, self._rest)
+
     def chunks(self) -> Iterator[bytes]:
         return filter(None, self.chunks_and_pauses())
 
@@ -87,7 +99,7 @@ def open_source(path: str, encoding: str | None, progress: bool) -> Iterator[Sou
 def _read(path: str, encoding: str | None, progress: bool) -> Generator[bytes, None, None]:
     with failing_as(f"cannot read {name_of(path)}"), ExitStack() as stack:
         file = stack.enter_context(open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-"))
-        chunks = read_chunks(file.fileno())
+        chunks = read_chunks(file)
         if progress and sys.stderr and sys.stderr.isatty():
             chunks = stack.enter_context(closing(_with_progress(chunks, name_of(path), file.fileno())))
         first = next(filter(None, chunks), b"")

@@ -41,7 +41,7 @@ class Summary:
             rows.append((f"{count:,}", action, reason or "-", shown(path), self._examples[group]))
             unlisted[action] -= count
         for action, count in (+unlisted).items():
-            rows.append((f"{count:,}", action, "-", "(paths too long to list)", ""))
+            rows.append((f"{count:,}", action, "-", "(not listed)", ""))
         widths = [min(max(map(width_of, column)), _WIDEST_COLUMN) for column in zip(*rows, strict=True)]
         for count_text, *cells, example in rows:
             padded = (
