@@ -10,6 +10,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple, Union
+from uuid import UUID
 
 import msgspec
 import pydantic
@@ -19,6 +20,21 @@ from pydantic import AfterValidator, AliasChoices, AliasPath, BeforeValidator, F
 NAMES = ("name", "size", "count", "tags", "owner")
 TEXTS = ("DE", "de", " DE ", "José", "१२", "12", "a b", "ab\n", "", "x_1", "a\rb", "Ünal!", "a{,2}")
 PATTERNS = (r"^\w+$", r"^\d+$", r"^[A-Z]{2}$", r"^\S+\s?$", r"(?i)^de$", r"\A[^\W\d]+", r"\bb", r"^.{2,3}$")
+# Values that one type takes and another may as well.
+RIVALS = {
+    int: (0, 1, 12, 1709596800),
+    float: (2.5, 1.0, 1709634030.5),
+    bool: (True,),
+    str: ("x", "", "a b", "true"),
+    Decimal: ("1.10", 2.5, 3),
+    dt.date: ("2024-03-05",),
+    dt.datetime: (
+        *("2024-03-05T00:00:00Z", "2024-03-05T00:00:00+03:00", "2024-03-05 10:20:30+0300"),
+        *(1709596800, 1709634030, 1709634030000),
+    ),
+    dt.timedelta: ("PT1H",),
+    UUID: ("123e4567-e89b-12d3-a456-426614174000",),
+}
 _numbers = itertools.count()
 
 
@@ -150,7 +166,12 @@ class PydanticMaker(Maker):
             self.of(self.text(pattern=re.compile(self.random.choice(PATTERNS), flags)), TEXTS),
             self.of(dict[Annotated[str, Field(pattern=r"^\w+$")], int], ({"José": 1}, {"a": 2}), {}),
             self.of(pydantic.SecretStr, ("open",), pydantic.SecretStr("sesame")),
+            *[self.rivals()] * 3,
         ]
+
+    def rivals(self):
+        kinds = self.random.sample(list(RIVALS), self.random.randint(2, 3))
+        return self.of(Union[tuple(kinds)], [value for kind in kinds for value in RIVALS[kind]])  # noqa: UP007
 
     def union(self, depth):
         branches = [self.random.choice((self.record, self.record, self.scalar))(depth) for _ in range(2)]

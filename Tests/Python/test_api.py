@@ -174,7 +174,7 @@ def test_a_rules_error_is_placed_in_what_the_caller_wrote():
 
 @pytest.mark.parametrize("keywords", [{"keys": "kebab"}, {"nulls": ["-"], "schema": {"type": "integer"}}])
 def test_equal_rules_are_compiled_once(keywords, monkeypatch):
-    plainvalue.normalize("1", **keywords)
+    plainvalue.loads("1", **keywords)
     monkeypatch.delattr(_handle.Handle, "compile")
     assert plainvalue.loads("2", **json.loads(json.dumps(keywords))) == 2
 

@@ -1,5 +1,7 @@
 """Where a model's library accepts a document, it builds an equal object from our output."""
 
+import datetime as dt
+import itertools
 import json
 import os
 import re
@@ -9,7 +11,7 @@ from random import Random
 import msgspec
 import pydantic
 import pytest
-from model_makers import MsgspecMaker, PydanticMaker
+from model_makers import RIVALS, MsgspecMaker, PydanticMaker
 from pydantic_core import SchemaValidator, core_schema
 
 from plainvalue import Error, Normalizer
@@ -59,6 +61,37 @@ def test_the_law_holds_for_generated_models(library):
                 assert build(normalizer.normalize(text)) == expected, (seed, text)
                 assert normalizer.parse(text) == expected, (seed, text)
     assert seen["accepted"] > 5 * MODELS and seen["untagged"] > MODELS / 10
+
+
+def test_the_law_holds_for_each_union_of_two_scalars():
+    for one, other in itertools.permutations(RIVALS, 2):
+        adapter = pydantic.TypeAdapter(one | other)
+        normalizers = [Normalizer(schema=adapter, **rules) for rules in RULES]
+        for text in map(json.dumps, RIVALS[one] + RIVALS[other]):
+            expected = adapter.validate_json(text)
+            for built in (normalizer.parse(text) for normalizer in normalizers):
+                assert (type(built), built) == (type(expected), expected), (one, other, text)
+
+
+@pytest.mark.parametrize(
+    ("model", "value"),
+    [
+        (dt.datetime | dt.date, "2024-03-05T00:00:00"),
+        (dt.date | dt.datetime, "2024-03-05T00:00:00"),
+        (str | dt.date, 1709596800),
+        (int | dt.datetime, "1709634030"),
+    ],
+    ids=str,
+)
+def test_a_union_does_not_change_the_kind_of_a_time(model, value):
+    built = Normalizer(schema=model, coerce=True).parse(json.dumps(value))
+    assert built == pydantic.TypeAdapter(model).validate_json(json.dumps(value))
+
+
+def test_a_stated_unit_is_not_left_to_pydantics_guess():
+    assert (
+        Normalizer(schema=str | dt.datetime, epoch_unit="apple").parse("731326830") == "2024-03-05T10:20:30Z"
+    )
 
 
 PIECES = (

@@ -9,11 +9,12 @@ from ._errors import Error, public
 from ._handle import Handle, Pool
 from ._keywords import Keywords, Settings
 from ._library import PARALLEL_BYTES, unchecked
-from ._objects import each_object, fast_parser, to_objects, vouched_objects
+from ._objects import VOUCHED, fast_parser, to_objects, vouched_objects
+from ._records import Records
 from ._results import OnReport, Result, report_of, warn
 from ._rules import Rules, RulesSource
 from ._sources import AsyncSource, Source, async_chunks_of, chunks_of
-from ._stream import Stream, as_lines
+from ._stream import Lines, Stream
 from ._values import Data, as_bytes
 
 if TYPE_CHECKING:
@@ -30,11 +31,11 @@ else:
 _Item = TypeVar("_Item")
 
 _EVERY_FAULT = 2**31 - 1
-# On less text than this, asking the library to vouch for the numbers costs more than it saves.
-_VOUCHED_FROM_BYTES = 128
+_NOTHING_TO_REPORT = b'{"counts":{},"entries":[],' + VOUCHED
 
 _normalize = unchecked("normalize")
 _problem_count = unchecked("problem_count")
+_report_json = unchecked("report_json")
 
 
 @public
@@ -62,7 +63,7 @@ class Normalizer(Generic[Built]):
         # Variants of the rules, compiled when they are first needed.
         self._checking: Pool | None = None
         self._vouching: Pool | None = None
-        self._parsing: Normalizer[Any] | None = None
+        self._parsing: Pool | None = None
 
     def normalize(self, data: Data, *, on_report: OnReport = None) -> bytes:
         """One clean document.
@@ -99,16 +100,10 @@ class Normalizer(Generic[Built]):
         self, data: Data, *, parse_float: Callable[[str], Any] | None = None, on_report: OnReport = None
     ) -> Any:
         """One clean document as Python objects. Integers are exact, and no number becomes `inf` or 0."""
-        if type(data) is not bytes:
-            data = as_bytes(data)
-        if parse_float or len(data) < _VOUCHED_FROM_BYTES or not fast_parser():
+        if parse_float or not fast_parser():
             return to_objects(self.normalize(data, on_report=on_report), parse_float)
-        pool = self._vouching or self._for_loading()
-        handle = pool.lend()
-        output = _clean(handle, data, on_report)
-        report = handle.report_json()
-        pool.take_back(handle, handle.served)
-        return vouched_objects(output, report)
+        output, is_vouched = _vouched(self._vouching or self._for_loading(), data, on_report)
+        return vouched_objects(output, is_vouched)
 
     def parse(self, data: Data, *, on_report: OnReport = None) -> Built:
         """One clean document as an object of the model, built by its own library; else as `loads`."""
@@ -117,7 +112,7 @@ class Normalizer(Generic[Built]):
         if model is None:
             built = self.loads(data, on_report=on_report)
         else:
-            built = model.build((self._parsing or self._for_parsing()).normalize(data, on_report=on_report))
+            built = model.build(*_vouched(self._parsing or self._for_parsing(), data, on_report))
         return built
 
     def run(self, data: Data) -> Result:
@@ -146,7 +141,7 @@ class Normalizer(Generic[Built]):
         before it is raised. `on_report` is called for each chunk whose report counts anything.
         Without it, the first chunk with problems gives a DataLossWarning.
         """
-        return self._read(source, Stream(self._pool, on_report, as_lines))
+        return self._read(source, Lines(self._pool, on_report))
 
     def records(self, source: Source, *, on_report: OnReport = None) -> Iterator[Built]:
         """As `stream`, but yields each record as `parse` would give it."""
@@ -154,11 +149,11 @@ class Normalizer(Generic[Built]):
 
     def astream(self, source: AsyncSource, *, on_report: OnReport = None) -> AsyncIterator[bytes]:
         """As `stream`, from asynchronous chunks or an asynchronous reader."""
-        return Stream(self._pool, on_report, as_lines).read_async(async_chunks_of(source))
+        return self._read_async(source, Lines(self._pool, on_report))
 
     def arecords(self, source: AsyncSource, *, on_report: OnReport = None) -> AsyncIterator[Built]:
         """As `records`, from asynchronous chunks or an asynchronous reader."""
-        return self._stream_of_records(on_report).read_async(async_chunks_of(source))
+        return self._read_async(source, self._stream_of_records(on_report))
 
     def infer(self, data: Data) -> dict[str, Any]:
         """Rules for documents like this sample, starting from this Normalizer's.
@@ -170,11 +165,12 @@ class Normalizer(Generic[Built]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         model = self._rules.model
-        return type(self), (self._rules.text,), model.pickled() if model else None
+        return type(self), (self._rules.text,), model and (model.pickled(), self._rules.has_models_schema)
 
-    def __setstate__(self, pickled_model: bytes) -> None:
+    def __setstate__(self, state: tuple[bytes, bool]) -> None:
         from ._models import unpickled
 
+        pickled_model, self._rules.has_models_schema = state
         self._rules.model = unpickled(pickled_model)
 
     def __repr__(self) -> str:
@@ -186,32 +182,56 @@ class Normalizer(Generic[Built]):
             self._vouching = self._rules.changed(wide_numbers="report").compile()
         return self._vouching
 
-    def _for_parsing(self) -> Normalizer[Any]:
+    def _for_parsing(self) -> Pool:
         """A model fills in its own defaults, and so knows which of its fields the input set."""
-        if self._parsing is None:
-            self._parsing = compiled(self._rules.changed(defaults="ignore"))
+        if self._parsing is None and self._rules.has_models_schema:
+            self._parsing = self._rules.changed(wide_numbers="report", defaults="ignore").compile()
+        self._parsing = self._parsing or self._for_loading()
         return self._parsing
 
     def _stream_of_records(self, on_report: OnReport) -> Stream[Built]:
-        model = self._rules.model
-        if model is None:
-            return Stream(
-                self._for_loading(), on_report, lambda lines, by: each_object(lines, by.report_json())
-            )
-        return Stream(
-            self._for_parsing()._pool, on_report, lambda lines, _: map(model.build, lines.splitlines())
-        )
+        return Records(self._for_parsing(), on_report, self._rules)
 
     def _read(self, source: Source, stream: Stream[_Item]) -> Iterator[_Item]:
-        if _holds_objects(source) and self._rules.get("records") == "array":
+        records = self._rules.get("records", "lines")
+        if records == "array" and _holds_objects(source):
             source = [source]
-        return stream.read(chunks_of(source))
+        return stream.read(chunks_of(source, records))
+
+    def _read_async(self, source: AsyncSource, stream: Stream[_Item]) -> AsyncIterator[_Item]:
+        return stream.read_async(async_chunks_of(source, self._rules.get("records", "lines")))
 
 
 def compiled(rules: Rules) -> Normalizer[Any]:
     """A Normalizer for rules that have been read already, which callers outside cannot have."""
     normalizer: Normalizer[Any] = Normalizer(rules)  # type: ignore[call-overload]
     return normalizer
+
+
+def _vouched(pool: Pool, data: Data, on_report: OnReport) -> tuple[bytes, bool]:
+    """The output, and whether any parser reads its numbers rightly. The rules must ask for that."""
+    if type(data) is not bytes:
+        data = as_bytes(data)
+    size = len(data)
+    if size >= PARALLEL_BYTES or on_report is not None:
+        with pool.borrow() as handle:
+            return _clean(handle, data, on_report), handle.report_json().endswith(VOUCHED)
+    try:  # inlined, as in Normalizer.normalize
+        handle = pool.idle.pop()
+    except IndexError:
+        handle = pool.fresh()
+    if _normalize(handle.pointer, data, size, handle.out_pointer, None):
+        raise handle.error()
+    output: bytes = handle.out.value  # type: ignore[assignment]  # never NULL
+    report = _report_json(handle.pointer)
+    if report != _NOTHING_TO_REPORT and _problem_count(handle.pointer):
+        _warn_of(handle)
+    size += len(output) + len(report)
+    if size <= handle.allowance:
+        pool.idle.append(handle)
+    else:
+        pool.take_back(handle, size)
+    return output, report.endswith(VOUCHED)
 
 
 def _clean(handle: Handle, data: bytes, on_report: OnReport) -> bytes:

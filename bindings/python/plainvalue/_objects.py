@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -13,7 +13,7 @@ from ._errors import Error
 from ._values import too_deep
 
 # How a report ends, under `wideNumbers`, if any parser reads every number of the output rightly.
-_VOUCHED = b'"wideNumbers":false}'
+VOUCHED = b'"wideNumbers":false}'
 
 
 @cache
@@ -26,9 +26,9 @@ def fast_parser() -> Callable[[bytes], Any] | None:
     return orjson.loads
 
 
-def vouched_objects(output: bytes, report: bytes) -> Any:
-    """As `to_objects`, but quickly if the report allows."""
-    if report.endswith(_VOUCHED) and (parse := fast_parser()):
+def vouched_objects(output: bytes, is_vouched: bool) -> Any:
+    """As `to_objects`, but quickly if the library has vouched for the numbers."""
+    if is_vouched and (parse := fast_parser()):
         try:
             return parse(output)
         except ValueError:
@@ -47,13 +47,10 @@ def to_objects(output: bytes, parse_float: Callable[[str], Any] | None = None) -
         raise
 
 
-def each_object(lines: bytes, report: bytes) -> Iterator[Any]:
-    """The objects of JSON Lines. Those before one that cannot be made come before its error."""
-    try:
-        objects: list[Any] = vouched_objects(b"[%b]" % lines[:-1].replace(b"\n", b","), report)
-    except Error:
-        return map(to_objects, lines.splitlines())
-    return iter(objects)
+def all_objects(lines: bytes, is_vouched: bool) -> list[Any]:
+    """The objects of JSON Lines."""
+    objects: list[Any] = vouched_objects(b"[%b]" % lines[:-1].replace(b"\n", b","), is_vouched)
+    return objects
 
 
 def _float_in_range(text: str) -> float:

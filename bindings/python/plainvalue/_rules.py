@@ -22,6 +22,7 @@ RulesSource: TypeAlias = Mapping[str, Any] | str | bytes | PathLike[str] | None
 
 # For these rules a keyword adds to the members that the rule has, and does not replace them all.
 _MERGED = ("limits", "documents", "zoneData")
+_JSON = (Mapping, list, str, bytes, int, float, type(None))
 
 
 class Rules:
@@ -32,15 +33,19 @@ class Rules:
 
     def __init__(self, source: RulesSource = None, keywords: Mapping[str, object] | None = None) -> None:
         self.model: Model | None = None
+        self.has_models_schema = False
         self._bundle: Bundle | None = None
         self._file = os.fsdecode(source) if isinstance(source, PathLike) else None
         self._written = _text_of(source) if isinstance(source, str | bytes | PathLike) else None
         # Rules that stay as they were written are not taken apart.
         self._split: dict[str, bytes] | None = None if self._written is not None else {}
         given = {rule_name(name): value for name, value in (keywords or {}).items() if value is not None}
+        model = given.pop("schema") if _is_model(given.get("schema")) else None
         if isinstance(source, Mapping):
             for name, value in source.items():
-                if name not in given or name in _MERGED:
+                if name == "schema" and _is_model(value):
+                    model = value if model is None and name not in given else model
+                elif name not in given or name in _MERGED:
                     self._set(str(name), value)
         elif source is not None and self._written is None:
             raise TypeError(f"rules are a dict, JSON text or a Path, not {source!r}; a model goes in schema=")
@@ -49,6 +54,8 @@ class Rules:
                 self._members[name] = strict(_text_of(value))
             else:
                 self._set(name, value)
+        if model is not None:
+            self._take(model)
         self._is_as_written = self._split is None
         if self._bundle and self._bundle.documents:
             own = self._members.get("documents", b"{}")
@@ -98,6 +105,15 @@ class Rules:
                 raise rules._placed(failure)
             rules = rules.changed(zone_data=zone)
 
+    def _take(self, kind: object) -> None:
+        """A schema that the rules have stays, and the model only reads the result."""
+        from ._models import model_of
+
+        self.model = model_of(kind)
+        if self._members.get("schema", b"true") == b"true":
+            self.has_models_schema = True
+            self._members["schema"] = self.model.schema(self.get("epoch_unit", "auto") != "auto")
+
     @property
     def _members(self) -> dict[str, bytes]:
         if self._split is None:
@@ -113,25 +129,18 @@ class Rules:
 
     def _set(self, name: str, value: object) -> None:
         members = self._members
-        if name == "schema" and not isinstance(value, Mapping | list | str | int | float | None):
+        if name == "schema" and not isinstance(value, _JSON):
             members[name] = self._schema_from(value)
         elif name in _MERGED and name in members:
             members[name] = _merged(members[name], to_json(value))
         else:
             members[name] = to_json(value)
 
-    def _schema_from(self, source: object) -> bytes:
+    def _schema_from(self, source: Any) -> bytes:
         from ._schema_file import Bundle, SchemaFile
 
-        if isinstance(source, PathLike):
-            source = SchemaFile(source)
-        if isinstance(source, SchemaFile):
-            self._bundle = Bundle(source)
-            return self._bundle.schema
-        from ._models import model_of
-
-        self.model = model_of(source)
-        return self.model.schema
+        self._bundle = Bundle(SchemaFile(source) if isinstance(source, PathLike) else source)
+        return self._bundle.schema
 
     def _placed(self, error: Error) -> Error:
         if error.status != "rules":
@@ -149,6 +158,15 @@ class Rules:
                     own.file = self._file
                     return own
         return rules_error(bare_message(error), path=error.path, fix=error.fix)
+
+
+def _is_model(schema: object) -> bool:
+    """Whether a schema is given as a type, and not as JSON or a file."""
+    if isinstance(schema, (*_JSON, PathLike)):
+        return False
+    from ._schema_file import SchemaFile
+
+    return not isinstance(schema, SchemaFile)
 
 
 def _merged(under: bytes, over: bytes) -> bytes:

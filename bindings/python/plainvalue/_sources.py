@@ -7,7 +7,8 @@ import os
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Iterable, Iterator, Mapping
 from typing import Any, Protocol, TypeAlias
 
-from ._values import Data, as_bytes, text_bytes, to_json
+from ._split_lines import LineWatch
+from ._values import Chunk, Data, as_bytes, text_bytes, to_json
 
 CHUNK_BYTES = 256 * 1024
 
@@ -20,11 +21,11 @@ class AsyncReadable(Protocol):
     def read(self, size: int, /) -> Awaitable[bytes | str]: ...
 
 
-Source: TypeAlias = Readable | os.PathLike[str] | Data | Iterable[Data]
-AsyncSource: TypeAlias = AsyncReadable | AsyncIterable[Data]
+Source: TypeAlias = Readable | Data | Iterable[Chunk]
+AsyncSource: TypeAlias = AsyncReadable | os.PathLike[str] | AsyncIterable[Chunk]
 
 
-def chunks_of(source: Source) -> Iterator[bytes]:
+def chunks_of(source: Source, records: str = "lines") -> Iterator[bytes]:
     if isinstance(source, os.PathLike):
         with open(source, "rb") as file:
             yield from chunks_of(file)
@@ -36,21 +37,28 @@ def chunks_of(source: Source) -> Iterator[bytes]:
     elif isinstance(source, Mapping):
         yield _chunk(source)
     elif isinstance(source, Iterable):
-        yield from map(_chunk, source)
+        watch = LineWatch(records)
+        yield from map(watch.passed, map(_chunk, source))
+        watch.finish()
     else:
         hint = "; astream and arecords take it" if isinstance(source, AsyncIterable) else ""
         kind = type(source).__name__
         raise TypeError(f"expected an open file, a Path, JSON text or chunks, not {kind}{hint}")
 
 
-async def async_chunks_of(source: AsyncSource) -> AsyncIterator[bytes]:
+async def async_chunks_of(source: AsyncSource, records: str) -> AsyncIterator[bytes]:
     # Iterating over a reader would cut it into lines, whose length asyncio limits.
     if hasattr(source, "read") and _is_async(source.read):
         while chunk := await source.read(CHUNK_BYTES):
             yield as_bytes(chunk)
     elif isinstance(source, AsyncIterable):
+        watch = LineWatch(records)
         async for item in source:
-            yield _chunk(item)
+            yield watch.passed(_chunk(item))
+        watch.finish()
+    elif isinstance(source, os.PathLike):
+        for chunk in chunks_of(source):
+            yield chunk
     else:
         kind = type(source).__name__
         raise TypeError(f"expected an asynchronous reader or chunks, such as aiter_bytes(), not {kind}")
@@ -99,8 +107,12 @@ def _is_async(function: object) -> bool:
     return iscoroutinefunction(function)
 
 
-def _chunk(item: Data) -> bytes:
+def _chunk(item: Chunk) -> bytes:
     """A dict or a list among the chunks is a whole record."""
+    if type(item) is bytes:
+        return item
+    if isinstance(item, os.PathLike):
+        raise TypeError("a Path is a whole stream, not a chunk: pass one at a time")
     return to_json(item) + b"\n" if isinstance(item, Mapping | list) else as_bytes(item)
 
 

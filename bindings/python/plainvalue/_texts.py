@@ -12,20 +12,28 @@ from ._handle import Handle, Pool
 from ._values import to_json
 
 _LIMITS = {"depth": 100_000, "bytes": 2**31 - 1, "report": 2**31 - 1}
-_RELAXED = to_json({"syntax": "relaxed", "duplicates": "error", "limits": _LIMITS})
-# These rules omit every member of the top object, and the report says where each one stood.
-_OMITTING = to_json({"schema": {"properties": {}}, "unknown": "drop", "report": "all", "limits": _LIMITS})
+
+
+def pool_for(rules: Mapping[str, object]) -> Pool:
+    """For the binding's own rules, which set no limit."""
+    return Pool(Handle.compile(to_json({**rules, "limits": _LIMITS})))
 
 
 @cache
-def _pool(rules: bytes) -> Pool:
-    return Pool(Handle.compile(rules))
+def _relaxed() -> Pool:
+    return pool_for({"syntax": "relaxed", "duplicates": "error"})
+
+
+@cache
+def _omitting() -> Pool:
+    """These rules omit every member of the top object, and the report says where each one stood."""
+    return pool_for({"schema": {"properties": {}}, "unknown": "drop", "report": "all"})
 
 
 def strict(text: bytes) -> bytes:
     """Rules or a schema as people write them, as compact JSON. A fault is a `rules` error."""
     try:
-        with _pool(_RELAXED).borrow() as handle:
+        with _relaxed().borrow() as handle:
             return handle.whole("normalize", text)
     except Error as error:
         if error.status != "memory":
@@ -39,7 +47,7 @@ def strict(text: bytes) -> bytes:
 
 def members_of(text: bytes) -> dict[str, bytes]:
     """The text of each member of an object that is in strict UTF-8."""
-    with _pool(_OMITTING).borrow() as handle:
+    with _omitting().borrow() as handle:
         handle.whole("normalize", text)
         entries = json.loads(handle.report_json())["entries"]
     return {
@@ -53,8 +61,7 @@ def object_of(members: Mapping[str, bytes]) -> bytes:
 
 
 def value_at(pointer: str, text: bytes) -> bytes:
-    rules = to_json({"syntax": "relaxed", "root": pointer, "limits": _LIMITS})
-    return Handle.compile(rules).whole("normalize", text)
+    return pool_for({"syntax": "relaxed", "root": pointer}).fresh().whole("normalize", text)
 
 
 def escaped(step: str) -> str:

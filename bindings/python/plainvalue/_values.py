@@ -16,16 +16,22 @@ else:
     Buffer = bytes | bytearray | memoryview
 
 Text: TypeAlias = str | Buffer
-Data: TypeAlias = Text | Mapping[Any, Any] | list[Any]
+Chunk: TypeAlias = Text | Mapping[Any, Any] | list[Any]
+Data: TypeAlias = Chunk | os.PathLike[str]
 
 
 def as_bytes(data: Data) -> bytes:
+    if type(data) is str:  # the tests below take longer than cleaning a small document
+        return data.encode("utf-8", "surrogatepass")
     if isinstance(data, Mapping | list):
         return to_json(data)
+    if isinstance(data, os.PathLike):
+        with open(data, "rb") as file:
+            return file.read()
     text = text_bytes(data)
     if text is None:
         kind = type(data).__name__
-        raise TypeError(f"expected JSON text (bytes, str or a buffer), a dict or a list, not {kind}")
+        raise TypeError(f"expected JSON text (bytes, str or a buffer), a Path, a dict or a list, not {kind}")
     return text
 
 

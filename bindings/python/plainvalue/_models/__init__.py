@@ -8,8 +8,10 @@ from importlib.util import find_spec
 from typing import Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
 
 from .._errors import rules_error
+from .._objects import to_objects
 from .._values import to_json
-from .mending import strip_non_finite
+from .decimals import quoter
+from .mending import Description, keep_keys_in_lists, strip_non_finite, without_bare_epochs
 
 _Built = TypeVar("_Built", covariant=True)
 
@@ -25,9 +27,27 @@ class Model:
 
     def __init__(self, kind: object) -> None:
         self._kind = kind
-        schema, self.build = _describe(kind)
+        self._library = _describe(kind)
+        schema = self._library.schema
         strip_non_finite(schema)
-        self.schema = to_json(schema)
+        self._quoted = quoter(schema)
+        keep_keys_in_lists(schema)
+        self._schemas = to_json(schema), to_json(without_bare_epochs(schema))
+
+    def schema(self, has_epoch_unit: bool) -> bytes:
+        return self._schemas[has_epoch_unit]
+
+    def build(self, text: bytes, is_vouched: bool) -> Any:
+        """Unless the library has vouched for the numbers, one that `loads` would refuse is refused."""
+        if self._quoted and self._library.rounds_decimals:
+            text = self._quoted(text)
+        if not is_vouched:
+            to_objects(self._quoted(text) if self._quoted else text)
+        return self._library.read(text)
+
+    def complaint(self, error: Exception) -> str | None:
+        """What is wrong with the document, if the error is the model's refusal of it."""
+        return self._library.complaint(error)
 
     def pickled(self) -> bytes:
         """A model that cannot be pickled must not keep its rules from travelling."""
@@ -42,17 +62,20 @@ class _Pickled(Model):
 
     def __init__(self, pickled: bytes) -> None:
         self._pickled = pickled
-        self.build = self._load_and_build
+        self._loaded: Model | None = None
+
+    def build(self, text: bytes, is_vouched: bool) -> Any:
+        if self._loaded is None:
+            if (kind := pickle.loads(self._pickled)) is None:
+                raise TypeError("the model could not be pickled: define it at the top level of a module")
+            self._loaded = model_of(kind)
+        return self._loaded.build(text, is_vouched)
+
+    def complaint(self, error: Exception) -> str | None:
+        return self._loaded.complaint(error) if self._loaded else None
 
     def pickled(self) -> bytes:
         return self._pickled
-
-    def _load_and_build(self, text: bytes) -> Any:
-        if self.build == self._load_and_build:
-            if (kind := pickle.loads(self._pickled)) is None:
-                raise TypeError("the model could not be pickled: define it at the top level of a module")
-            self.build = model_of(kind).build
-        return self.build(text)
 
 
 def unpickled(pickled: bytes) -> Model:
@@ -78,7 +101,7 @@ def _spelling(kind: object) -> object:
     return tuple(map(_spelling, parts)) if parts else (type(kind), kind)
 
 
-def _describe(kind: object) -> tuple[dict[str, Any], Callable[[bytes], Any]]:
+def _describe(kind: object) -> Description:
     if not _is_made_of(kind, _is_msgspecs) and find_spec("pydantic"):
         from pydantic import PydanticUserError
 

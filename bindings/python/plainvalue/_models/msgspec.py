@@ -1,19 +1,20 @@
 """msgspec's schema, mended where it differs from what msgspec reads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, get_origin, get_type_hints
 
 import msgspec
 from msgspec import inspect
 
-from .mending import DECIMAL_PATTERN, leave_default, loosen_enum, loosen_set
+from .decimals import QUOTED
+from .mending import DECIMAL_PATTERN, Description, leave_default, loosen_enum, loosen_set
 from .patterns import PYTHON, translated
 
 _Record = inspect.StructType | inspect.DataclassType | inspect.TypedDictType | inspect.NamedTupleType
 _Named = _Record | inspect.EnumType
 
 
-def describe(model: Any) -> tuple[dict[str, Any], Callable[[bytes], Any]]:
+def describe(model: Any) -> Description:
     root = inspect.type_info(model)
     named: dict[Any, _Named] = {}
     alone: set[Any] = set()
@@ -27,7 +28,12 @@ def describe(model: Any) -> tuple[dict[str, Any], Callable[[bytes], Any]]:
             definitions[name] = loosen_enum(definitions[name], info.cls)
         else:
             _complete_fields(info, definitions[name], info.cls in alone)
-    return {**schema, "$defs": definitions} if definitions else schema, msgspec.json.Decoder(model).decode
+    whole = {**schema, "$defs": definitions} if definitions else schema
+    return Description(whole, msgspec.json.Decoder(model).decode, _complaint, rounds_decimals=False)
+
+
+def _complaint(error: Exception) -> str | None:
+    return str(error) if isinstance(error, msgspec.ValidationError) else None
 
 
 def _survey(info: inspect.Type, named: dict[Any, _Named], alone: set[Any], has_rival: bool = False) -> None:
@@ -99,7 +105,9 @@ def _complete(info: inspect.Type, schema: dict[str, Any]) -> None:
     elif isinstance(info, inspect.DateTimeType) and kind == "string":
         schema["format"] = "date-time-local" if info.tz is False else "date-time"
     elif isinstance(info, inspect.DecimalType) and kind == "string":
-        schema.update(type=["string", "number"], pattern=DECIMAL_PATTERN)
+        schema.update({"type": ["string", "number"], "pattern": DECIMAL_PATTERN, QUOTED: True})
+    elif isinstance(info, inspect.AnyType | inspect.RawType):
+        schema.setdefault("additionalProperties", True)
     elif isinstance(info, inspect.DictType) and kind == "object":
         _complete(info.key_type, schema.get("propertyNames", {}))
         if isinstance(values := schema.setdefault("additionalProperties", True), dict):
@@ -107,7 +115,7 @@ def _complete(info: inspect.Type, schema: dict[str, Any]) -> None:
     elif isinstance(info, inspect.CollectionType) and kind == "array":
         if isinstance(info, inspect.SetType | inspect.FrozenSetType):
             loosen_set(schema)
-        _complete(info.item_type, schema.get("items", {}))
+        _complete(info.item_type, schema.setdefault("items", {}))
     elif isinstance(info, inspect.TupleType):
         for member, item in zip(info.item_types, schema.get("prefixItems", ()), strict=False):
             _complete(member, item)

@@ -1,16 +1,17 @@
 """pydantic's schema, mended where it differs from what pydantic reads."""
 
-from collections.abc import Callable
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonRef, JsonSchemaMode, JsonSchemaValue
 from pydantic_core import CoreSchema, core_schema
 
-from .mending import DECIMAL_PATTERN, leave_default, loosen_enum, loosen_set, or_untouched
+from .decimals import QUOTED
+from .mending import DECIMAL_PATTERN, Description, leave_default, loosen_enum, loosen_set, or_untouched
 from .patterns import PYTHON, RUST, translated
 from .pydantic_aliases import add_aliases
 from .pydantic_graph import Graph, Node, fields_of
+from .pydantic_unions import mend_union
 
 _CONSTRAINTS = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "pattern"),
@@ -18,9 +19,17 @@ _CONSTRAINTS = (
 )
 
 
-def describe(model: Any) -> tuple[dict[str, Any], Callable[[bytes], Any]]:
+def describe(model: Any) -> Description:
     adapter = model if isinstance(model, TypeAdapter) else TypeAdapter(model)
-    return adapter.json_schema(schema_generator=_Generator), adapter.validate_json
+    schema = adapter.json_schema(schema_generator=_Generator)
+    return Description(schema, adapter.validate_json, _complaint, rounds_decimals=True)
+
+
+def _complaint(error: Exception) -> str | None:
+    if not isinstance(error, ValidationError):
+        return None
+    faults = ((".".join(map(str, each["loc"])), each["msg"]) for each in error.errors())
+    return "; ".join(f"{place}: {message}" if place else message for place, message in faults)
 
 
 class _Generator(GenerateJsonSchema):
@@ -41,6 +50,9 @@ class _Generator(GenerateJsonSchema):
             for keyword in schema.get("metadata", {}).get("pydantic_js_updates", {}).keys() & _CONSTRAINTS:
                 result.pop(keyword, None)
         return result
+
+    def any_schema(self, schema: core_schema.AnySchema) -> JsonSchemaValue:
+        return {"additionalProperties": True}
 
     def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
         result = super().str_schema(schema)
@@ -68,7 +80,8 @@ class _Generator(GenerateJsonSchema):
         for branch in result.pop("anyOf", ()):
             result.update(branch)
         # pydantic's own pattern, where it has one, refuses exponents that pydantic reads.
-        return {**result, "type": ["number", "string"], "pattern": DECIMAL_PATTERN, "x-trim": True}
+        result |= {"type": ["number", "string"], "pattern": DECIMAL_PATTERN, "x-trim": True}
+        return {**result, QUOTED: self._graph.may_quote(schema)}
 
     def timedelta_schema(self, schema: core_schema.TimedeltaSchema) -> JsonSchemaValue:
         return {**super().timedelta_schema(schema), "type": ["number", "string"]}
@@ -85,6 +98,8 @@ class _Generator(GenerateJsonSchema):
     def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
         """Keys are strings, also those of an IntEnum, and are never trimmed."""
         result = super().dict_schema(schema)
+        if result.get("additionalProperties") == {"additionalProperties": True}:
+            result["additionalProperties"] = True
         names = result.get("propertyNames", {})
         if "$ref" in names:
             names = self.get_schema_from_definitions(JsonRef(names["$ref"])) or {}
@@ -107,13 +122,8 @@ class _Generator(GenerateJsonSchema):
         return self._for_validator(super().function_wrap_schema(schema), schema)
 
     def union_schema(self, schema: core_schema.UnionSchema) -> JsonSchemaValue:
-        """pydantic converts to numbers and booleans, but never to plain text or a list: so those lose."""
         result = super().union_schema(schema)
-        branches = result.get("anyOf", [])
-        for index in range(1, len(branches)):
-            while index and _is_lax(branches[index]) and _is_never_lax(branches[index - 1]):
-                index -= 1
-                branches.insert(index, branches.pop(index + 1))
+        mend_union(result.get("anyOf", []), self._graph.is_read(schema))
         return result
 
     def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
@@ -166,11 +176,3 @@ class _Generator(GenerateJsonSchema):
             if result.get("additionalProperties") is False:
                 del result["additionalProperties"]
         return result
-
-
-def _is_lax(schema: JsonSchemaValue) -> bool:
-    return schema.get("type") in ("integer", "number", "boolean")
-
-
-def _is_never_lax(schema: JsonSchemaValue) -> bool:
-    return schema.get("type") == "array" or (schema.get("type") == "string" and "format" not in schema)

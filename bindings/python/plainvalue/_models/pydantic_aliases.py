@@ -1,13 +1,13 @@
 """The names and paths under which pydantic looks for an object's fields, put into its JSON Schema."""
 
 from itertools import takewhile
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from .._texts import escaped
+from .mending import Schema
 from .pydantic_graph import Node
 
 Path: TypeAlias = list[str | int]
-Schema: TypeAlias = dict[str, Any]
 
 # pydantic may index a list from its end, or far into it. Such a step is left for it to follow.
 _INDICES = range(64)

@@ -17,6 +17,8 @@ _FUNCTIONS = ("function-before", "function-after", "function-wrap", "function-pl
 _READERS = ("function-before", "function-wrap")
 _ARRAYS = ("list", "set", "frozenset", "tuple", "generator", "deque", "call", "named-tuple")
 _OBJECTS = (*_FIELDS, "dict", "ordered-dict", "counter", "frozendict")
+# The nodes that may take a string of digits as readily as a Decimal does.
+_TEXTS = ("str", "any", "bytes", "date", "datetime", "time", "timedelta")
 # The members of a node that hold no schema for validation.
 _INERT = ("metadata", "serialization", "default", "config", "function", "expected", "computed_fields")
 
@@ -29,6 +31,8 @@ class Graph:
         self._inert_definitions: list[Any] | None = None
         # These hold the identities of nodes.
         self._watched: set[int] = set()
+        self._read: set[int] = set()
+        self._unquoted: set[int] = set()
         self._opened: set[int] = set()
         self._unfilled: set[int] = set()
         for node in _nodes_in(top):
@@ -41,6 +45,14 @@ class Graph:
     def is_watched(self, node: Node) -> bool:
         """Whether a validator, or the choice of a union's branch, may hang on its value as it came."""
         return any(id(each) in self._watched for each in self._alternatives(node))
+
+    def is_read(self, node: Node) -> bool:
+        """Whether user code may get its value first. pydantic then sees Python's objects, and not JSON."""
+        return id(node) in self._read
+
+    def may_quote(self, decimal: Node) -> bool:
+        """Whether nothing but the Decimal would notice that its number came as a string."""
+        return id(decimal) not in self._unquoted and not self.is_read(decimal)
 
     def may_fill(self, fields: Node, field: Node, config: Node) -> bool:
         """Whether the model builds the same object with the field's default written in as without."""
@@ -68,12 +80,15 @@ class Graph:
         own = self._own_fields(node)
         if (node["type"] in _READERS and _is_users(node)) or node.get("custom_init"):
             self._watch_all_in(node)
+            self._read.update(map(id, self._reachable(node)))
             if own:
                 self._opened.add(id(own))
         elif own and (_is_users(node) or _is_user_code(getattr(node.get("cls"), "model_post_init", None))):
             self._unfilled.add(id(own))  # it may ask which fields were set
         elif callable(node.get("discriminator")) or (node["type"] == "union" and self._is_ambiguous(node)):
             self._watch_all_in(node)
+        if node["type"] == "union" and any(each["type"] in _TEXTS for each in self._alternatives(node)):
+            self._unquoted.update(map(id, self._alternatives(node)))
 
     def _own_fields(self, node: Node) -> Node | None:
         """The fields of the class whose own definition this node is part of."""
@@ -83,11 +98,14 @@ class Graph:
         return node if node["type"] in _FIELDS else None
 
     def _watch_all_in(self, top: Node) -> None:
+        self._watched.update(map(id, self._reachable(top)))
+
+    def _reachable(self, top: Node) -> Iterator[Node]:
         pending = [top]
         seen: set[str] = set()
         while pending:
             for node in _nodes_in(pending.pop()):
-                self._watched.add(id(node))
+                yield node
                 if (name := node.get("schema_ref")) and name not in seen:
                     seen.add(name)
                     pending.append(self._named[name])
