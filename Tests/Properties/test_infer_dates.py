@@ -32,6 +32,11 @@ def test_dates_of_every_family(value):
         ("format", 1709634030),
         ("time_spent", 1709634030),
         ("user_time", 1709634030),
+    ]
+    + [(name, 1709634030) for name in "uptime cpu_time cputime lifetime queryTime time_to_live".split()]
+    + [
+        ("uptime", {"seconds": 1709634030}),
+        ("cpu_time", {"seconds": 1709634030, "nanos": 0}),
     ],
 )
 def test_an_epoch_needs_both_the_name_and_the_magnitude(name, value):
@@ -88,7 +93,6 @@ def test_what_cannot_be_settled_is_left_with_a_comment(values, rule):
     [
         (1709634030, 253402300799, "9999-12-31T23:59:59Z"),
         (631152000000, 2678400000, "1970-02-01T00:00:00Z"),
-        (1709634030000, 1709634030, "2024-03-05T10:20:30Z"),
     ],
 )
 def test_later_epochs_are_not_misread(seen, later, wanted):
@@ -138,8 +142,18 @@ def test_what_only_looks_like_a_time_stays(name, value, given):
     assert column(name, [value], **given)[1] == [value]
 
 
+@pytest.mark.parametrize("name", ["time", "startTime", "lastmodifiedtime", "time_created", "updated_time_s"])
+def test_the_time_of_an_event_is_an_epoch(name):
+    assert column(name, [1709634030])[1] == ["2024-03-05T10:20:30Z"]
+
+
+def test_a_time_that_may_be_a_duration_is_left_with_a_comment():
+    assert '"x-epoch-unit"' in column("query_time", [1709634030])[0]["$comment"]
+
+
 def test_recent_epochs_may_differ_in_unit():
-    assert column("date", [1709634030, 1709634030000])[1] == ["2024-03-05T10:20:30Z"] * 2
+    schema, values = column("date", [1709634030, 1709634030000])
+    assert schema["x-epoch-unit"] == "auto" and values == ["2024-03-05T10:20:30Z"] * 2
 
 
 @pytest.mark.parametrize(

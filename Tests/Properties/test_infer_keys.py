@@ -39,7 +39,7 @@ def slots(*values):
             {"Child0": "a", "Child1": "b"},
             {"Children": [{"Value": "a", "Number": 0}, {"Value": "b", "Number": 1}]},
         ),
-        ({"address01": "a", "address02": None}, {"addresses": ["a"]}),
+        ({"address01": "a", "address02": None}, {"addresses": slots("a")}),
         ({"tags": 1, "tag1": "a", "tag2": "b"}, {"tags": 1, "tags_list": ["a", "b"]}),
         ({"phone_1": "5551", "phone_2": "5552"}, {"phones": ["5551", "5552"]}),
         ({"score1": "1", "score2": "2"}, {"scores": slots(1, 2)}),
@@ -61,11 +61,11 @@ def slots(*values):
         ({"month_1": 7, "month_2": 8}, {"months": [{"value": 7, "number": 1}, {"value": 8, "number": 2}]}),
         (
             {"address1": "a", "address2": "b", "phone1": "c", "phone2": "d"},
-            {"addresses": ["a", "b"], "phones": ["c", "d"]},
+            {"addresses": slots("a", "b"), "phones": ["c", "d"]},
         ),
         (
             {"phone1": "c", "phone2": "d", "address_line_1": "a", "address_line_2": "b"},
-            {"phones": ["c", "d"], "address_lines": ["a", "b"]},
+            {"phones": ["c", "d"], "address_lines": slots("a", "b")},
         ),
         (
             {"street1": "a", "street2": "b", "city1": "c", "city2": "d"},
@@ -78,7 +78,7 @@ def test_numbered_keys_become_lists(sample, wanted):
     assert clean(sample) == wanted
 
 
-@pytest.mark.parametrize("names", [["score"], ["city", "days"], ["image_url", "image_alt"]])
+@pytest.mark.parametrize("names", [["score"], ["address"], ["city", "days"], ["image_url", "image_alt"]])
 def test_a_later_gap_does_not_move_a_value_to_another_slot(names):
     def document(first, second):
         return {f"{name}{number}": value for name in names for number, value in ((1, first), (2, second))}

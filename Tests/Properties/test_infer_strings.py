@@ -29,6 +29,13 @@ import plainvalue
         (["1\u202f234,50 €"], [1234.5]),
         (["CHF 1’234.50"], [1234.5]),
         (["5 zł"], [5]),
+        (["1.25%", "-0.5%", "+3%"], [1.25, -0.5, 3]),
+        (["1.125%"], [1.125]),
+        (["12,5 %"], [12.5]),
+        (["$05", "$10"], [5, 10]),
+        (["32688123456", "987654321", "None"], [32688123456, 987654321, None]),
+        (["32688000000", "34301000000"], [32688000000, 34301000000]),
+        (["-32688123", "34301456"], [-32688123, 34301456]),
     ],
 )
 def test_strings_are_converted_where_all_values_agree(values, wanted):
@@ -62,6 +69,27 @@ def test_strings_are_converted_where_all_values_agree(values, wanted):
 )
 def test_labels_and_disagreeing_values_stay(name, values):
     assert json.dumps(column(name, values)[1]) == json.dumps(values)
+
+
+@pytest.mark.parametrize("name", ["market_cap_usd", "marketCapUsd", "totalRevenue", "netIncome", "fees_eur"])
+def test_many_digits_under_the_name_of_a_sum_are_an_amount(name):
+    assert column(name, ["61860123456"])[1] == [61860123456]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [("zip", ["10115"]), ("version", ["1.5"]), ("title", ["$5"]), ("tax_id", ["12345678", "123456789"])]
+    + [("value", each) for each in (["007"], ["+4930"], ["12e3"], ["2125550123"], ["9" * 16], ["136 min"])]
+    + [("value", each) for each in (["1", "2", "many"], ["5%", "0.05"], ["1,234,567 km"])],
+)
+def test_what_stays_text_though_it_looks_like_a_number_gets_a_comment(name, values):
+    schema, cleaned = column(name, values)
+    assert cleaned == values and schema["$comment"].startswith("left as text")
+
+
+@pytest.mark.parametrize("text", ["1.2.3", "10.0.0.1", "12 Main Street", "A1", "#123", "3/4", "10:20"])
+def test_other_text_with_digits_gets_no_comment(text):
+    assert column("value", [text])[0] == {"type": "string"}
 
 
 def test_the_members_of_a_label_are_labels():

@@ -45,6 +45,7 @@ def test_a_column_gets_one_type(values, wanted):
         [[[1]], 2],
         [[{"a": 1}], "b"],
         ["[1]", ["a"]],
+        [True, ["a"]],
         [{"0": "a"}, [{"1": "b"}]],
         [{"#text": "a", "a/b": 1}, "b"],
         [{"#text": "a"}, {"@nil": "x"}, "b"],

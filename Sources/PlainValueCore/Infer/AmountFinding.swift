@@ -1,12 +1,4 @@
-/// The value of an `x-number-format`.
-struct NumberSpelling: BitwiseCopyable {
-  var group: Bytes = ""
-  var decimal: Bytes = "."
-  var currency: Bytes?
-
-  static var english: Self { Self(group: ",") }
-  static var german: Self { Self(group: ".", decimal: ",") }
-
+extension NumberSpelling {
   /// Those that are tried on amounts, the commonest first.
   fileprivate static func known(_ index: Int) -> Self? {
     switch index {
@@ -27,49 +19,66 @@ extension Verdicts {
   }
   private static var otherSigns: Vocabulary { "€ ₽ ₺ ₫ ₴ R$ C$ CA$ kr kr. zł Kč Ft" }
 
-  /// If the strings at the place are amounts of one currency, gives the verdict their format and returns
-  /// their types. If they are amounts that cannot be converted, gives it a comment.
+  /// If the strings at the place are amounts of one currency, or percentages, gives the verdict their
+  /// spelling and returns their types. If they are amounts that cannot be converted, gives it a comment.
   @inline(never) mutating func findAmounts(
     at place: SamplePlace, _ sample: borrowing Sample, _ verdict: inout Verdict
   ) throws(Fault) -> Types? {
-    var currency: Bytes?
-    var hasPoint = false
-    var hasComma = false
+    var unit: Bytes?
+    var (hasPoint, hasComma, isPadded) = (false, false, false)
+    var allEndInPercent = !place.values.types.overlaps(.number)
     for node in sample.nodes(of: place.values) where sample.tape.kind(node) == .string {
       guard let text = try text(of: node, sample) else { continue }
-      guard let sign = try currencySign(in: text) else { return nil }
-      guard sign.isEmpty || sign == currency ?? sign else {
+      guard let sign = try self.unit(in: text) else { return nil }
+      guard sign.isEmpty || sign == unit ?? sign else {
         verdict.comment = "amounts in several currencies stay text, since a number would not say which"
         return nil
       }
-      if !sign.isEmpty { currency = sign }
+      if !sign.isEmpty { unit = sign }
       if text.contains(ascii(".")) { hasPoint = true }
       if text.contains(ascii(",")) { hasComma = true }
+      if !text.hasSuffix("%"), !text.hasSuffix("%)") { allEndInPercent = false }
+      let figure = text.from((0..<text.count).first { text[$0].isDigit } ?? 0)
+      if figure.hasPrefix("0"), figure[orZero: 1].isDigit { isPadded = true }
     }
-    guard let currency else { return nil }
+    guard let unit else { return nil }
+    guard unit != "%" || allEndInPercent else {
+      verdict.comment = #"left as text, since only some values end in "%""#
+      return nil
+    }
 
     var index = 0
     while var spelling = NumberSpelling.known(index) {
       index += 1
-      guard let types = try types(at: place, spelled: spelling, in: currency, sample) else { continue }
-      let isSettled = !hasPoint && currency.isOne(of: Self.pointSigns)
-      if index == 1, !isSettled, try self.types(at: place, spelled: .german, in: currency, sample) != nil {
-        guard !hasPoint, !hasComma else {
+      guard let types = try types(at: place, spelled: spelling, in: unit, sample) else { continue }
+      let knowsPoint = unit.isOne(of: Self.pointSigns)
+      if index == 1, hasPoint || hasComma,
+        try self.types(at: place, spelled: .german, in: unit, sample) != nil
+      {
+        // `$1,250` is the usual way to write that, and so is `1.125%`.
+        guard hasPoint ? unit == "%" : knowsPoint else {
           verdict.comment =
             #"amounts, but is that a decimal mark? Set "type": "number" and "x-number-format", with "units""#
           return nil
         }
-        spelling.group = ""
+        verdict.mayBeGrouped = hasPoint
       }
-      spelling.currency = currency
+      // Loose rules take the marks that the sample lacks only where the unit says what they mean.
+      let isLoose = rules.pointee.infersLoosely && index == 1
+      let ungrouped = NumberSpelling(decimal: spelling.decimal)
+      if !(isLoose && knowsPoint), try self.types(at: place, spelled: ungrouped, in: unit, sample) != nil {
+        spelling = ungrouped
+      }
+      spelling.hasFraction = types.contains(.fraction) || (isLoose && (knowsPoint || unit == "%"))
+      (spelling.unit, spelling.isPadded) = (unit, isPadded)
       verdict.numberFormat = spelling
       return types
     }
     return nil
   }
 
-  /// What stands before or after the digits, signs and brackets aside. Nil unless that is nothing or a currency.
-  private mutating func currencySign(in text: Bytes) throws(Fault) -> Bytes? {
+  /// What stands before or after the digits, signs and brackets aside. Nil unless that is nothing or a known unit.
+  private mutating func unit(in text: Bytes) throws(Fault) -> Bytes? {
     guard text.count <= 40 else { return nil }
     scratch.removeAll()
     try scratch.append(withoutLookAlikes: text)
@@ -84,6 +93,7 @@ extension Verdicts {
     // With no currency beside it, a leading zero or a plus sign is part of a code.
     let isCode = plain.hasPrefix("+") || (plain.hasPrefix("0") && plain[orZero: 1].isDigit)
     if sign.isEmpty { return isCode ? nil : "" }
+    if sign == "%" { return "%" }
     // The word that is found outlives the scratch space.
     return Self.pointSigns.first { $0 == sign } ?? Self.otherSigns.first { $0 == sign }
       ?? KeyLook.currencies.first { $0 == sign }
@@ -91,10 +101,10 @@ extension Verdicts {
 
   /// Nil unless the spelling reads every string, as a number that a double holds.
   private mutating func types(
-    at place: SamplePlace, spelled spelling: NumberSpelling, in currency: Bytes, _ sample: borrowing Sample
+    at place: SamplePlace, spelled spelling: NumberSpelling, in unit: Bytes, _ sample: borrowing Sample
   ) throws(Fault) -> Types? {
     var units = Buffer<Bytes>()
-    try units.append(currency)
+    try units.append(unit)
     defer { withExtendedLifetime(units) {} }
     let format = NumberFormat(group: spelling.group, decimal: spelling.decimal, units: units.all)
     var types: Types = []

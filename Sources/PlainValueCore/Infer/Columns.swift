@@ -12,7 +12,7 @@ extension Verdict {
         ? sample.tape.text(node).isOne(of: "0 1") : sample.tape.kind(node) != .string
     }
     types = (areBooleans ? Types.boolean : .string).union(types.contains(.null) ? .null : [])
-    coerces = true
+    if areBooleans { booleans = .digits } else { coerces = true }
   }
 
   /// For `"inference": "loose"`.
@@ -22,6 +22,10 @@ extension Verdict {
     if place.depth > 0, !isRow { types.formUnion(.null) }
     let staysWhole = place.isInIdentifier || place.phrase.namesIdentifier || place.phrase.namesCount
     if types.contains(.integer), place.madeType.isEmpty, !staysWhole { types.formUnion(.number) }
+    if let spelling = numberFormat, spelling.unit == nil, types.contains(.fraction) {
+      numberFormat?.hasFraction = true
+      if spelling.isPlain { numberFormat = .loose }
+    }
     // An export that writes its numbers or dates as strings will write a missing one as a string too.
     if place.values.types.contains(.string), format != nil || !types.contains(.string), types.contains(.null)
     {

@@ -11,13 +11,20 @@ private struct DateTally {
   var earliestYear = Int.max
   var latestYear = 0
   var epochs = 0
+  /// The first year of the values that are no epochs.
+  var earliestSpelledYear = Int.max
   /// How many of the epochs also spell a time in digits, and the pattern of the last that does.
   var compactTimes = 0
   var compactPattern: Bytes = ""
   /// The first value that needs a pattern.
   var example: Int?
 
-  mutating func add(_ extent: Moment.Extent) {
+  mutating func add(spelled moment: Moment) {
+    earliestSpelledYear = min(earliestSpelledYear, moment.date.year)
+    add(moment.extent)
+  }
+
+  private mutating func add(_ extent: Moment.Extent) {
     switch extent {
     case .date: hasDate = true
     case .localTime: hasLocalTime = true
@@ -68,11 +75,11 @@ extension Verdicts {
       guard let text = try text(of: node, sample) else { continue }
       if !ExactDecimal.isValid(text) {
         guard try read(text, at: node, into: &tally) else { return }
-      } else if hint == .none {
+      } else if hint <= .none {
         return
       } else if !rules.pointee.dates.formats.isEmpty, let moment = rules.pointee.dates.moment(spelledBy: text)
       {
-        tally.add(moment.extent)
+        tally.add(spelled: moment)
       } else if let (own, moment) = epoch(text, hint: hint, unit: unit, isStated: place.isUnderEpochKey) {
         tally.add(epoch: text, in: own, at: moment)
       } else if text == "0" || text == "-1" {
@@ -80,6 +87,11 @@ extension Verdicts {
       } else {
         guard hint == .strong, text.count == 8, try read(text, at: node, into: &tally) else { return }
       }
+    }
+    if hint == .doubtful, tally.epochs > 0 {
+      verdict.comment =
+        #"epochs or durations? For epochs, set "type": "string", "format": "date-time" and "x-epoch-unit""#
+      return
     }
     // A few broken values do not make epochs of the rest.
     if tally.compactTimes * 2 > tally.epochs, !place.isUnderEpochKey {
@@ -94,8 +106,8 @@ extension Verdicts {
         #"epochs, but 0 or -1 may mean none: set "type": "string", "format": "date-time" and "x-epoch-unit" to convert all"#
       return
     }
-    // `auto` judges each value alone, and would take 9999-12-31 in seconds for 1978 in milliseconds.
-    let choosesUnit = !place.isUnderEpochKey && rules.pointee.dates.epochUnit == .auto
+    // By its size alone, 9999-12-31 in seconds is 1978 in milliseconds.
+    let choosesUnit = tally.epochs > 0 && rules.pointee.dates.epochUnit == .auto
     if choosesUnit, tally.hasMixedUnits, tally.hasRemoteEpoch {
       verdict.comment =
         #"epochs, but in which unit? Set "type": "string", "format": "date-time" and "x-epoch-unit""#
@@ -124,22 +136,22 @@ extension Verdicts {
         ? #"some values state no zone: set "zone" and "format": "date-time""#
         : #"times with no zone: set "zone" and "format": "date-time", or else "format": "date-time-local""#
       verdict.patterns = choice
-    } else if try allConvert(at: place, sample, to: kind, by: choice) {
-      (verdict.format, verdict.patterns) = (kind, choice)
-      // Stated, a finer unit would take later seconds for January 1970. So it is stated only for times
-      // that might reach back before 1973, where `auto` would misread them.
-      if choosesUnit, !tally.hasMixedUnits, let unit = tally.unit, unit == .s || tally.hasRemoteEpoch {
-        verdict.epochUnit = unit
-      } else {
-        verdict.readsZeroEpoch = rules.pointee.infersLoosely && choosesUnit && tally.unit != nil
-      }
+      return
+    }
+    let chosenUnit = choosesUnit && !tally.hasMixedUnits ? tally.unit : nil
+    guard try allConvert(at: place, sample, to: kind, by: choice, in: chosenUnit) else { return }
+    (verdict.format, verdict.patterns) = (kind, choice)
+    (verdict.statesEpochUnit, verdict.epochUnit) = (choosesUnit, chosenUnit ?? .auto)
+    // In a stated unit any number is a time: later seconds among milliseconds would be in January 1970.
+    if chosenUnit != nil, min(tally.earliestYear, tally.earliestSpelledYear - 1) >= 2000 {
+      verdict.timePattern = rules.pointee.infersLoosely ? "^(?!19[67])|^1970-01-01T00:00:00Z" : "^(?!19)"
     }
   }
 
   /// False if the text is no date.
   private mutating func read(_ text: Bytes, at node: Int, into tally: inout DateTally) throws(Fault) -> Bool {
     if let moment = rules.pointee.dates.moment(spelledBy: text) ?? Moment(common: text) {
-      tally.add(moment.extent)
+      tally.add(spelled: moment)
       return true
     }
     guard Moment.needsPattern(text) else { return false }
@@ -151,7 +163,7 @@ extension Verdicts {
       {
         // A ruled-out order has every bit set already.
         tally.patterns[index] |= 1 << bit
-        tally.add(moment.extent)
+        tally.add(spelled: moment)
         isDate = true
       } else {
         tally.patterns[index] = -1
@@ -165,17 +177,20 @@ extension Verdicts {
   private func epoch(_ text: Bytes, hint: Bytes.TimeHint, unit: EpochUnit, isStated: Bool)
     -> (unit: EpochUnit, moment: Moment)?
   {
-    guard let number = ExactDecimal(text), let own = rules.pointee.dates.epochUnit.resolved(for: number),
-      let moment = Moment(epoch: number, in: own)
-    else { return nil }
+    guard let number = ExactDecimal(text) else { return nil }
+    let (stated, usual) = (rules.pointee.dates.epochUnit, EpochUnit(bySizeOf: number))
+    guard let own = stated == .auto ? usual : stated, let moment = Moment(epoch: number, in: own) else {
+      return nil
+    }
     if isStated { return (own, moment) }
-    let hasUsualSize = own == EpochUnit.auto.resolved(for: number) && own == unit.resolved(for: number)
+    let hasUsualSize = own == usual && (unit == .auto || unit == own)
     guard !number.isNegative, !number.isZero, hasUsualSize || !own.isUnixTime else { return nil }
     return ((hint == .strong ? 1973 : 2000)...2099).contains(moment.date.year) ? (own, moment) : nil
   }
 
   private mutating func allConvert(
-    at place: SamplePlace, _ sample: borrowing Sample, to kind: DateKind, by choice: DatePatterns.Choice
+    at place: SamplePlace, _ sample: borrowing Sample, to kind: DateKind, by choice: DatePatterns.Choice,
+    in unit: EpochUnit?
   ) throws(Fault) -> Bool {
     var formats = Buffer<DateFormat>()
     for bit in 0..<DatePatterns.perOrder where choice.bits >> bit & 1 == 1 {
@@ -183,6 +198,7 @@ extension Verdicts {
     }
     var dates = rules.pointee.dates
     if !formats.isEmpty { dates.formats = formats.all }
+    if let unit { (dates.epochUnit, dates.refusesCompactDates) = (unit, true) }
     defer { withExtendedLifetime(formats) {} }
     for node in sample.nodes(of: place.values) {
       guard let text = try text(of: node, sample) else { continue }
@@ -192,5 +208,14 @@ extension Verdicts {
       guard outcome.isSuccess else { return false }
     }
     return true
+  }
+}
+
+extension EpochUnit {
+  /// The unit in which the number is a time from 1973 to 2286: seconds have 9 or 10 digits, and each finer
+  /// unit three more.
+  fileprivate init?(bySizeOf number: ExactDecimal) {
+    guard (9...19).contains(number.exponent), number.exponent % 3 != 2 else { return nil }
+    self.init(rawValue: UInt8((number.exponent - 9) / 3 + 1))
   }
 }

@@ -15,7 +15,7 @@ extension Survey {
       let found = types == .object ? sample.timestamp(at: node) : sample.dateFields(at: node)
       // Three small numbers may be anything, and seconds may measure a span.
       let firstYear = types == .array || hint == .strong ? 1900 : 2000
-      guard let moment = found, types == .object || hint != .none,
+      guard let moment = found, hint >= .weak || (types == .object && hint == .none),
         (firstYear...2099).contains(moment.date.year)
       else { return false }
       if moment.extent != .date { kind = .dateTime }

@@ -14,7 +14,17 @@ extension Bytes {
   }
 
   var namesAmount: Bool {
-    withoutNumber.lastWord.isNoun(of: "count total amount price") || hasSuffix("market_cap")
+    withoutCurrency.lastWord.isNoun(of: "count total amount price") || withoutCurrency.hasSuffix("market_cap")
+  }
+
+  /// Whether many digits under this name are a sum of money, or a size.
+  var namesSum: Bool {
+    namesAmount || withoutCurrency != withoutNumber
+      || withoutNumber.lastWord.isNoun(
+        of: """
+          revenue income profit loss expense cost sale earning tax ebit ebitda asset liabilities equity debt cash \
+          balance budget gross capitalization marketcap volume supply share population byte
+          """)
   }
 
   /// Whether a number under this name counts things, and so is always whole.
@@ -51,8 +61,13 @@ extension Bytes {
     }
   }
 
-  enum TimeHint {
+  /// In the order of how sure it is that a value is a point in time.
+  enum TimeHint: Comparable {
+    /// It measures something: `elapsed`, `cpu_time`, `uptime`.
+    case span
     case none
+    /// It is the time of something that may be an event or may take a while: `query_time`.
+    case doubtful
     /// The word could as well stand for a span or a position: `time`, `start`.
     case weak
     case strong
@@ -63,11 +78,12 @@ extension Bytes {
       $0.isOne(
         of: """
           duration elapsed total count size bytes cpu response latency offset timeout interval by spent taken \
-          remaining
+          remaining uptime downtime runtime lifetime ttl age
           """)
     }
     let isClock = lastWord == "time" && beforeLastWord.lastWord.isOne(of: "user sys wall real idle run wait")
-    if isMeasure || isClock || withoutNumber.lastWord.namesIdentifier { return .none }
+    if isMeasure || isClock { return .span }
+    if withoutNumber.lastWord.namesIdentifier { return .none }
     var phrase = withoutNumber
     if phrase.statedEpochUnit != .auto || phrase.lastWord.isOne(of: "utc gmt") {
       phrase = phrase.beforeLastWord
@@ -82,13 +98,31 @@ extension Bytes {
       || hasWord { $0.isNoun(of: "date datetime timestamp epoch unix unixtime birthday birthdate") }
     if isStrong { return .strong }
     let isWeak =
-      last.ends(inOneOf: "time times date stamp")
+      last.ends(inOneOf: "date stamp") || phrase == "time" || phrase == "times"
       || last.isOne(
         of: """
           on start end begin since until when seen login sunrise sunset deadline due expiration started ended finished \
           completed closed opened edited posted sent received joined registered issued accessed changed reset
           """)
-    return isWeak || phrase.firstWord == "time" ? .weak : .none
+    if isWeak { return .weak }
+    guard last.ends(inOneOf: "time times") || phrase.firstWord == "time" else { return .none }
+    let namesEvent = phrase.hasWord { ($0.hasSuffix("time") ? $0.upTo($0.count - 4) : $0).namesEvent }
+    return namesEvent ? .weak : .doubtful
+  }
+
+  /// Whether the time of this word is a point in time.
+  private var namesEvent: Bool {
+    if hasSuffix("ed"), count > 4 {
+      return !isOne(
+        of: "blocked consumed accumulated estimated expected allowed played watched worked billed speed")
+    }
+    return isOne(
+      of: """
+        create creation update modify modification change delete deletion start begin end stop finish completion \
+        open close first last next event expire expiry expiration publish pub post send sent receive arrival \
+        departure login logout register registration submit submission issue order trade transact transaction pay \
+        payment record log capture observation report access birth commit launch release due current local stamp
+        """)
   }
 
   var statedEpochUnit: EpochUnit {
@@ -123,8 +157,8 @@ extension Bytes {
 
   /// Whether things of this name mean the same under any number: `tag3`, `phone2`.
   var namesInterchangeable: Bool {
-    namesLine
-      || hasWord {
+    !namesLine
+      && hasWord {
         $0.isNoun(
           of: """
             tag keyword label category genre phone tel email url link image img photo picture attachment ingredient \
@@ -147,6 +181,13 @@ extension Bytes {
       afterFirstWord.first?.isDigit == false
     else { return nil }
     return afterFirstWord
+  }
+
+  /// `market_cap_usd` gives `market_cap`.
+  private var withoutCurrency: Bytes {
+    let phrase = withoutNumber
+    return KeyLook.isLowercaseCurrency(phrase.lastWord) && phrase != phrase.lastWord
+      ? phrase.beforeLastWord : phrase
   }
 
   private var withoutNumber: Bytes {

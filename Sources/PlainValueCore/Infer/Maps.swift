@@ -42,7 +42,7 @@ enum KeyLook {
     """
   }
 
-  private static func isLowercaseCurrency(_ key: Bytes) -> Bool {
+  static func isLowercaseCurrency(_ key: Bytes) -> Bool {
     key.count == 3 && !key.isOne(of: "try php cop")
       && currencies.contains { key.elementsEqual($0) { $0 == $1.lowercased } }
   }

@@ -20,14 +20,19 @@ extension Survey {
         for element in sample.tape.children(node) { try addElement(element, to: index, sample) }
         if !areEmptyObjects { sample.add(node, to: &kept) }
       } else if wraps, loneTypes.overlaps(sample.type(of: node)) {
-        // `coerce` reads `{}` as an array of none.
-        if !sample.isEmptyContainer(node) { try addElement(node, to: index, sample) }
+        if try !standsForNoElement(node, sample) { try addElement(node, to: index, sample) }
       } else {
         sample.add(node, to: &kept)
       }
     }
     places[index].values = kept
     places[index].coerces = wraps || areEmptyObjects
+  }
+
+  /// `coerce` reads `{}` and a blank string as an array of none.
+  private mutating func standsForNoElement(_ node: Int, _ sample: borrowing Sample) throws(Fault) -> Bool {
+    guard sample.tape.kind(node) == .string else { return sample.isEmptyContainer(node) }
+    return try cleaner.decode(sample.tape.string(node)).trimmed.isEmpty
   }
 
   private mutating func addElement(_ node: Int, to index: Int, _ sample: borrowing Sample) throws(Fault) {
@@ -58,7 +63,9 @@ extension Survey {
         note(node)
       }
     }
-    return !types.contains(.array) && (!hasPlainObjects || types.isOneType)
+    // A boolean is wrapped only if the elements' schema takes it as it is.
+    let needsOneType = hasPlainObjects || loneTypes.contains(.boolean)
+    return !types.contains(.array) && (!needsOneType || types.isOneType)
   }
 
   /// `coerce` finds an array in a string of JSON, and in an object whose keys are numbers.

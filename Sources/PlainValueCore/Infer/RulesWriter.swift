@@ -7,7 +7,27 @@ struct RulesWriter: ~Copyable {
     case items(place: Int)
     case entries(place: Int)
     case required(place: Int)
+    case definitions
     case close
+  }
+
+  /// What loose rules would otherwise repeat for member after member. Each takes every stand-in for null.
+  private enum Definition: UInt8 {
+    case standIns, integerAsText, numberAsText
+
+    static var names: Vocabulary { "standIns integerAsText numberAsText" }
+    static var references: Vocabulary { "#/$defs/standIns #/$defs/integerAsText #/$defs/numberAsText" }
+
+    init?(for verdict: Verdict) {
+      guard verdict.nulls == Verdict.allStandIns else { return nil }
+      if let spelling = verdict.numberFormat,
+        spelling.awaitsGroups || spelling.isPlain && !spelling.hasFraction
+      {
+        self = spelling.awaitsGroups ? .numberAsText : .integerAsText
+      } else {
+        self = .standIns
+      }
+    }
   }
 
   private let rules: UnsafePointer<Rules>
@@ -15,6 +35,9 @@ struct RulesWriter: ~Copyable {
   private var tasks = Buffer<Task>()
   /// Whether one `dateFormats` serves all places, so that none needs `x-date-formats`.
   private var sharesPatterns = false
+  /// A bit for each `Definition` that was referred to.
+  private var definitions = 0
+  private var scratch = Buffer<UInt8>()
 
   init(rules: UnsafePointer<Rules>) { self.rules = rules }
 
@@ -50,14 +73,14 @@ struct RulesWriter: ~Copyable {
     swap(&json, &output)
   }
 
-  /// Under `dates`, `dateFormats` would also reach members whose order is not known.
+  /// `dateFormats` reaches every date, and under `dates` every string. So it serves only if all the dates
+  /// of the sample showed the same patterns.
   private mutating func writeSharedPatterns(_ verdicts: borrowing Verdicts) throws(Fault) {
-    var shared = DatePatterns.Choice()
-    for verdict in verdicts.all.all where verdict.patterns.bits != 0 {
-      guard shared.bits == 0 || shared.order == verdict.patterns.order else { return }
-      shared = DatePatterns.Choice(order: verdict.patterns.order, bits: shared.bits | verdict.patterns.bits)
+    guard let shared = verdicts.all.all.first(where: { $0.patterns.bits != 0 })?.patterns else { return }
+    for verdict in verdicts.all.all where verdict.patterns.bits != 0 || verdict.format != nil {
+      guard verdict.patterns.order == shared.order, verdict.patterns.bits == shared.bits else { return }
     }
-    guard shared.bits != 0, !rules.pointee.values.rewritesDates else { return }
+    guard !rules.pointee.values.rewritesDates, rules.pointee.epochKeys.isEmpty else { return }
     sharesPatterns = true
     try member("dateFormats", shared, verdicts)
   }
@@ -84,6 +107,7 @@ struct RulesWriter: ~Copyable {
         try item(survey.properties[index].name)
       }
       if json.last == ascii("[") { json.count = start } else { try close("]") }
+    case .definitions: try writeDefinitions()
     case .close: try close("}")
     }
   }
@@ -108,15 +132,24 @@ struct RulesWriter: ~Copyable {
     if verdict.patterns.bits != 0, !sharesPatterns {
       try member("x-date-formats", verdict.patterns, verdicts)
     }
-    if verdict.epochUnit != .auto {
-      try member("x-epoch-unit", verdict.epochUnit.rawValue, of: EpochUnit.names)
-      // In a stated unit any number is a time, and a later `20240305` would be one in 1970.
-      try member("x-plainvalue-compact-dates", quoting: "error")
-    }
-    if verdict.readsZeroEpoch { try member("x-plainvalue-map", json: #"{"0":"1970-01-01T00:00:00Z"}"#) }
+    if verdict.statesEpochUnit { try member("x-epoch-unit", verdict.epochUnit.rawValue, of: EpochUnit.names) }
+    if verdict.epochUnit != .auto { try member("x-plainvalue-compact-dates", quoting: "error") }
+    if let pattern = verdict.timePattern { try member("pattern", quoting: pattern) }
     if verdict.coerces { try member("x-coerce", json: "true") }
-    if let spelling = verdict.numberFormat { try write(spelling) }
-    if verdict.nulls != 0 { try write(nulls: verdict.nulls) }
+    if !verdict.booleans.isEmpty {
+      try key("x-plainvalue-map")
+      try verdict.booleans.appendMap(inAnyCase: rules.pointee.infersLoosely, to: &json)
+      try json.append(ascii(","))
+    }
+    let definition = Definition(for: verdict)
+    if let spelling = verdict.numberFormat, definition == nil || definition == .standIns {
+      try write(spelling)
+    }
+    if let definition {
+      try refer(to: definition)
+    } else if verdict.nulls != 0 {
+      try write(nulls: verdict.nulls)
+    }
     var comment = place.comment ?? verdict.comment
     if place.isCut { comment = comment ?? "too deep or too large to describe further" }
     if place.isRespelledWhole {
@@ -128,6 +161,7 @@ struct RulesWriter: ~Copyable {
     if let comment { try member("$comment", quoting: comment) }
 
     try tasks.append(.close)
+    if index == 0 { try tasks.append(.definitions) }
     if let items = place.items { try tasks.append(.items(place: items)) }
     if let entries = place.entries { try tasks.append(.entries(place: entries)) }
     guard !place.properties.isEmpty else { return }
@@ -135,6 +169,28 @@ struct RulesWriter: ~Copyable {
     if !rules.pointee.infersLoosely { try tasks.append(.required(place: index)) }
     try tasks.append(.close)
     for property in place.properties.reversed() { try tasks.append(.property(property)) }
+  }
+
+  private mutating func refer(to definition: Definition) throws(Fault) {
+    definitions |= 1 << Int(definition.rawValue)
+    try member("$ref", definition.rawValue, of: Definition.references)
+  }
+
+  private mutating func writeDefinitions() throws(Fault) {
+    guard definitions != 0 else { return }
+    try json.append(#""$defs":{"#)
+    for (index, name) in Definition.names.enumerated() where index == 0 || definitions >> index & 1 == 1 {
+      try key(name)
+      try json.append(ascii("{"))
+      if index == Definition.standIns.rawValue {
+        try write(nulls: Verdict.allStandIns)
+      } else {
+        try write(index == Definition.numberAsText.rawValue ? .loose : NumberSpelling(hasFraction: false))
+        try refer(to: .standIns)
+      }
+      try close("}")
+    }
+    try close("}")
   }
 
   private mutating func write(_ types: Types) throws(Fault) {
@@ -151,13 +207,16 @@ struct RulesWriter: ~Copyable {
   }
 
   private mutating func write(_ spelling: NumberSpelling) throws(Fault) {
+    scratch.removeAll()
+    try spelling.appendPattern(to: &scratch)
+    try member("x-extract", quoting: scratch.bytes)
     try key("x-number-format")
     try json.append(ascii("{"))
     if !spelling.group.isEmpty { try member("group", quoting: spelling.group) }
     if spelling.decimal != "." { try member("decimal", quoting: spelling.decimal) }
-    if let currency = spelling.currency {
+    if let unit = spelling.unit {
       try openList("units")
-      try item(currency)
+      try item(unit)
       try close("]")
     }
     try close("}")

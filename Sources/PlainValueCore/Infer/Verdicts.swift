@@ -9,10 +9,14 @@ struct Verdict: BitwiseCopyable {
   var coerces = false
   var numberFormat: NumberSpelling?
   var epochUnit = EpochUnit.auto
-  /// Whether a later `0` is to be read as an epoch, though it tells no unit.
-  var readsZeroEpoch = false
+  /// Whether `epochUnit` is written down, as it is for all epochs unless the rules state one.
+  var statesEpochUnit = false
+  /// What a time must match, so that an epoch in a coarser unit, or one that means "none", is an error.
+  var timePattern: Bytes?
+  /// The spellings that are read as booleans.
+  var booleans = BooleanWords()
   /// Whether its numbers would be a thousand times larger if their points parted groups.
-  fileprivate var mayBeGrouped = false
+  var mayBeGrouped = false
   var comment: Bytes?
 
   /// The first few mean null even beside free text.
@@ -45,11 +49,7 @@ struct Verdicts: ~Copyable {
   var cleaner = Cleaner()
   var scratch = Buffer<UInt8>()
   /// Whether some member of the sample seems to have them.
-  private var hasDecimalCommas = false
-
-  private static var decimalCommaAdvice: Bytes {
-    #"if points part thousands and a comma is the decimal one, set "type": "number" and "x-number-format": {"group": ".", "decimal": ","}"#
-  }
+  var hasDecimalCommas = false
 
   init(rules: UnsafePointer<Rules>, convertsDates: Bool) {
     self.rules = rules
@@ -97,19 +97,10 @@ struct Verdicts: ~Copyable {
       }
     }
     let others = types.subtracting([.string, .null])
-    let mayBeLabel = place.phrase.namesLabel || (place.isInIdentifier && !place.phrase.namesAmount)
     func settle(as type: Types, among allowed: Int = .max) {
       let nulls = strings.standIns & allowed
       verdict.nulls = nulls
       verdict.types = nulls != 0 || types.contains(.null) ? type.union(.null) : type
-    }
-    let refused: Types = rules.pointee.output == .canonical ? .number : .integer
-    func areAmounts(_ numbers: NumberTally) -> Bool {
-      guard numbers.count == strings.count, Types.number.isSuperset(of: others), !mayBeLabel else {
-        return false
-      }
-      // Runs of 8 digits or more, and none shorter, are ids or phone numbers.
-      return numbers.shortest < 8 && !numbers.longTypes.overlaps(refused)
     }
 
     if place.dateKind != nil || place.pairs != nil {
@@ -131,36 +122,11 @@ struct Verdicts: ~Copyable {
       strings.booleans.areCertain || !others.isEmpty || place.phrase.namesFlag
     {
       settle(as: .boolean)
-      verdict.coerces = true
-    } else if areAmounts(strings.withPoint) {
-      let numbers = strings.withPoint
-      guard !numbers.hasGroups || numbers.hasManyGroups || numbers.hasGroupedFraction else {
-        verdict.comment =
-          #"if the comma parts thousands, set "type": "number" and "x-number-format": {"group": ","}"#
-        return verdict
-      }
-      settle(as: others.union(numbers.types))
-      verdict.mayBeGrouped = strings.withComma.count == strings.count && strings.withComma.hasGroups
-      // Beside a decimal point, a comma that only a later record has can only part thousands.
-      let expectsGroups = rules.pointee.infersLoosely && strings.withComma.count < strings.count
-      if numbers.hasGroups || expectsGroups {
-        verdict.numberFormat = .english
-      } else {
-        verdict.coerces = true
-      }
-    } else if areAmounts(strings.withComma), strings.withComma.types.contains(.fraction) {
-      hasDecimalCommas = true
-      // `7,50` may as well be a list.
-      guard strings.withComma.hasGroupedFraction else {
-        verdict.comment = Self.decimalCommaAdvice
-        return verdict
-      }
-      settle(as: .number)
-      verdict.numberFormat = .german
-    } else if Types.number.isSuperset(of: others), !mayBeLabel,
-      let amounts = try findAmounts(at: place, sample, &verdict)
+      verdict.booleans = strings.booleans.words
+    } else if Types.number.isSuperset(of: others),
+      let numbers = try findNumbers(at: place, strings, sample, &verdict)
     {
-      settle(as: others.union(amounts))
+      settle(as: others.union(numbers))
     } else if others.isEmpty, strings.withPoint.count == 0 || strings.withPoint.count == strings.count {
       settle(as: .string, among: Verdict.plainStandIns)
     }
