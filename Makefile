@@ -16,7 +16,8 @@ endif
 VERSION := $(shell sed -n 's/^.define PLAINVALUE_VERSION "\(.*\)"/\1/p' include/plainvalue.h)
 SONAME := libplainvalue.so.1
 LIB := .build/lib/libplainvalue.so
-API := $(sort $(shell sed -n 's/^[a-z].*[ *]\(plainvalue_[a-z_]*\)[^a-z_;].*/\1/p' include/plainvalue.h))
+FUNCTION_NAME := s/^[a-z][^(]*[ *]\(plainvalue_[a-z0-9_]*\)(.*/\1/p
+API := $(sort $(shell sed -n '$(FUNCTION_NAME)' include/plainvalue.h))
 
 VENV := .build/venv
 VENV_READY := $(VENV)/.ready
