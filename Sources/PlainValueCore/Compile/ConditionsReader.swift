@@ -49,23 +49,31 @@ extension SchemaParser {
     for (branch, choice) in (part.oneOf.isEmpty ? part.anyOf : part.oneOf).enumerated() {
       let schema = parts[choice].node
       guard let reference = try source.text("$ref", of: schema) else { continue }
-      let target = try resolver.find(reference, from: schema, &source)
+      let target = try resolver.find(reference, from: schema, &source)?.node
       try references.append((Self.lastStep(of: reference, &source), target, branch))
+    }
+    func branch(mappedBy node: Int, _ resolver: inout Resolver, _ source: inout RulesSource) throws(Fault)
+      -> Int?
+    {
+      guard source.tape.kind(node) == .string else { return nil }
+      let text = try source.string(node)
+      let target = try resolver.find(text, from: part.node, &source)?.node
+      try resolver.spend(references.count, at: node, &source)
+      return references.all.first { target == nil ? $0.name == text : $0.target == target }?.branch
     }
     var values = BranchIndex(hashKey: source.hashKey)
     if let mapping = try source.member("mapping", of: node), source.tape.kind(mapping) == .object {
-      for key in source.tape.children(mapping) where source.tape.kind(key + 1) == .string {
-        let text = try source.string(key + 1)
-        let target = try resolver.find(text, from: part.node, &source)
-        try resolver.spend(references.count, at: mapping, &source)
-        guard
-          let found = references.all.first(where: { target == nil ? $0.name == text : $0.target == target })
-        else { continue }
-        try values.add(source.string(key), for: found.branch)
+      for key in source.tape.children(mapping) {
+        guard let found = try branch(mappedBy: key + 1, &resolver, &source) else { continue }
+        try values.add(source.string(key), for: found)
       }
     }
     for reference in references.all { try values.add(reference.name, for: reference.branch) }
-    return try source.arena.store(values.finished(for: name, in: &source.arena))
+    var discriminator = try values.finished(for: name, in: &source.arena)
+    if let mapping = try source.member("defaultMapping", of: node) {
+      discriminator.otherwise = try branch(mappedBy: mapping, &resolver, &source)
+    }
+    return try source.arena.store(discriminator)
   }
 
   private static func lastStep(of reference: Bytes, _ source: inout RulesSource) throws(Fault) -> Bytes {

@@ -1,5 +1,17 @@
 // Which defaults fit their schemas, and which recoveries can therefore work.
 extension ShapeCompiler {
+  /// The outermost default, of the user's own if there is one.
+  func defaultNode(of plan: Plan) -> Int? {
+    let own = plan.uses.first { parts[$0.part].hasOwnDefault }
+    let use = own ?? plan.uses.first { parts[$0.part].defaultNode != nil }
+    return use.flatMap { parts[$0.part].defaultNode }
+  }
+
+  /// Whether a missing property of this plan gets its default.
+  func fillsDefault(of plan: Plan) -> Bool {
+    rules.fillsDefaults && plan.uses.contains { parts[$0.part].hasOwnDefault }
+  }
+
   mutating func settleDefaults(_ source: inout RulesSource) throws(Fault) {
     // These criteria are of no use once the rules are compiled, so they stay out of the schema's.
     var judges = CriteriaCompiler(parts: parts)
@@ -30,7 +42,7 @@ extension ShapeCompiler {
         }
       }
       let isWanted =
-        rules.fillsDefaults || shape.pointee.onNull == .default || shape.pointee.onInvalid == .default
+        fillsDefault(of: plan) || shape.pointee.onNull == .default || shape.pointee.onInvalid == .default
       if isWanted, let node = defaultNode(of: plan) {
         let json = try source.json(node, as: .compact)
         if try fits(json) {

@@ -9,6 +9,8 @@ struct Dialect: BitwiseCopyable {
   }
 
   var draft = Draft.draft2020
+  /// Of an OpenAPI description, and of the files that hold pieces of it.
+  var isOpenAPI = false
   /// The keywords of the vocabularies that a metaschema leaves out.
   private var ignoresApplicators = false
   private var ignoresUnevaluated = false

@@ -1,78 +1,113 @@
-// The `x-` keywords.
+// The extensions: keywords that start with `x-`, or with `x-plainvalue-` in its place.
 extension RulesSource {
   private static var extensionNames: Vocabulary {
     """
-    x-from x-collect x-split x-extract x-number-format x-on-null x-on-invalid x-lossy x-coerce x-unknown \
-    x-trim x-nulls x-zone x-date-formats x-epoch-unit
+    from collect split extract number-format on-null on-invalid lossy coerce unknown trim nulls zone \
+    date-formats epoch-unit path unwrap map pairs columns rows compact-dates decode
     """
   }
 
-  private static var prefixedNames: Vocabulary {
-    """
-    x-plainvalue-path x-plainvalue-unwrap x-plainvalue-map x-plainvalue-pairs x-plainvalue-columns \
-    x-plainvalue-rows x-plainvalue-compact-dates
-    """
+  /// The names that a stored schema may use after `x-` for something else.
+  private static var sharedNames: Vocabulary {
+    "path unwrap map pairs columns rows compact-dates table decode"
   }
 
-  /// Reads an `x-` keyword. False if it is another tool's.
-  mutating func read(extension key: Int, into extensions: inout Extensions, matchesAlike: Bool) throws(Fault)
-    -> Bool
-  {
-    let (name, node) = (try string(key), key + 1)
-    switch name {
-    case "x-from":
-      extensions.from =
-        tape.kind(node) == .array ? try strings(node) : try arena.table(repeating: string(node), count: 1)
-    case "x-collect": extensions.collect = try collectedFields(node, matchesAlike: matchesAlike)
-    case "x-split":
-      extensions.split = try string(node)
-      if extensions.split == "" { throw expected("a separator", at: node) }
-    case "x-extract":
-      let extraction = Extraction(regex: try regex(node), source: try string(node))
-      extensions.extract = UnsafePointer(try arena.store(extraction))
-    case "x-number-format": extensions.numberFormat = try numberFormat(node)
-    case "x-on-null":
-      extensions.onNull = .init(
-        recovery: try choice(node, "default drop") == 0 ? .default : .drop, node: node)
-    case "x-on-invalid":
-      extensions.onInvalid = .init(recovery: try choice(node, of: "error default null drop"), node: node)
-    case "x-lossy": extensions.lossy = try boolean(node)
-    case "x-coerce": extensions.coerce = try boolean(node)
-    case "x-unknown": extensions.unknown = try choice(node, of: "keep drop report") as Rules.Unknown
-    case "x-trim": extensions.trim = try boolean(node)
-    case "x-nulls": extensions.nulls = .some(try nulls(node))
-    case "x-zone": extensions.zone = try zone(node)
-    case "x-date-formats": extensions.dateFormats = try dateFormats(node, rewrites: false)
-    case "x-epoch-unit": extensions.epochUnit = try epochUnit(node)
-    case _ where name.hasPrefix("x-plainvalue-"):
-      try read(prefixed: key, into: &extensions, matchesAlike: matchesAlike)
-    default:
-      let nearest = Self.extensionNames.nearest(to: name)
-      // Rules are named in camel case, so `x-onInvalid` is an easy slip.
-      let isAlike = try alikeForm(of: name) == alikeForm(of: nearest.name)
-      guard nearest.edits == 1 || isAlike else { return false }
-      throw unknown("keyword", at: key, among: Self.extensionNames)
+  /// Reads an `x-` keyword of `schema`. False if it is another tool's.
+  mutating func read(
+    extension key: Int, of schema: Int, into extensions: inout Extensions, matchesAlike: Bool,
+    refusesNearNames: Bool
+  ) throws(Fault) -> Bool {
+    let keyword = try string(key)
+    let isPrefixed = keyword.hasPrefix(Self.ownPrefix)
+    let name = keyword.from(isPrefixed ? Self.ownPrefix.count : 2)
+    guard Self.extensionNames.index(of: name) != nil else {
+      if !isPrefixed { guard refusesNearNames, try isSlip(name) else { return false } }
+      let prefix = keyword.upTo(keyword.count - name.count)
+      let nearest = Self.extensionNames.nearest(to: name).name
+      throw refuse(
+        key, "unknown keyword \(quoting: keyword); the nearest is \"\(path: prefix)\(path: nearest)\"")
     }
+    if !isPrefixed, try hasPrefixed(name, in: schema) { return false }
+    var stated = extensions
+    do {
+      try read(extensionNamed: name, key + 1, into: &stated, matchesAlike: matchesAlike)
+    } catch {
+      if error.kind == .explained, !isPrefixed, Self.sharedNames.index(of: name) != nil { return false }
+      throw error
+    }
+    if let earlier = extensions.conversion, let later = stated.conversion, earlier.keyword != later.keyword {
+      throw refuse(key + 1, "\(quoting: later.keyword) cannot stand beside \(quoting: earlier.keyword)")
+    }
+    extensions = stated
     return true
   }
 
-  private mutating func read(prefixed key: Int, into extensions: inout Extensions, matchesAlike: Bool)
-    throws(Fault)
-  {
-    let node = key + 1
-    let earlier = extensions.conversion
-    switch try string(key) {
-    case "x-plainvalue-path": extensions.paths = try sourcePaths(node, matchesAlike: matchesAlike)
-    case "x-plainvalue-unwrap": extensions.unwrap = try wrapperNames(node, matchesAlike: matchesAlike)
-    case "x-plainvalue-map": extensions.map = try valueMap(node)
-    case "x-plainvalue-pairs": extensions.conversion = try pairs(node, matchesAlike: matchesAlike)
-    case "x-plainvalue-columns": extensions.conversion = try columns(node)
-    case "x-plainvalue-rows": extensions.conversion = try rows(node)
-    case "x-plainvalue-compact-dates": extensions.refusesCompactDates = try choice(node, "epoch error") == 1
-    default: throw unknown("keyword", at: key, among: Self.prefixedNames)
+  /// Whether a keyword is one of our extensions. A mistake in it is told when its schema is read.
+  mutating func isExtension(_ key: Int, of schema: Int) throws(Fault) -> Bool {
+    var unused = Extensions()
+    do {
+      return try read(extension: key, of: schema, into: &unused, matchesAlike: false, refusesNearNames: false)
+    } catch {
+      if error.kind == .explained { return true }
+      throw error
     }
-    guard let earlier, let later = extensions.conversion, earlier.keyword != later.keyword else { return }
-    throw refuse(node, "\(quoting: later.keyword) cannot stand beside \(quoting: earlier.keyword)")
+  }
+
+  private static var ownPrefix: Bytes { "x-plainvalue-" }
+
+  private mutating func hasPrefixed(_ name: Bytes, in schema: Int) throws(Fault) -> Bool {
+    var keyword = Buffer<UInt8>()
+    try keyword.append(Self.ownPrefix)
+    try keyword.append(name)
+    return try member(keyword.bytes, of: schema) != nil
+  }
+
+  /// Whether a name is a slip for one that only we use. Rules are in camel case, so `x-onInvalid` is an easy one.
+  private mutating func isSlip(_ name: Bytes) throws(Fault) -> Bool {
+    let nearest = Self.extensionNames.nearest(to: name)
+    guard Self.sharedNames.index(of: nearest.name) == nil else { return false }
+    if nearest.edits == 1 { return true }
+    return try alikeForm(of: name) == alikeForm(of: nearest.name)
+  }
+
+  private mutating func read(
+    extensionNamed name: Bytes, _ node: Int, into extensions: inout Extensions, matchesAlike: Bool
+  ) throws(Fault) {
+    switch name {
+    case "from":
+      extensions.from =
+        tape.kind(node) == .array ? try strings(node) : try arena.table(repeating: string(node), count: 1)
+    case "path": extensions.paths = try sourcePaths(node, matchesAlike: matchesAlike)
+    case "collect": extensions.collect = try collectedFields(node, matchesAlike: matchesAlike)
+    case "unwrap": extensions.unwrap = try wrapperNames(node, matchesAlike: matchesAlike)
+    case "map": extensions.map = try valueMap(node)
+    case "pairs": extensions.conversion = try pairs(node, matchesAlike: matchesAlike)
+    case "columns": extensions.conversion = try columns(node)
+    case "rows": extensions.conversion = try rows(node)
+    case "split":
+      extensions.split = try string(node)
+      if extensions.split == "" { throw expected("a separator", at: node) }
+    case "extract":
+      let extraction = Extraction(regex: try regex(node), source: try string(node))
+      extensions.extract = UnsafePointer(try arena.store(extraction))
+    case "number-format": extensions.numberFormat = try numberFormat(node)
+    case "on-null":
+      extensions.onNull = .init(
+        recovery: try choice(node, "default drop") == 0 ? .default : .drop, node: node)
+    case "on-invalid":
+      extensions.onInvalid = .init(recovery: try choice(node, of: "error default null drop"), node: node)
+    case "lossy": extensions.lossy = try boolean(node)
+    case "coerce": extensions.coerce = try boolean(node)
+    case "unknown": extensions.unknown = try choice(node, of: "keep drop report") as Rules.Unknown
+    case "decode": extensions.decode = try decodings(node, forOneValue: true)
+    case "trim": extensions.trim = try boolean(node)
+    case "nulls": extensions.nulls = .some(try nulls(node))
+    case "zone": extensions.zone = try zone(node)
+    case "date-formats": extensions.dateFormats = try dateFormats(node, rewrites: false)
+    case "epoch-unit": extensions.epochUnit = try epochUnit(node)
+    case "compact-dates": extensions.refusesCompactDates = try choice(node, "epoch error") == 1
+    default: break
+    }
   }
 
   private mutating func collectedFields(_ node: Int, matchesAlike: Bool) throws(Fault) -> Table<

@@ -56,7 +56,7 @@ extension RulesSource {
       (types, test) = (.array, .uniqueItems)
     case "format":
       guard let enforced = formats.test(for: try string(node)) else { return nil }
-      types = .string
+      types = try string(node).hasPrefix("int") ? .number : .string
       test = enforced
     default: return nil
     }

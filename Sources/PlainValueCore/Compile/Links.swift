@@ -55,6 +55,8 @@ extension SchemaParser {
       part.paths = part.paths ?? parts[index].paths
       if parts[index].leadsToNullable { part.leadsToNullable = true }
     }
+    if let target = part.reference, parts[target].isWithheld { part.isWithheld = true }
+    if part.allOf.contains(where: { parts[$0].isWithheld }) { part.isWithheld = true }
     if let target = part.reference { inherit(target) }
     for index in part.allOf { inherit(index) }
     for index in part.anyOf { inherit(index) }

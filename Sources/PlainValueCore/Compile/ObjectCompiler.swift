@@ -142,7 +142,7 @@ extension ShapeCompiler {
       guard stated.collect == nil else {
         throw source.refuse(
           parts[plan.uses[0].part].node,
-          because: "a property can have \"x-plainvalue-path\" or \"x-collect\", not both")
+          because: "a property can have \"x-path\" or \"x-collect\", not both")
       }
       try sourced.append(Sourced(property: index, paths: paths))
     }

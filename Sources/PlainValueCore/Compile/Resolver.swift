@@ -13,6 +13,12 @@ struct Resolver: ~Copyable {
     var outer: Scope
   }
 
+  /// Where a reference leads.
+  struct Target {
+    var node: Int
+    var place = OpenAPIPlace(.unknown)
+  }
+
   private var resources: Resources
   /// Scope `n` ends in binding `n - 1`.
   private var bindings = Buffer<Binding>()
@@ -45,6 +51,11 @@ struct Resolver: ~Copyable {
 
   /// Whether it lies in the `schema` rule, and not in one of the `documents`.
   func isInSchemaRule(_ schema: Int) -> Bool { resource(of: schema).document == 0 }
+
+  /// Whether its document is an OpenAPI description or a published schema, and so not the user's own.
+  func isSomeoneElses(_ schema: Int) -> Bool {
+    dialect(of: schema).isOpenAPI || resources.documents[resource(of: schema).document].seemsPublished
+  }
 
   /// For messages: nothing, or ` in "api.json"`.
   @inline(never) func place(of schema: Int) -> Message {
@@ -86,19 +97,23 @@ struct Resolver: ~Copyable {
 
   /// Where the reference at `node`, a member of `schema`, leads. `scope` is nil unless it is a dynamic one.
   mutating func target(of node: Int, in schema: Int, scope: Scope?, _ source: inout RulesSource) throws(Fault)
-    -> Int
+    -> Target
   {
     let reference = try source.string(node)
-    guard let target = try find(reference, from: schema, &source) else {
+    guard var target = try find(reference, from: schema, &source) else {
       throw try refuse(node, reference, in: schema, &source)
     }
-    guard let scope else { return target }
     let name = Address(reference).fragment
+    if let objection = try source.objection(to: target.node, at: target.place, pointer: name) {
+      throw source.refuse(node, "the \"$ref\" \"\(path: reference)\"\(place(of: schema)) \(objection)")
+    }
+    guard let scope else { return target }
     let isDynamic =
       name.isEmpty
-      ? try source.member("$recursiveAnchor", of: target).map { source.tape.kind($0) } == .true
-      : try source.text("$dynamicAnchor", of: target) == name
-    return isDynamic ? self.node(boundTo: name, in: scope) ?? target : target
+      ? try source.member("$recursiveAnchor", of: target.node).map { source.tape.kind($0) } == .true
+      : try source.text("$dynamicAnchor", of: target.node) == name
+    if isDynamic, let bound = self.node(boundTo: name, in: scope) { target.node = bound }
+    return target
   }
 
   @inline(never) private mutating func refuse(
@@ -116,7 +131,8 @@ struct Resolver: ~Copyable {
   }
 
   /// Nil if the reference leads nowhere.
-  mutating func find(_ reference: Bytes, from schema: Int, _ source: inout RulesSource) throws(Fault) -> Int?
+  mutating func find(_ reference: Bytes, from schema: Int, _ source: inout RulesSource) throws(Fault)
+    -> Target?
   {
     let address = Address(reference)
     guard let root = try root(of: address, from: schema, &source) else { return nil }
@@ -153,15 +169,17 @@ struct Resolver: ~Copyable {
   }
 
   private mutating func find(_ encoded: Bytes, under root: Int, _ source: inout RulesSource) throws(Fault)
-    -> Int?
+    -> Target?
   {
     var resource = resources.resource(of: root) ?? 0
     fragment.removeAll()
     try fragment.append(undoingPercents: encoded)
     guard let steps = try Pointer.steps(of: fragment.bytes, in: &source.scaffold) else {
-      return try resources.node(anchor: encoded, in: resource)
+      return try resources.node(anchor: encoded, in: resource).map { Target(node: $0) }
     }
     var target = root
+    let isDescription = try source.openAPIVersion(of: root) != nil
+    var place = OpenAPIPlace(isDescription ? .document : .unknown)
     for step in steps {
       var next: Int?
       if source.tape.kind(target) == .object {
@@ -171,11 +189,12 @@ struct Resolver: ~Copyable {
         next = source.tape.children(target).enumerated().first { $0.offset == wanted }?.element
       }
       guard let next else { return nil }
-      target = next
+      (target, place) = (next, place.inside(step))
       resource = resources.resource(of: next) ?? resource
     }
     // A pointer may lead under a keyword that is not known to hold schemas.
     try resources.survey(target, in: resource, &source)
-    return target
+    if !isDescription, dialect(of: target).isOpenAPI { place = try source.place(ofPiece: target) }
+    return Target(node: target, place: place)
   }
 }

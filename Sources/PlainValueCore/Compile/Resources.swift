@@ -19,6 +19,8 @@ struct Resources: ~Copyable {
     var node: Int
     /// Its key in `documents`; empty for the schema itself.
     var name: Bytes
+    /// Whether it has `$schema`, and none of our extensions has been found in it.
+    var seemsPublished = false
   }
 
   /// A `$dynamicAnchor`; or `$recursiveAnchor`, whose name is empty.
@@ -62,8 +64,8 @@ struct Resources: ~Copyable {
     let document = documents[index]
     var address = document.name
     if byID {
-      guard let id = try source.text("$id", or: "id", of: document.node)
-      else { return }
+      let own = try source.selfURI(of: document.node)
+      guard let id = try source.text("$id", or: "id", of: document.node) ?? own else { return }
       address = id
     }
     try setLabel(Address(address), in: byID ? document.name : "")
@@ -113,6 +115,7 @@ struct Resources: ~Copyable {
     let document = documents[index]
     guard resource(of: document.node) == nil else { return }
     let dialect = try self.dialect(of: document.node, inherited, &source)
+    documents[index].seemsPublished = try source.text("$schema", of: document.node) != nil
     try setLabel(Address(document.name), in: "")
     let uri = try source.scaffold.copy(uri.bytes)
     try all.append(Resource(node: document.node, uri: uri, dialect: dialect, document: index))
@@ -138,7 +141,11 @@ struct Resources: ~Copyable {
     keyword: Bytes, _ value: Int, of node: Int, in resource: Int, _ source: inout RulesSource
   ) throws(Fault) {
     var holder = value
+    let document = all[resource].document
     switch keyword {
+    case _ where keyword.hasPrefix("x-") && documents[document].seemsPublished:
+      documents[document].seemsPublished = try !source.isExtension(value - 1, of: node)
+      return
     case "$anchor", "$dynamicAnchor":
       let name = try source.string(value)
       try setLabel(anchor: name, in: resource)
@@ -174,6 +181,7 @@ struct Resources: ~Copyable {
     var resource = all[outer]
     var id = try source.text("$id", of: node)
     if id == nil, resource.dialect.hasPlainID { id = try source.text("id", of: node) }
+    if id == nil, resource.node == node { id = try source.selfURI(of: node) }
     guard let id else { return outer }
     let isDocument = resource.node == node
     if !isDocument, resource.dialect.ignoresKeywordsBesideReference,
@@ -194,7 +202,8 @@ struct Resources: ~Copyable {
       if isDocument {
         all[outer] = resource
       } else {
-        let dialect = try self.dialect(of: node, resource.dialect, &source)
+        var dialect = try self.dialect(of: node, resource.dialect, &source)
+        if resource.dialect.isOpenAPI { dialect.isOpenAPI = true }
         try all.append(Resource(node: node, uri: resource.uri, dialect: dialect, document: resource.document))
         index = all.count - 1
       }
@@ -210,10 +219,11 @@ struct Resources: ~Copyable {
     -> Dialect
   {
     if let version = try source.openAPIVersion(of: node) {
-      if version.hasPrefix("2") || version.hasPrefix("3.0") || version == "3" {
-        return Dialect(.earlyOpenAPI)
-      }
-      return try dialect(named: source.text("jsonSchemaDialect", of: node) ?? "", &source)
+      let isEarly = version.hasPrefix("2") || version.hasPrefix("3.0") || version == "3"
+      let name = try source.text("jsonSchemaDialect", of: node) ?? ""
+      var dialect = isEarly ? Dialect(.earlyOpenAPI) : try self.dialect(named: name, &source)
+      dialect.isOpenAPI = true
+      return dialect
     }
     guard let name = try source.text("$schema", of: node) else { return inherited }
     return try dialect(named: name, &source)
@@ -246,6 +256,11 @@ extension RulesSource {
   mutating func text(_ name: Bytes, or other: Bytes, of object: Int) throws(Fault) -> Bytes? {
     if let text = try text(name, of: object) { return text }
     return try text(other, of: object)
+  }
+
+  /// The URI that an OpenAPI description gives itself.
+  mutating func selfURI(of document: Int) throws(Fault) -> Bytes? {
+    try openAPIVersion(of: document) == nil ? nil : try text("$self", of: document)
   }
 
   /// YAML turns an unquoted `2.0` into a number, so that counts too.

@@ -10,6 +10,9 @@ extension Schema {
       formats: try EnforcedFormats(in: &source), matchesAlike: rules.keys != .keep, hashKey: source.hashKey)
     if let documents = try source.member("documents", of: 0) { _ = try source.keys(documents) }
     if let node { try parser.parse(node, &source) }
+    if try source.member("defaults", of: 0) == nil {
+      parser.markForeignDefaults(inEveryDocument: given.schemaIsForInput)
+    }
     defer { withExtendedLifetime(parser) {} }
     let marks = (arena: source.arena.mark, scaffold: source.scaffold.mark)
     var limit = Self.firstLimit(for: parser.parts.all, under: rules)
@@ -34,7 +37,7 @@ extension Schema {
     let changesValues =
       rules.coerces || rules.isLossy || rules.unknown != .keep || rules.respells
       || parts.contains { part in
-        part.extensions != nil || (part.defaultNode != nil && rules.fillsDefaults)
+        part.extensions != nil || (part.hasOwnDefault && rules.fillsDefaults)
           || part.checks.contains { if case .date = $0.test { true } else { false } }
       }
     return changesValues ? 1 << 14 : 64

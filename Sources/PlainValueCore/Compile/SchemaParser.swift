@@ -3,6 +3,8 @@ struct SchemaParser: ~Copyable {
   /// The scope in which a part was reached, and the part that was made of the same node before it.
   struct Visit: BitwiseCopyable {
     var scope: Resolver.Scope
+    /// Whether the way to it led through an OpenAPI request.
+    var isInRequest: Bool
     var earlier: Int32
   }
 
@@ -14,6 +16,7 @@ struct SchemaParser: ~Copyable {
   private var checks = Buffer<Check>()
   /// Of the part that is being read.
   private var scope: Resolver.Scope = 0
+  private var isInRequest = false
   private var dialect = Dialect()
   private let formats: EnforcedFormats
   private let matchesAlike: Bool
@@ -33,7 +36,16 @@ struct SchemaParser: ~Copyable {
       if source.tape.kind(parts[index].node) == .object { try read(index, &source) }
       index += 1
     }
+    try detachChildren(&source)
     try followLinks(&source)
+    try excuseWithheldProperties(&source)
+  }
+
+  /// Marks the defaults that the user did not write, which only tell what their author assumes.
+  mutating func markForeignDefaults(inEveryDocument: Bool) {
+    for index in parts.indices where parts[index].defaultNode != nil {
+      parts[index].hasForeignDefault = inEveryDocument || resolver.isSomeoneElses(parts[index].node)
+    }
   }
 
   /// The part for a node; it is read in its turn.
@@ -48,12 +60,14 @@ struct SchemaParser: ~Copyable {
     }
     let scope = try resolver.scope(of: node, from: scope, &source)
     var known = Int(lastPartOfNode[node])
-    while known >= 0, visits[known].scope != scope { known = Int(visits[known].earlier) }
+    while known >= 0, visits[known].scope != scope || visits[known].isInRequest != isInRequest {
+      known = Int(visits[known].earlier)
+    }
     if known >= 0 { return known }
     guard parts.count < lastPartOfNode.count + 50_000 else {
       throw source.refuse(node, because: Resolver.tooDynamic)
     }
-    try visits.append(Visit(scope: scope, earlier: lastPartOfNode[node]))
+    try visits.append(Visit(scope: scope, isInRequest: isInRequest, earlier: lastPartOfNode[node]))
     lastPartOfNode[node] = Int32(parts.count)
     try parts.append(part)
     return parts.count - 1
@@ -73,7 +87,7 @@ struct SchemaParser: ~Copyable {
     var extensions = Extensions()
     var hasExtensions = false
     var hasStructure = false
-    scope = visits[index].scope
+    (scope, isInRequest) = (visits[index].scope, visits[index].isInRequest)
     dialect = resolver.dialect(of: part.node)
     checks.removeAll()
     let isBareReference =
@@ -81,10 +95,15 @@ struct SchemaParser: ~Copyable {
     for key in source.tape.children(part.node) {
       let keyword = try source.string(key)
       let node = key + 1
-      if keyword.hasPrefix("x-") {
-        if try source.read(extension: key, into: &extensions, matchesAlike: matchesAlike) {
-          hasExtensions = true
-        }
+      if keyword == "x-nullable" {
+        if source.tape.kind(node) == .true { (part.isNullable, part.saysSomething) = (true, true) }
+      } else if keyword.hasPrefix("x-") {
+        let isOurs = try source.read(
+          extension: key, of: part.node, into: &extensions, matchesAlike: matchesAlike,
+          refusesNearNames: !dialect.isOpenAPI)
+        if isOurs { hasExtensions = true }
+      } else if dialect.isOpenAPI, keyword == (isInRequest ? "readOnly" : "writeOnly") {
+        part.isWithheld = source.tape.kind(node) == .true
       } else if isBareReference, keyword != "$ref", keyword != "default", keyword != "nullable" {
         if keyword == "properties" { try keepNames(in: node, of: &part, &source) }
       } else if dialect.ignores(keyword) {
@@ -144,7 +163,7 @@ struct SchemaParser: ~Copyable {
     case "type": part.types = try source.types(node)
     case "default": part.defaultNode = node
     case "nullable":
-      part.isNullable = try source.boolean(node)
+      if try source.boolean(node) { part.isNullable = true }
       return part.isNullable
     case "prefixItems": part.prefixItems = try list(node, &source)
     case "items" where source.tape.kind(node) == .array: try readTuple(node, into: &part, &source)
@@ -190,7 +209,10 @@ struct SchemaParser: ~Copyable {
     case "$ref", "$dynamicRef", "$recursiveRef":
       let target = try resolver.target(
         of: node, in: part.node, scope: keyword == "$ref" ? nil : scope, &source)
-      let index = try self.part(target, &source)
+      let wasInRequest = isInRequest
+      if target.place.isInRequest { isInRequest = true }
+      let index = try self.part(target.node, &source)
+      isInRequest = wasInRequest
       if part.reference == nil {
         part.reference = index
       } else {

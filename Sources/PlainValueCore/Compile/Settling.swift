@@ -54,7 +54,10 @@ extension ShapeCompiler {
     var watched = Buffer<Int>()
     for index in object.pointee.properties.indices {
       var property = object.pointee.properties[index]
-      property.fallback = rules.fillsDefaults ? property.shape.pointee.fallback : nil
+      let plan = plans[property.shape.pointee.id]
+      let isFilled = fillsDefault(of: plan)
+      property.fallback = isFilled ? property.shape.pointee.fallback : nil
+      property.hasForeignDefault = !isFilled && plan.uses.contains { parts[$0.part].hasForeignDefault }
       property.isTag = property.shape.pointee.isTag
       object.pointee.properties[index] = property
       if property.isTag { object.pointee.hasTags = true }

@@ -187,13 +187,6 @@ struct ShapeCompiler: ~Copyable {
     return merged
   }
 
-  func defaultNode(of plan: Plan) -> Int? {
-    for use in plan.uses {
-      if let node = parts[use.part].defaultNode { return node }
-    }
-    return nil
-  }
-
   private mutating func build(_ id: Int, _ source: inout RulesSource) throws(Fault) {
     let shape = shapes[id]
     let plan = try assignConditions(of: plans[id], to: shape, &source)

@@ -7,7 +7,7 @@ struct KeyName: BitwiseCopyable {
   var alikeForm: Bytes?
 }
 
-/// One pointer of `x-plainvalue-path`.
+/// One pointer of `x-path`.
 struct SourcePath: BitwiseCopyable {
   struct Step: BitwiseCopyable {
     var name: KeyName
@@ -27,7 +27,7 @@ struct Sourced: BitwiseCopyable {
   var paths: Table<SourcePath>
 }
 
-/// `x-plainvalue-map`.
+/// `x-map`.
 struct ValueMap: BitwiseCopyable {
   struct Value: BitwiseCopyable {
     var kind: Kind
@@ -51,9 +51,9 @@ enum Conversion: BitwiseCopyable {
 
   var keyword: Bytes {
     switch self {
-    case .pairs: "x-plainvalue-pairs"
-    case .columns: "x-plainvalue-columns"
-    case .rows: "x-plainvalue-rows"
+    case .pairs: "x-pairs"
+    case .columns: "x-columns"
+    case .rows: "x-rows"
     }
   }
 }

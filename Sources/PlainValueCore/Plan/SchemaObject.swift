@@ -8,6 +8,10 @@ struct SchemaObject: BitwiseCopyable {
   var types: Types?
   var checks = Table<Check>.empty
   var defaultNode: Int?
+  /// Whether that default is someone else's, and so fills no missing property.
+  var hasForeignDefault = false
+  /// Whether OpenAPI says that the value is not sent: `writeOnly`, or in a request `readOnly`.
+  var isWithheld = false
 
   var isNullable = false
   /// Whether it, or any part that applies to the same value through it, is nullable.
@@ -22,6 +26,7 @@ struct SchemaObject: BitwiseCopyable {
   var prefixItems = Table<Int>.empty
   var items: Int?
 
+  var hasOwnDefault: Bool { defaultNode != nil && !hasForeignDefault }
   var hasUnion: Bool { !anyOf.isEmpty || !oneOf.isEmpty }
 
   struct Named: BitwiseCopyable {
@@ -47,7 +52,7 @@ struct SchemaObject: BitwiseCopyable {
   /// Of `oneOf`, or without that of `anyOf`.
   var discriminator: UnsafeMutablePointer<Discriminator>?
   var extensions: UnsafeMutablePointer<Extensions>?
-  /// The first `x-from`, `x-collect` and `x-plainvalue-path` of this part or of any that it leads to, a union's branches
+  /// The first `x-from`, `x-collect` and `x-path` of this part or of any that it leads to, a union's branches
   /// included: a property is found before a branch is picked.
   var from: Table<Bytes>?
   var collect: Table<CollectedField>?
@@ -104,8 +109,10 @@ struct Discriminator: BitwiseCopyable {
   /// The texts that name a branch, and the branch of each.
   var values: TextLookup
   var branches: Table<Int>
+  /// The branch for any other text, and for an object without the member: `defaultMapping`.
+  var otherwise: Int?
 
-  func branch(named text: Bytes) -> Int? { values.find(text).map { branches[$0] } }
+  func branch(named text: Bytes) -> Int? { values.find(text).map { branches[$0] } ?? otherwise }
 
   /// A number or a literal names a branch by its text.
   func branch(namedBy node: Int, of tape: borrowing Tape, scratch: inout Buffer<UInt8>) throws(Fault) -> Int?

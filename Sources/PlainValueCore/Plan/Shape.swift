@@ -133,6 +133,8 @@ struct Property: BitwiseCopyable {
   var watch: Int32 = -1
   /// Whether its value can rule a union's branch out.
   var isTag = false
+  /// Whether it has a default that is not filled, for being someone else's.
+  var hasForeignDefault = false
   /// What it gets when it is missing.
   var fallback: Bytes?
 

@@ -38,7 +38,9 @@ extension Shaper {
     guard let object = found.object, tape.kind(frame.node) != .object, let tag = frame.union.pointee.tag,
       tag.isDiscriminator
     else { return .saysNothing }
-    guard let value = try value(of: tag, in: Int(object)) else { return .isMissing }
+    guard let value = try value(of: tag, in: Int(object)) else {
+      return tag.spelled.otherwise.map { .names(branch: $0) } ?? .isMissing
+    }
     return try branch(namedBy: value, tag).map { .names(branch: $0) } ?? .saysNothing
   }
 }

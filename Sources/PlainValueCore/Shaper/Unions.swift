@@ -59,8 +59,12 @@ extension Shaper {
     if union.pointee.hasUntaggedRivals { frame.setting.insert(.hurried) }
     if kind == .object, let tag = union.pointee.tag {
       let value = try value(of: tag, in: node)
-      if value == nil, tag.isDiscriminator { return fail(.missingTag, node, shape) }
-      if let value { frame.guess = try branch(namedBy: value, tag) }
+      if let value {
+        frame.guess = try branch(namedBy: value, tag)
+      } else {
+        frame.guess = tag.spelled.otherwise
+      }
+      if value == nil, frame.guess == nil, tag.isDiscriminator { return fail(.missingTag, node, shape) }
       frame.isNamed = tag.isDiscriminator && frame.guess != nil
       if frame.isNamed { frame.setting.subtract([.branch, .hurried]) }
     }

@@ -48,11 +48,14 @@ extension Validator {
     case .unevaluated(let criteria): return try advance(&frame, after: last, overTheRestWith: criteria, tape)
     case .union(let branches, let isOneOf, let discriminator):
       if isFirst, let discriminator, tape.kind(frame.task.value) == .object {
-        guard let tag = try member(discriminator.pointee.name, of: frame.task.value, tape) else {
+        var branch = discriminator.pointee.otherwise
+        if let tag = try member(discriminator.pointee.name, of: frame.task.value, tape) {
+          branch = try discriminator.pointee.branch(namedBy: tag, of: tape, scratch: &decoded)
+        } else if branch == nil {
           try fail(&frame, at: frame.task.value, .tag)
           return nil
         }
-        if let branch = try discriminator.pointee.branch(namedBy: tag, of: tape, scratch: &decoded) {
+        if let branch {
           frame.progress.stage = 1
           return frame.here(branches[branch])
         }
