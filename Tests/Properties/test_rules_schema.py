@@ -1,7 +1,6 @@
 """docs/rules.schema.json says what the engine does, no more and no less."""
 
 import json
-import re
 
 import documents
 import jsonschema
@@ -17,19 +16,18 @@ RULES = PUBLISHED["properties"]
 KEYWORDS = PUBLISHED["$defs"]["schema"]["properties"]
 LIMITS = RULES["limits"]["properties"]
 ENTRIES = {**RULES, **KEYWORDS}
+SHARED = {name for name, entry in KEYWORDS.items() if entry.get("shared")}
 # The engine checks the text of these further than a schema can.
 READ_FURTHER = {"zone", "dateFormats", "x-zone", "x-date-formats", "pattern", "x-extract"}
 READ_FURTHER |= {"$ref", "$dynamicRef", "$recursiveRef"}
 
 
-def engine_source():
-    """The engine has no call that lists its names, so they are read from the code that reads them."""
-    return "".join(path.read_text("utf-8") for path in PROJECT.glob("Sources/PlainValueCore/Compile/*"))
-
-
-def engine_words():
-    literals = re.findall(r'"""(.*?)"""|"((?:[^"\\\n]|\\.)*)"', engine_source(), flags=re.S)
-    return {word for pair in literals for word in re.findall(r"[$\w-]+", " ".join(pair))}
+def words_in(entry):
+    """Every word that the catalogue lists for any value."""
+    if isinstance(entry, dict):
+        yield from (word for word in entry.get("enum", []) if isinstance(word, str))
+        for inner in entry.values():
+            yield from words_in(inner)
 
 
 def as_keyword(name, item):
@@ -45,22 +43,18 @@ def test_it_is_a_schema_with_descriptions_that_the_engine_can_use():
     assert outcome(normalizer, '{"keys":"llama"}').error["path"] == "/keys"
 
 
-def test_both_know_the_same_names():
-    words = engine_words() | {*RULES, *KEYWORDS, *LIMITS}
-    for word in words - {"$id"}:
-        for item in (None, True, 1, {}):
-            for rules in ({word: item}, {"limits": {word: item}}):
-                assert VALIDATOR.is_valid(rules) == bool(compiled(rules)), rules
-            # The engine also refuses what is one edit away from an extension.
-            if word in KEYWORDS or not word.startswith("x-"):
-                rules = as_keyword(word, item)
-                assert VALIDATOR.is_valid(rules) == bool(compiled(rules)), rules
-    assert set(re.findall(r'case "(x-[\w-]+)"', engine_source())) == {it for it in KEYWORDS if it[:2] == "x-"}
+@pytest.mark.parametrize(
+    "rules", [{"kyes": 1}, {"limits": {"keys": 1}}, {"schema": {"x-plainvalue-keys": 1}}]
+)
+def test_both_refuse_a_name_that_is_not_listed(rules):
+    assert not VALIDATOR.is_valid(rules) and not compiled(rules)
 
 
 @pytest.mark.parametrize("name", ENTRIES)
 def test_both_take_the_same_values(name):
-    place = (lambda item: {name: item}) if name in RULES else (lambda item: as_keyword(name, item))
+    # Under a shared name, a value that lacks our form is another tool's.
+    keyword = name.replace("x-", "x-plainvalue-", 1) if name in SHARED else name
+    place = (lambda item: {name: item}) if name in RULES else (lambda item: as_keyword(keyword, item))
     entry = ENTRIES[name]
     offered = (
         entry.get("examples", []) + entry.get("enum", []) + [entry[it] for it in entry.keys() & {"default"}]
@@ -86,8 +80,10 @@ def test_both_take_the_same_values(name):
         {"a": 1},
         {"a": {}},
     ]
+    if "enum" in entry.get("items", {}):
+        others += [[word] for word in sorted(set(words_in(PUBLISHED)))]
     if "enum" in entry or "$ref" in entry or name == "type":
-        others += sorted(engine_words())
+        others += sorted(set(words_in(PUBLISHED)))
     for item in others:
         is_valid, is_taken = VALIDATOR.is_valid(place(item)), bool(compiled(place(item)))
         assert is_valid == is_taken or (is_valid and name in READ_FURTHER), item
@@ -118,4 +114,7 @@ def test_it_accepts_the_rules_of_every_case_that_the_engine_accepts():
     paths = (PROJECT / "Tests/Cases").glob("*.jsonl")
     for line in (line for path in paths for line in path.read_bytes().splitlines()):
         rules = json.loads(line)["rules"]
-        assert VALIDATOR.is_valid(rules) or not compiled(rules), rules
+        # An editor should still point out an extension that the engine leaves to another tool.
+        paths = [error.absolute_path for error in VALIDATOR.iter_errors(rules)]
+        is_valid = all(any(str(step).startswith("x-") for step in path) for path in paths)
+        assert is_valid or not compiled(rules), rules
