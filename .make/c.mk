@@ -5,15 +5,15 @@ C_TEST_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -ITests/C/Support
 # valgrind cannot read the DWARF 5 that clang writes.
 C_TEST_CC := clang $(C_TEST_FLAGS) $(C_WARNINGS) -O1 -gdwarf-4 -pthread
 C_TEST_HEADERS := $(wildcard Tests/C/Support/*.h) include/plainvalue.h
-C_SUPPORT := $(addprefix Tests/C/Support/,text.c job.c oracle.c examples.c documents.c rules.c properties.c)
+C_SUPPORT := $(addprefix Tests/C/Support/,text.c job.c view.c oracle.c examples.c documents.c rules.c properties.c)
 C_SUPPORT_OBJECTS := $(patsubst Tests/C/Support/%.c,.build/c/objects/%.o,$(C_SUPPORT) Tests/C/Support/runner.c)
-C_LINKED_TESTS := $(addprefix .build/c/,cases crosscheck generated handles edges host compatibility)
+C_LINKED_TESTS := $(addprefix .build/c/,cases crosscheck generated handles values batches edges host compatibility)
 C_WATCHED_TESTS := allocation memory
 C_LOCALES := .build/c/locales/tr_TR.ISO-8859-9 .build/c/locales/de_DE.UTF-8
 
 C_RUN := LD_LIBRARY_PATH=.build/probes sh Tests/C/run.sh
 C_PROGRAMS := $(C_LINKED_TESTS) $(addprefix .build/c/,$(C_WATCHED_TESTS) loading)
-C_VALGRIND_TESTS := $(addprefix .build/c/,crosscheck cases handles)
+C_VALGRIND_TESTS := $(addprefix .build/c/,crosscheck cases handles batches)
 C_TSAN_TESTS := $(addprefix .build/tsan/,threads cases crosscheck edges)
 
 .PHONY: test-c test-valgrind test-tsan lint-c c-packages

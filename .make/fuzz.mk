@@ -20,7 +20,7 @@ fuzz-programs: $(addprefix .build/fuzz/,$(TARGETS)) .build/fuzz/seeds
 	@:
 
 # Only the library is instrumented for coverage, so the search is not led astray by the checks.
-FUZZ_SUPPORT := $(addprefix .build/c/objects/,text.o job.o oracle.o rules.o properties.o)
+FUZZ_SUPPORT := $(addprefix .build/c/objects/,text.o job.o view.o oracle.o rules.o properties.o)
 $(addprefix .build/fuzz/,$(FUZZERS)): .build/fuzz/%: .build/fuzz/objects/%.o .build/fuzz/objects/fuzz.o \
   $(FUZZ_SUPPORT) .build/fuzz/plainvalue.o
 	@$(C_TEST_CC) -fsanitize=fuzzer,address $^ $(C_LINK_STATIC) -o $@

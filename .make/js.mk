@@ -36,11 +36,14 @@ SWIFT_FLAGS_wasm32 := -Osize -target wasm32-unknown-none-wasm $(addprefix -Xcc ,
 	@mkdir -p $(@D)
 	@clang --target=wasm32 -std=gnu23 -O2 $(WASM_C_FLAGS) $(C_WARNINGS) -c $< -o $@
 
+# The module has only the functions that the package calls.
+WASM_API = $(filter $(API),$(shell grep -o 'plainvalue_[a-z0-9_]*' bindings/js/src/library.ts))
+
 # The stack comes first, so that it cannot overflow into data. With at most 2 GiB, no address is negative.
 # wasm-opt takes 3% off the download.
-$(WASM): .build/wasm32/plainvalue.o .build/wasm32/host.o
+$(WASM): .build/wasm32/plainvalue.o .build/wasm32/host.o bindings/js/src/library.ts
 	@wasm-ld --no-entry --gc-sections --strip-all --compress-relocations --stack-first -z stack-size=262144 \
-	  --max-memory=2147483648 $(addprefix --export=,$(API) malloc free) $^ /usr/lib/wasm32-wasi/libc.a \
+	  --max-memory=2147483648 $(addprefix --export=,$(WASM_API) malloc free) $(filter %.o,$^) /usr/lib/wasm32-wasi/libc.a \
 	  /usr/lib/llvm-14/lib/clang/14.0.6/lib/wasi/libclang_rt.builtins-wasm32.a -o $@.linked
 	@wasm-opt -Os $(addprefix --enable-,simd bulk-memory sign-ext nontrapping-float-to-int mutable-globals) $@.linked -o $@
 

@@ -101,7 +101,7 @@ typedef int32_t plainvalue_status;
 #define PLAINVALUE_ERROR_KEY 4      /* duplicate or colliding keys */
 #define PLAINVALUE_ERROR_VALUE 5    /* JSON, but it cannot satisfy the rules */
 #define PLAINVALUE_ERROR_RULES 6    /* the rules are wrong */
-#define PLAINVALUE_ERROR_ARGUMENT 7 /* NULL where a pointer is needed */
+#define PLAINVALUE_ERROR_ARGUMENT 7 /* NULL where a pointer is needed, or bad offsets */
 #define PLAINVALUE_ERROR_MEMORY 8   /* an allocation failed */
 
 /** A handle with the default rules, which validate and minify. NULL when out of memory. */
@@ -125,6 +125,15 @@ plainvalue_status plainvalue_set_rules(plainvalue *pv, const char *rules, size_t
 plainvalue_status plainvalue_normalize(plainvalue *pv, const char *json, size_t length,
                                        const char **out, size_t *out_length);
 
+/** Cleans `count` documents, each as plainvalue_normalize would, in Arrow's layout: document i runs
+ *  from data[offsets[i]] up to data[offsets[i + 1]], and its result lies in `*out` in the same way,
+ *  by the `count + 1` numbers of `*out_offsets`, which start at 0 and live as long as `*out`.
+ *  An empty document gives an empty result, and so does one that "badRecords":"drop" drops. Errors and
+ *  entries have `record`, and their places count from the start of that document. Offsets that are
+ *  negative or fall are an argument error. On failure `*out` is "" and `*out_offsets` is NULL. */
+plainvalue_status plainvalue_normalize_many(plainvalue *pv, const char *data, const int64_t *offsets,
+                                            size_t count, const char **out, const int64_t **out_offsets);
+
 /** Takes the next chunk of a stream, cut anywhere, and gives the records that it completes as JSON
  *  Lines. The first call opens the stream. Memory is bounded by the largest record plus the chunk.
  *  On failure `*out` holds the good records before the fault, and every later call fails the same
@@ -134,6 +143,14 @@ plainvalue_status plainvalue_stream_feed(plainvalue *pv, const char *chunk, size
 
 /** Ends the stream, gives its last record, if any, and readies the handle for a new stream. */
 plainvalue_status plainvalue_stream_finish(plainvalue *pv, const char **out, size_t *out_length);
+
+/** From now on the handle's stream calls note where each record that they give came from, so that a
+ *  caller who refuses one can say which. */
+void plainvalue_keep_places(plainvalue *pv);
+
+/** Sets `place` to the `record`, `line`, `offset` and `length` that an entry would give for the record at
+ *  `index`, from 0, among those of the last stream call. Gives 1, or 0 if no such place was kept. */
+int32_t plainvalue_record_place(const plainvalue *pv, size_t index, int64_t place[4]);
 
 /** Writes a rules file for documents like the sample, starting from the handle's rules, which stay
  *  as they are. If they state `records`, the sample is read as a whole stream of such records.
@@ -152,7 +169,7 @@ const char *plainvalue_error_message(plainvalue *pv);
  *
  *  `path` is a JSON Pointer into the input, or into the rules for a rules error. `offset` counts
  *  bytes of the input's UTF-8 form from 0; `line` and `column` count from 1, columns in code points.
- *  An error in a stream also has `record`, from 0. An error that is about no place in the call's
+ *  An error in a stream or a batch also has `record`, from 0. An error that is about no place in the call's
  *  input, such as an argument or memory error, has none of these. */
 const char *plainvalue_error_json(plainvalue *pv);
 
@@ -170,6 +187,63 @@ const char *plainvalue_report_json(plainvalue *pv);
 
 /** How many problems the last call's report counts. 0 when `pv` is NULL. */
 size_t plainvalue_problem_count(const plainvalue *pv);
+
+/** One value in a read-only view of the last call's output, error or report. A view is made when it
+ *  is first asked for, and lives as long as returned text does. Any number of threads may read it.
+ *  NULL is the missing value, and every function takes it, so calls chain. */
+typedef struct plainvalue_value plainvalue_value;
+
+#define PLAINVALUE_MISSING 0
+#define PLAINVALUE_NULL 1
+#define PLAINVALUE_BOOL 2
+#define PLAINVALUE_NUMBER 3
+#define PLAINVALUE_STRING 4
+#define PLAINVALUE_ARRAY 5
+#define PLAINVALUE_OBJECT 6
+
+/** The last call's output. For a stream's call it is an array of its records; for a batch, an array of
+ *  its results, with null for an empty one. NULL after a document or a batch has failed. */
+const plainvalue_value *plainvalue_output_value(plainvalue *pv);
+
+/** What plainvalue_error_json and plainvalue_report_json give. These three functions also give NULL
+ *  when out of memory, and when `pv` is NULL. */
+const plainvalue_value *plainvalue_error_value(plainvalue *pv);
+const plainvalue_value *plainvalue_report_value(plainvalue *pv);
+
+/** One of the kinds above. */
+int32_t plainvalue_kind(const plainvalue_value *v);
+
+/** How many elements or members `v` has; 0 for any other kind. */
+size_t plainvalue_count(const plainvalue_value *v);
+
+/** An object's member, by its exact name. The time does not grow with the object. */
+const plainvalue_value *plainvalue_member(const plainvalue_value *v, const char *name);
+
+/** The value that a JSON Pointer such as "/items/2/price" leads to from `v`. */
+const plainvalue_value *plainvalue_at(const plainvalue_value *v, const char *json_pointer);
+
+/** The first element or member of `v`, and the one that follows `v` in its own container:
+ *
+ *      for (const plainvalue_value *item = plainvalue_first(list); item; item = plainvalue_next(item)) */
+const plainvalue_value *plainvalue_first(const plainvalue_value *v);
+const plainvalue_value *plainvalue_next(const plainvalue_value *v);
+
+/** A member's name; and a string's text, unescaped, or a number's digits as written. Both end in a NUL,
+ *  and hold another only where the JSON has U+0000. `length` may be NULL. A value that has no such
+ *  text gives NULL and the length 0. */
+const char *plainvalue_key(const plainvalue_value *v, size_t *length);
+const char *plainvalue_text(const plainvalue_value *v, size_t *length);
+
+/** Each gives 1 and sets `*out`, unless that is NULL; or gives 0 and leaves it alone.
+ *  An integer is exact or refused: 1.0 and 1e3 are taken, 1.5 and 2^63 are not. A double is correctly
+ *  rounded, and refused if it would be infinite or lose all to zero. */
+int32_t plainvalue_get_bool(const plainvalue_value *v, int32_t *out);
+int32_t plainvalue_get_int64(const plainvalue_value *v, int64_t *out);
+int32_t plainvalue_get_double(const plainvalue_value *v, double *out);
+
+/** The same for a string in RFC 3339 with a zone, as a struct timespec has it: seconds since 1970, and
+ *  0 to 999999999 nanoseconds after them. Finer digits are cut off; a leap second is the one after it. */
+int32_t plainvalue_get_time(const plainvalue_value *v, int64_t *seconds, int32_t *nanoseconds);
 
 /** "ok", "syntax", "encoding", "limit", "key", "value", "rules", "argument", "memory", or "unknown"
  *  for any other number. Static text. */

@@ -10,9 +10,9 @@ import CPlainValue
 
 private typealias Output = UnsafeMutablePointer<UnsafePointer<CChar>?>
 
-private func handle(_ pv: OpaquePointer?) -> UnsafeMutablePointer<Handle>? { UnsafeMutablePointer(pv) }
+func handle(_ pv: OpaquePointer?) -> UnsafeMutablePointer<Handle>? { UnsafeMutablePointer(pv) }
 
-private func text(_ bytes: Bytes) -> UnsafePointer<CChar> {
+func text(_ bytes: Bytes) -> UnsafePointer<CChar> {
   UnsafeRawPointer(bytes.base).assumingMemoryBound(to: CChar.self)
 }
 
@@ -78,6 +78,22 @@ public func plainvalue_normalize(
   produce(pv, input(json, length), out, outLength) { $0.normalize($1) }
 }
 
+@_cdecl("plainvalue_normalize_many") @implementation
+public func plainvalue_normalize_many(
+  _ pv: OpaquePointer!, _ data: UnsafePointer<CChar>!, _ offsets: UnsafePointer<Int64>!, _ count: Int,
+  _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!,
+  _ outOffsets: UnsafeMutablePointer<UnsafePointer<Int64>?>!
+) -> plainvalue_status {
+  let status = produce(pv, "", out, nil) { handle, _ in
+    guard outOffsets != nil else { return handle.refuseArguments("`out_offsets` is NULL") }
+    guard offsets != nil || count == 0 else { return handle.refuseArguments("`offsets` is NULL") }
+    let bytes = UnsafeRawPointer(data)?.assumingMemoryBound(to: UInt8.self)
+    return withUnsafePointer(to: 0 as Int64) { handle.normalize(many: count, in: bytes, at: offsets ?? $0) }
+  }
+  outOffsets?.pointee = status == Status.ok.rawValue ? handle(pv)?.pointee.batchOffsets : nil
+  return status
+}
+
 @_cdecl("plainvalue_stream_feed") @implementation
 public func plainvalue_stream_feed(
   _ pv: OpaquePointer!, _ chunk: UnsafePointer<CChar>!, _ length: Int,
@@ -92,6 +108,22 @@ public func plainvalue_stream_finish(
   _ outLength: UnsafeMutablePointer<Int>!
 ) -> plainvalue_status {
   produce(pv, "", out, outLength) { $0.feed($1, isLast: true) }
+}
+
+@_cdecl("plainvalue_keep_places") @implementation
+public func plainvalue_keep_places(_ pv: OpaquePointer!) { handle(pv)?.pointee.origins.isKept = true }
+
+@_cdecl("plainvalue_record_place") @implementation
+public func plainvalue_record_place(_ pv: OpaquePointer!, _ index: Int, _ place: UnsafeMutablePointer<Int64>!)
+  -> Int32
+{
+  guard let place, let origins = handle(pv)?.pointee.origins.all.all, origins.indices.contains(index) else {
+    return 0
+  }
+  let origin = origins[index]
+  (place[0], place[1], place[2]) = (origin.record, origin.place.line, origin.place.offset)
+  place[3] = Int64(origin.textEnd - (index == 0 ? 0 : origins[index - 1].textEnd))
+  return 1
 }
 
 @_cdecl("plainvalue_error_message") @implementation

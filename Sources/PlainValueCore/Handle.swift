@@ -13,6 +13,9 @@ package struct Handle: ~Copyable {
   package internal(set) var diagnosis = Diagnosis()
   /// Where the records of the last `feed` came from, once `isKept` is set.
   package var origins = RecordOrigins()
+  /// Where each result of the last batch starts in the output, and where the last ends.
+  var outputOffsets = Buffer<Int64>()
+  var views = Views()
   let hashKey: HashKey
   private var transcoded = Buffer<UInt8>()
   /// Text that was handed out, made when it is first asked for.
@@ -86,7 +89,7 @@ package struct Handle: ~Copyable {
 
   package mutating func feed(_ chunk: Bytes, isLast: Bool) -> Status {
     origins.removeAll()
-    let status = call(chunk, keepsOutput: true) { (handle) throws(Fault) in
+    let status = call(chunk, giving: .lines) { (handle) throws(Fault) in
       try handle.stream.feed(
         chunk, isLast: isLast, &handle.engine, &handle.report, &handle.origins, &handle.diagnosis)
     }
@@ -102,15 +105,18 @@ package struct Handle: ~Copyable {
 
   /// What every call that returns a status does around its work.
   @_transparent mutating func call(
-    _ input: Bytes, needsRules: Bool = true, keepsOutput: Bool = false,
+    _ input: Bytes, needsRules: Bool = true, giving layout: Views.Layout = .document,
     _ work: (inout Handle) throws(Fault) -> Void
   ) -> Status {
+    let keepsOutput = layout == .lines
     // The input may be text that we returned; then its buffer must outlive the work, unchanged.
     var borrowed = Buffer<UInt8>()
     if _slowPath(engine.output.holds(input)) { swap(&borrowed, &engine.output) }
     if _slowPath(!messageText.isEmpty || !errorText.isEmpty || !reportText.isEmpty) {
       retireTexts(keeping: input, in: &borrowed)
     }
+    if _slowPath(views.areInUse) { views.retire(keeping: input, in: &borrowed) }
+    views.layout = layout
     engine.prepare(forInputOf: input.count)
     report.removeAll()
     diagnosis.clear()
@@ -143,7 +149,7 @@ package struct Handle: ~Copyable {
 
   /// Gives `body` a whole document as UTF-8, unless it is past the limit.
   @inline(__always) mutating func read(
-    _ input: Bytes, limit: Int? = nil,
+    _ input: Bytes, limit: Int? = nil, record: Int64? = nil,
     _ body: (inout Handle, Bytes, Encoding, inout Locator) throws(Fault) -> Void
   ) throws(Fault) {
     let limit = limit ?? rules.pointee.limits.bytes
@@ -158,6 +164,7 @@ package struct Handle: ~Copyable {
       }
       locator = Locator(Place(offset: encoding.width == 1 ? encoding.markLength : 0), at: text.base)
     }
+    locator.record = record
     guard text.count <= limit else {
       ReadingFault(.inputBytes, TextSource(.document, in: encoding, under: rules)).explain(in: &diagnosis)
       return diagnosis.locate(text.base, by: locator)
@@ -219,25 +226,41 @@ package struct Handle: ~Copyable {
   }
 
   package mutating func errorJSON() -> Bytes {
-    if diagnosis.status == .ok { return "null" }
-    if let text = Self.made(&errorText, by: { (text) throws(Fault) in try diagnosis.append(jsonTo: &text) }) {
-      return text
-    }
+    if let text = wholeErrorJSON() { return text }
     spareError =
       "{\"status\":\"\(diagnosis.status.name)\",\"reason\":\(quoting: diagnosis.reason),\"message\":\"out of memory\"}"
     return Self.bytes(of: &spareError)
   }
 
   package mutating func reportJSON() -> Bytes {
-    let notesWideNumbers = rules.pointee.notesWideNumbers && (diagnosis.status == .ok || !output.isEmpty)
-    if report.isEmpty, !notesWideNumbers { return Report.emptyJSON }
-    let wide = WideNumbers(text: output)
-    let text = Self.made(&reportText) { (text) throws(Fault) in
-      try report.append(jsonTo: &text, hasWideNumbers: notesWideNumbers ? wide.exist : nil)
-    }
-    if let text { return text }
+    if let text = wholeReportJSON() { return text }
     spareReport = "\(report.opening)]}"
     return Self.bytes(of: &spareReport)
+  }
+
+  /// Nil when memory runs out.
+  mutating func wholeErrorJSON() -> Bytes? {
+    if diagnosis.status == .ok { return "null" }
+    return Self.made(&errorText) { (text) throws(Fault) in try diagnosis.append(jsonTo: &text) }
+  }
+
+  /// Nil when memory runs out.
+  mutating func wholeReportJSON() -> Bytes? {
+    let notesWideNumbers = rules.pointee.notesWideNumbers && (diagnosis.status == .ok || !output.isEmpty)
+    if report.isEmpty, !notesWideNumbers { return Report.emptyJSON }
+    let (text, ends) = (output, views.layout == .batch ? outputOffsets.all : .empty)
+    return Self.made(&reportText) { (json) throws(Fault) in
+      try report.append(
+        jsonTo: &json, hasWideNumbers: notesWideNumbers ? Self.hasWideNumbers(text, ends) : nil)
+    }
+  }
+
+  /// A batch's results touch, so two numbers could pass for one text that is none.
+  private static func hasWideNumbers(_ text: Bytes, _ ends: Table<Int64>) -> Bool {
+    guard !ends.isEmpty else { return WideNumbers(text: text).exist }
+    return ends.indices.dropFirst().contains {
+      WideNumbers(text: text.slice(Int(ends[$0 - 1]), Int(ends[$0]))).exist
+    }
   }
 
   private static func made(_ text: inout Buffer<UInt8>, by make: (inout Buffer<UInt8>) throws(Fault) -> Void)

@@ -11,6 +11,8 @@ package struct Diagnosis: ~Copyable {
   package var details = Buffer<UInt8>()
   package private(set) var place: Place?
   package private(set) var record: Int64?
+  /// In a batch, places count from the start of the document, so the message has to say which that is.
+  var isOfBatch = false
 
   package init() {}
 
@@ -19,7 +21,7 @@ package struct Diagnosis: ~Copyable {
   /// The reason is the status's name unless given.
   @inline(never) mutating func set(_ status: Status, _ reason: Bytes? = nil, _ cause: Message) {
     (self.status, self.reason, self.cause) = (status, reason ?? Bytes(status.name), cause)
-    (place, record) = (nil, nil)
+    (place, record, isOfBatch) = (nil, nil, false)
     remedy = Remedy()
     path.removeAll(keepingAtMost: 1 << 16)
     details.removeAll(keepingAtMost: 1 << 16)
@@ -61,11 +63,15 @@ package struct Diagnosis: ~Copyable {
   /// The place, then the cause.
   package var message: Message {
     guard let place else { return cause }
+    var located = cause
     if status == .syntax || status == .encoding || status == .limit {
-      return "line \(place.line), column \(place.column): \(cause)"
+      located = "line \(place.line), column \(place.column): \(cause)"
+    } else {
+      if !path.isEmpty { located = "\(path: path.bytes): \(cause)" }
+      if record != nil, !isOfBatch { located = "line \(place.line): \(located)" }
     }
-    let located: Message = path.isEmpty ? cause : "\(path: path.bytes): \(cause)"
-    return record == nil ? located : "line \(place.line): \(located)"
+    guard isOfBatch, let record else { return located }
+    return "record \(record): \(located)"
   }
 
   func append(jsonTo output: inout Buffer<UInt8>) throws(Fault) {

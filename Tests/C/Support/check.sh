@@ -7,7 +7,7 @@ none() { ! grep .; }
 
 # Passes if its input lists the header's functions, and nothing else.
 is_the_api() {
-  clang -E -P include/plainvalue.h | grep -o 'plainvalue_[a-z_]*(' | tr -d '(' | sort > "$work/declared"
+  clang -E -P include/plainvalue.h | grep -o 'plainvalue_[a-z0-9_]*(' | tr -d '(' | sort > "$work/declared"
   sort | diff "$work/declared" -
 }
 

@@ -8,6 +8,7 @@
 
 #include "check.h"
 #include "oracle.h"
+#include "view.h"
 
 _Thread_local bool reading_details, details_may_be_missing;
 
@@ -50,6 +51,19 @@ static const char *read_detail(const char *(*accessor)(plainvalue *), plainvalue
   return CHECK(text, "an accessor gave NULL") ? text : "";
 }
 
+/* A view may be missing only for want of memory. */
+static void check_view_of(const plainvalue_value *(*accessor)(plainvalue *), plainvalue *pv, Text json,
+                          bool as_lines) {
+  bool json_may_lack_details = details_may_be_missing;
+  reading_details = true;
+  const plainvalue_value *root = accessor(pv);
+  reading_details = false;
+  if (!root)
+    CHECK(details_may_be_missing, "no view of %.*s", SHOWN(json));
+  else if (!json_may_lack_details || accessor == plainvalue_output_value)
+    check_view(root, json, as_lines);
+}
+
 /* UTF-8, with no C0 or C1 control character and no DEL. */
 static bool is_safe_to_print(const char *message) {
   for (const unsigned char *at = (const unsigned char *)message; *at; at++)
@@ -69,6 +83,7 @@ static void collect_error(plainvalue *pv, plainvalue_status status, bool has_pla
     CHECK(!*message && !strcmp(text, "null"), "an error after a success: %s %s", message, text);
     return;
   }
+  check_view_of(plainvalue_error_value, pv, literal(text), false);
   json_t *error = parse(literal(text));
   CHECK(status > PLAINVALUE_OK && status <= PLAINVALUE_ERROR_MEMORY, "unknown status %d", status);
   CHECK(*message && is_safe_to_print(message), "the message is not one printable line: %s", text);
@@ -97,6 +112,7 @@ static bool is_problem(const char *action) {
 static void collect_report(plainvalue *pv, bool must_be_empty, Outcome *outcome) {
   const char *text = read_detail(plainvalue_report_json, pv), *action;
   if (!strcmp(text, "{\"counts\":{},\"entries\":[]}") && plainvalue_problem_count(pv) == 0) return;
+  check_view_of(plainvalue_report_value, pv, literal(text), false);
   json_t *report = parse(literal(text)), *count;
   json_t *counts = json_object_get(report, "counts"), *entries = json_object_get(report, "entries");
   CHECK(json_is_object(counts) && json_is_array(entries), "a malformed report: %s", text);
@@ -148,7 +164,44 @@ static void call(Call *function, plainvalue *pv, Text input, Placement placement
   if (!CHECK(out && strlen(out) == length, "the output does not end at its length, %zu", length)) return;
   CHECK(!gives_nothing || length == 0, "output after a failure: %s", out);
   CHECK(!streaming || length == 0 || out[length - 1] == '\n', "half a record: %s", out);
+  if (streaming || length > 0) check_view_of(plainvalue_output_value, pv, borrow(out, length), streaming);
+  if (!streaming && gives_nothing) CHECK(!plainvalue_output_value(pv), "a view of a failed document");
   text_append(&outcome->output, borrow(out, length));
+}
+
+void append_as_line(Text *lines, Text result) {
+  size_t start = lines->length;
+  text_append(lines, result);
+  for (size_t at = start; at < lines->length; at++)
+    if (lines->bytes[at] == '\n') lines->bytes[at] = ' ';
+  text_add(lines, "\n");
+}
+
+static void batch(plainvalue *pv, Job job, Outcome *outcome) {
+  Text joined = {0}, ends = {0};
+  size_t count = 0;
+  text_append(&ends, borrow(&(int64_t){0}, sizeof(int64_t)));
+  for (Text rest = job.input; rest.length > 0; count++) {
+    text_append(&joined, take_line(&rest));
+    text_append(&ends, borrow(&(int64_t){(int64_t)joined.length}, sizeof(int64_t)));
+  }
+  const char *out = NULL;
+  const int64_t *at = NULL;
+  Loan data = lend(joined, job.placement), offsets = lend(ends, job.placement);
+  plainvalue_status status = plainvalue_normalize_many(pv, data.bytes, (void *)offsets.bytes, count, &out, &at);
+  take_back(data);
+  take_back(offsets);
+  text_free(&joined);
+  text_free(&ends);
+  collect_error(pv, status, status < PLAINVALUE_ERROR_RULES, outcome);
+  collect_report(pv, status != PLAINVALUE_OK, outcome);
+  if (status != PLAINVALUE_OK) {
+    CHECK(out && !*out && !at && !plainvalue_output_value(pv), "output after a failure");
+  } else if (CHECK(out && at && at[0] == 0 && strlen(out) == (size_t)at[count], "the offsets miss the output")) {
+    for (size_t i = 0; i < count; i++)
+      append_as_line(&outcome->output, borrow(out + at[i], (size_t)(at[i + 1] - at[i])));
+    check_view_of(plainvalue_output_value, pv, outcome->output, true);
+  }
 }
 
 static void stream(plainvalue *pv, Job job, Outcome *outcome) {
@@ -169,6 +222,8 @@ Outcome run_input(plainvalue *pv, Job job) {
   Outcome outcome = blank_outcome();
   if (job.mode == STREAM)
     stream(pv, job, &outcome);
+  else if (job.mode == BATCH)
+    batch(pv, job, &outcome);
   else
     call(job.mode == INFER ? plainvalue_infer : plainvalue_normalize, pv, job.input, job.placement, &outcome);
   return outcome;

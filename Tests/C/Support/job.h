@@ -13,7 +13,8 @@ enum { IN_ONE_PASS, VALUES_ON_TAPE, ROWS_ON_TAPE, DOCUMENTS_ON_TAPE };
 __attribute__((weak)) void pv_probe_use_tape(plainvalue *pv);
 __attribute__((weak)) long pv_probe_count(plainvalue *pv, int way);
 
-typedef enum { NORMALIZE, STREAM, INFER } Mode;
+/* A batch's documents are the input's lines, and its output has a line for each, whose own line feeds are spaces. */
+typedef enum { NORMALIZE, STREAM, INFER, BATCH, MODE_COUNT } Mode;
 
 /* Where the library finds each input. Wherever that is, it is gone as soon as the call returns. */
 typedef enum {
@@ -44,6 +45,9 @@ Outcome run_job_on(plainvalue *pv, Job job);
 
 /* Under the rules that the handle has. */
 Outcome run_input(plainvalue *pv, Job job);
+
+/* Adds one result to a batch's output. */
+void append_as_line(Text *lines, Text result);
 
 void outcome_free(Outcome *outcome);
 

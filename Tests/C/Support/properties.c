@@ -181,6 +181,68 @@ bool check_stream_equals_documents(Job job, const Outcome *streamed) {
   return comparable;
 }
 
+/* Adds what a batch should give for a document to `expected`. */
+static void add_to_batch(Outcome *expected, const Outcome *alone, json_int_t record, bool drops) {
+  size_t index;
+  json_t *entry;
+  if (alone->status != PLAINVALUE_OK && !drops) {
+    expected->status = alone->status;
+    expected->error = json_deep_copy(alone->error);
+    json_object_set_new(expected->error, "record", json_integer(record));
+    return;
+  }
+  append_as_line(&expected->output, alone->output);
+  json_array_foreach(alone->entries, index, entry) {
+    if (!strcmp(string_at(entry, "action"), "unused")) continue;
+    json_array_append_new(expected->entries, json_pack("[IOOO]", record, json_object_get(entry, "action"),
+                                                       json_object_get(entry, "path"), json_object_get(entry, "offset")));
+  }
+  if (alone->status != PLAINVALUE_OK)
+    json_array_append_new(expected->entries, json_pack("[Issi]", record, "dropped", "", 0));
+}
+
+static void check_batch_outcome(const Outcome *expected, const Outcome *batch) {
+  static const char *const error_fields[] = {"status", "reason", "path", "offset", "line", "column", "record"},
+                           *const entry_fields[] = {"record", "action", "path", "offset"};
+  if (!CHECK(batch->status == expected->status, "a batch gave %d, not %d", batch->status, expected->status)) return;
+  for (size_t i = 0; expected->error && i < COUNT(error_fields); i++)
+    CHECK(json_equal(json_object_get(expected->error, error_fields[i]), json_object_get(batch->error, error_fields[i])),
+          "a batch's error has another %s: %s", error_fields[i], string_at(batch->error, "message"));
+  if (expected->error) return;
+  CHECK(text_equal(expected->output, batch->output), "one by one: <%.*s>; as a batch: <%.*s>",
+        SHOWN(expected->output), SHOWN(batch->output));
+  /* The cap on entries is for the call, so the batch may list fewer. What is unused is so of the whole. */
+  size_t index;
+  json_t *entry;
+  json_array_foreach(batch->entries, index, entry) {
+    for (size_t i = 0; strcmp(string_at(entry, "action"), "unused") && i < COUNT(entry_fields); i++)
+      CHECK(json_equal(json_array_get(json_array_get(expected->entries, index), i), json_object_get(entry, entry_fields[i])),
+            "a batch's entry %zu has another %s", index, entry_fields[i]);
+  }
+}
+
+void check_batch_equals_documents(Job job) {
+  json_t *rules = parse(job.rules);
+  plainvalue *pv = plainvalue_new();
+  if (rules && plainvalue_set_rules(pv, job.rules.bytes, job.rules.length) == PLAINVALUE_OK) {
+    Outcome expected = {.entries = json_array()};
+    json_int_t record = 0;
+    for (Text rest = job.input; rest.length > 0 && !expected.error; record++) {
+      Text line = take_line(&rest);
+      Outcome alone = line.length > 0 ? run_input(pv, (Job){.input = line}) : (Outcome){0};
+      add_to_batch(&expected, &alone, record, !strcmp(string_at(rules, "badRecords"), "drop"));
+      outcome_free(&alone);
+    }
+    job.mode = BATCH;
+    Outcome batch = run_input(pv, job);
+    check_batch_outcome(&expected, &batch);
+    outcome_free(&batch);
+    outcome_free(&expected);
+  }
+  plainvalue_free(pv);
+  json_decref(rules);
+}
+
 void check_inferred_rules_fit(Job job, const Outcome *inferred) {
   if (inferred->status != PLAINVALUE_OK) return;
   Text written = inferred->output;

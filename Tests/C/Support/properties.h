@@ -20,6 +20,9 @@ void check_cuts_change_nothing(Job job, const Outcome *whole, Random *random);
  * Returns false where the rules or the input leave no such comparison. */
 bool check_stream_equals_documents(Job job, const Outcome *streamed);
 
+/* A batch of the input's lines gives what plainvalue_normalize gives for each, and names the records. */
+void check_batch_equals_documents(Job job);
+
 /* Inferred rules can be set, and accept the sample that they came from. */
 void check_inferred_rules_fit(Job job, const Outcome *inferred);
 
