@@ -11,21 +11,26 @@ from importlib import import_module as _import_module
 from ._library import version as _version
 
 __all__ = [
+    "Clean",
     "DataLossWarning",
     "Entry",
     "Error",
     "Normalizer",
     "Report",
     "Result",
+    "Rule",
     "SchemaFile",
     "infer",
     "loads",
     "normalize",
     "parse",
+    "with_rules",
 ]
 __version__: str = _version()
 
 if _typing.TYPE_CHECKING:
+    from ._annotations import Rule, with_rules
+    from ._clean import Clean
     from ._errors import Error
     from ._functions import infer, loads, normalize, parse
     from ._normalizer import Normalizer
@@ -34,6 +39,8 @@ if _typing.TYPE_CHECKING:
 else:
     # A module loads when one of its names is first used: the command needs few, and must start quickly.
     _MODULES = {
+        "._annotations": ("Rule", "with_rules"),
+        "._clean": ("Clean",),
         "._errors": ("Error",),
         "._functions": ("infer", "loads", "normalize", "parse"),
         "._normalizer": ("Normalizer",),

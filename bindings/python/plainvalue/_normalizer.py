@@ -208,6 +208,13 @@ def compiled(rules: Rules) -> Normalizer[Any]:
     return normalizer
 
 
+def for_model(normalizer: Normalizer[Any], data: Data, on_report: OnReport) -> bytes:
+    """The text that `parse` would hand to pydantic."""
+    output, _ = _vouched(normalizer._parsing or normalizer._for_parsing(), data, on_report)
+    model = normalizer._rules.model
+    return model.quoted(output) if model else output
+
+
 def _vouched(pool: Pool, data: Data, on_report: OnReport) -> tuple[bytes, bool]:
     """The output, and whether any parser reads its numbers rightly. The rules must ask for that."""
     if type(data) is not bytes:

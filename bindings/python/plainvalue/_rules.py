@@ -89,6 +89,11 @@ class Rules:
                 other._set(rule_name(keyword), value)
         return other
 
+    def with_model(self, kind: object) -> Rules:
+        other = self.changed()
+        other._take(kind)
+        return other
+
     def compile(self) -> Pool:
         """A place in an error is one in what the user wrote, or else None."""
         rules = self
@@ -106,13 +111,22 @@ class Rules:
             rules = rules.changed(zone_data=zone)
 
     def _take(self, kind: object) -> None:
-        """A schema that the rules have stays, and the model only reads the result."""
+        """Lays the model's rules under these. If these have a schema, the model only reads the result."""
+        from ._annotations import rules_of
         from ._models import model_of
 
         self.model = model_of(kind)
-        if self._members.get("schema", b"true") == b"true":
+        members = self._members
+        for name, text in Rules(None, rules_of(kind))._members.items():
+            if name in members and name in _MERGED:
+                members[name] = _merged(text, members[name])
+            members.setdefault(name, text)
+        if members.get("schema", b"true") == b"true":
             self.has_models_schema = True
-            self._members["schema"] = self.model.schema(self.get("epoch_unit", "auto") != "auto")
+            members["schema"] = self.model.schema(self.get("epoch_unit", "auto") != "auto")
+        elif self.model.has_extensions:
+            message = "the rules have a schema, so the model's Rule annotations would not apply: keep one of the two"
+            raise rules_error(message, path="/schema")
 
     @property
     def _members(self) -> dict[str, bytes]:

@@ -30,7 +30,8 @@ class Model:
         self._library = _describe(kind)
         schema = self._library.schema
         strip_non_finite(schema)
-        self._quoted = quoter(schema)
+        self.quoted = quoter(schema)
+        self.has_extensions = self._library.has_extensions
         keep_keys_in_lists(schema)
         self._schemas = to_json(schema), to_json(without_bare_epochs(schema))
 
@@ -39,11 +40,9 @@ class Model:
 
     def build(self, text: bytes, is_vouched: bool) -> Any:
         """Unless the library has vouched for the numbers, one that `loads` would refuse is refused."""
-        if self._quoted and self._library.rounds_decimals:
-            text = self._quoted(text)
         if not is_vouched:
-            to_objects(self._quoted(text) if self._quoted else text)
-        return self._library.read(text)
+            to_objects(self.quoted(text))
+        return self._library.read(self.quoted(text) if self._library.rounds_decimals else text)
 
     def complaint(self, error: Exception) -> str | None:
         """What is wrong with the document, if the error is the model's refusal of it."""

@@ -20,10 +20,10 @@ _SHORT = {"type": "number", "minimum": -(10**9), "maximum": 10**9, "multipleOf":
 _SHORT_OR_TEXT = {"anyOf": [_SHORT, {"type": "integer"}, _AS_TEXT]}
 
 
-def quoter(schema: Schema) -> Callable[[bytes], bytes] | None:
-    """What quotes the decimals in a clean document. None if the model has none."""
+def quoter(schema: Schema) -> Callable[[bytes], bytes]:
+    """What quotes the decimals in a clean document."""
     if not any(QUOTED in each for each in schemas_in(schema)):
-        return None
+        return lambda text: text
     pool = pool_for({"schema": _outline(schema)})
 
     def quoted(text: bytes) -> bytes:

@@ -27,6 +27,7 @@ class Description(NamedTuple):
     read: Callable[[bytes], Any]
     complaint: Callable[[Exception], str | None]
     rounds_decimals: bool
+    has_extensions: bool
 
 
 def leave_default(schema: Schema) -> None:

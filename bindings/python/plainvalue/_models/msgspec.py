@@ -1,13 +1,14 @@
 """msgspec's schema, mended where it differs from what msgspec reads."""
 
 from collections.abc import Iterator
-from typing import Any, get_origin, get_type_hints
+from typing import Any
 
 import msgspec
 from msgspec import inspect
 
 from .decimals import QUOTED
 from .mending import DECIMAL_PATTERN, Description, leave_default, loosen_enum, loosen_set
+from .msgspec_rules import add_rules, field_hints
 from .patterns import PYTHON, translated
 
 _Record = inspect.StructType | inspect.DataclassType | inspect.TypedDictType | inspect.NamedTupleType
@@ -21,15 +22,18 @@ def describe(model: Any) -> Description:
     _survey(root, named, alone)
     # Asking for each named type as well tells us which definition is whose.
     (schema, *references), definitions = msgspec.json.schema_components([model, *named])
+    has_rules = add_rules(model, schema)
     _complete(root, schema)
     for info, reference in zip(named.values(), references, strict=True):
         name = reference["$ref"].removeprefix("#/$defs/")
         if isinstance(info, inspect.EnumType):
             definitions[name] = loosen_enum(definitions[name], info.cls)
         else:
+            has_rules |= _add_field_rules(info, definitions[name])
             _complete_fields(info, definitions[name], info.cls in alone)
     whole = {**schema, "$defs": definitions} if definitions else schema
-    return Description(whole, msgspec.json.Decoder(model).decode, _complaint, rounds_decimals=False)
+    read = msgspec.json.Decoder(model).decode
+    return Description(whole, read, _complaint, rounds_decimals=False, has_extensions=has_rules)
 
 
 def _complaint(error: Exception) -> str | None:
@@ -66,17 +70,24 @@ def _parts(info: inspect.Type) -> Iterator[inspect.Type]:
     yield from getattr(info, "item_types", ())
 
 
+def _field_schemas(record: _Record, schema: dict[str, Any]) -> Iterator[tuple[inspect.Field, dict[str, Any]]]:
+    if "properties" in schema:
+        return ((field, schema["properties"][field.encode_name]) for field in record.fields)
+    # It is written as an array, perhaps after a tag.
+    return zip(record.fields[::-1], schema.get("prefixItems", [])[::-1], strict=False)
+
+
+def _add_field_rules(record: _Record, schema: dict[str, Any]) -> bool:
+    hints = field_hints(record.cls)
+    return sum(add_rules(hints.get(field.name), own) for field, own in _field_schemas(record, schema)) > 0
+
+
 def _complete_fields(record: _Record, schema: dict[str, Any], is_alone: bool) -> None:
-    if "properties" not in schema:  # written as an array, perhaps after a tag
-        for field, item in zip(record.fields[::-1], schema.get("prefixItems", [])[::-1], strict=False):
-            _complete(field.type, item)
-        return
-    for field in record.fields:
-        own = schema["properties"][field.encode_name]
+    for field, own in _field_schemas(record, schema):
         _complete(field.type, own)
-        if "default" in own and not _reads_back(record, field):
+        if "properties" in schema and "default" in own and not _reads_back(record, field):
             leave_default(own)
-    if is_alone and (tag := getattr(record, "tag_field", None)):
+    if is_alone and "properties" in schema and (tag := getattr(record, "tag_field", None)):
         schema["required"].remove(tag)  # in a union, `discriminator` still requires it
 
 
@@ -84,7 +95,7 @@ def _reads_back(record: _Record, field: inspect.Field) -> bool:
     """Whether its default, written as JSON, decodes to itself. A tuple for a list does not."""
     default = field.default_factory() if field.default is msgspec.NODEFAULT else field.default
     try:
-        kind = get_type_hints(get_origin(record.cls) or record.cls, include_extras=True)[field.name]
+        kind = field_hints(record.cls)[field.name]
         return bool(msgspec.json.decode(msgspec.json.encode(default), type=kind) == default)
     except Exception:  # whatever the reason, the model can fill it in
         return False
@@ -110,7 +121,8 @@ def _complete(info: inspect.Type, schema: dict[str, Any]) -> None:
         schema.setdefault("additionalProperties", True)
     elif isinstance(info, inspect.DictType) and kind == "object":
         _complete(info.key_type, schema.get("propertyNames", {}))
-        if isinstance(values := schema.setdefault("additionalProperties", True), dict):
+        schema["additionalProperties"] = values = schema.get("additionalProperties") or True
+        if isinstance(values, dict):
             _complete(info.value_type, values)
     elif isinstance(info, inspect.CollectionType) and kind == "array":
         if isinstance(info, inspect.SetType | inspect.FrozenSetType):

@@ -6,6 +6,8 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonRef, JsonSchemaMode, JsonSchemaValue
 from pydantic_core import CoreSchema, core_schema
 
+from .._annotations import Rule, keywords_of
+from .._clean import Cleaner
 from .decimals import QUOTED
 from .mending import DECIMAL_PATTERN, Description, leave_default, loosen_enum, loosen_set, or_untouched
 from .patterns import PYTHON, RUST, translated
@@ -21,8 +23,12 @@ _CONSTRAINTS = (
 
 def describe(model: Any) -> Description:
     adapter = model if isinstance(model, TypeAdapter) else TypeAdapter(model)
-    schema = adapter.json_schema(schema_generator=_Generator)
-    return Description(schema, adapter.validate_json, _complaint, rounds_decimals=True)
+    adapter.rebuild()
+    generator = _Generator()
+    schema = generator.generate(adapter.core_schema)
+    return Description(
+        schema, adapter.validate_json, _complaint, rounds_decimals=True, has_extensions=generator.has_rules
+    )
 
 
 def _complaint(error: Exception) -> str | None:
@@ -33,6 +39,12 @@ def _complaint(error: Exception) -> str | None:
 
 
 class _Generator(GenerateJsonSchema):
+    has_rules = False
+
+    def apply_rule(self, rule: Rule, result: JsonSchemaValue) -> JsonSchemaValue:
+        self.has_rules = True
+        return {**result, **keywords_of(rule)}
+
     def generate(self, schema: CoreSchema, mode: JsonSchemaMode = "validation") -> JsonSchemaValue:
         self._graph = Graph(schema)
         self._settings: Node = {}
@@ -116,6 +128,8 @@ class _Generator(GenerateJsonSchema):
         return {**result, "x-on-invalid": "drop"} if schema.get("on_error") == "omit" else result
 
     def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> JsonSchemaValue:
+        if isinstance(schema["function"]["function"], Cleaner):  # it has rules of its own
+            return {"additionalProperties": True}
         return self._for_validator(super().function_before_schema(schema), schema)
 
     def function_wrap_schema(self, schema: core_schema.WrapValidatorFunctionSchema) -> JsonSchemaValue:

@@ -1,0 +1,68 @@
+"""What a model says about its own input."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ._errors import public
+from ._keywords import Extensions, Settings
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_Class = TypeVar("_Class", bound=type)
+
+_OWN_RULES = "__plainvalue_rules__"
+
+
+@public
+class Rule:
+    """How one value of a model is found and read: `Annotated[str, Rule(from_="displayName")]`.
+
+    Each keyword is an extension of the schema, without its `x-`. One that is None is not set.
+    """
+
+    def __init__(self, **extensions: Unpack[Extensions]) -> None:
+        _refuse_unknown("Rule", extensions, Extensions)
+        self._given = {name: value for name, value in extensions.items() if value is not None}
+
+    def __repr__(self) -> str:
+        return f"Rule({', '.join(f'{name}={value!r}' for name, value in self._given.items())})"
+
+    def __get_pydantic_json_schema__(self, node: Any, handler: Any) -> Any:
+        """Only our own generator is told, so that the schema that a model publishes stays as it is."""
+        apply = getattr(getattr(handler, "generate_json_schema", None), "apply_rule", None)
+        return apply(self, handler(node)) if apply else handler(node)
+
+
+def keywords_of(rule: Rule) -> dict[str, Any]:
+    """The rule as keywords of a schema."""
+    return {f"x-{name.rstrip('_').replace('_', '-')}": value for name, value in rule._given.items()}
+
+
+def with_rules(**keywords: Unpack[Settings]) -> Callable[[_Class], _Class]:
+    """Gives a model the rules to start from, when it is the whole schema. The caller's rules override them."""
+    _refuse_unknown("with_rules", keywords, Settings)
+
+    def decorate(model: _Class) -> _Class:
+        setattr(model, _OWN_RULES, {**rules_of(model), **keywords})
+        return model
+
+    return decorate
+
+
+def rules_of(model: object) -> dict[str, Any]:
+    """The keywords that `with_rules` gave the model, also behind a TypeAdapter, `Annotated` or `Page[int]`."""
+    for holder in (model, getattr(model, "_type", None), getattr(model, "__origin__", None)):
+        if rules := getattr(holder, _OWN_RULES, None):
+            return dict(rules)
+    return {}
+
+
+def _refuse_unknown(function: str, given: Any, known: type) -> None:
+    for name in given.keys() - known.__annotations__.keys():
+        from difflib import get_close_matches  # slow to import
+
+        hint = "".join(f". Did you mean {each!r}?" for each in get_close_matches(name, known.__annotations__, 1))
+        raise TypeError(f"{function}() got an unexpected keyword argument {name!r}{hint}")

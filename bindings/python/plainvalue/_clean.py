@@ -1,0 +1,100 @@
+"""Cleaning wherever pydantic validates."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any
+
+from ._annotations import Rule, rules_of
+from ._errors import Error, bare_message, public
+from ._keywords import Settings
+from ._normalizer import Normalizer, compiled, for_model
+from ._objects import to_objects
+from ._results import OnReport
+from ._rules import Rules, RulesSource
+from ._texts import unescaped
+from ._values import to_json
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@public
+class Clean:
+    """Cleans a value before pydantic validates it: `Annotated[Order, Clean(keys="snake", coerce=True)]`.
+
+    It takes rules as Normalizer does. Each fault becomes an error of pydantic's, at its place in the input.
+    """
+
+    def __init__(
+        self, rules: RulesSource = None, *, on_report: OnReport = None, **keywords: Unpack[Settings]
+    ) -> None:
+        self._rules = Rules(rules, keywords)
+        self._rules.compile()  # so that a mistake shows now, and not at the first request
+        self._on_report = on_report
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        from pydantic_core import core_schema
+
+        node = handler(source)
+        # pydantic takes the annotations off `source`, and leaves the methods of those before this one here.
+        methods = node.get("metadata", {}).get("pydantic_js_annotation_functions", ())
+        for method in methods:
+            if isinstance(rule := getattr(method, "__self__", None), Rule):
+                source = Annotated[source, rule]
+        return core_schema.no_info_before_validator_function(Cleaner(source, self._rules, self._on_report), node)
+
+
+class Cleaner:
+    """The validator of one type under one Clean."""
+
+    def __init__(self, kind: object, rules: Rules, on_report: OnReport) -> None:
+        self._kind = kind
+        self._rules = rules
+        self._on_report = on_report
+        self._reads_text = "syntax" in rules.names or "syntax" in rules_of(kind)
+
+    def __call__(self, value: Any) -> Any:
+        normalizer = self._normalizer
+        try:
+            text = value if isinstance(value, str | bytes) and self._reads_text else to_json(value)
+        except TypeError:
+            return value  # it is no JSON, but perhaps the model's own object
+        try:
+            return to_objects(for_model(normalizer, text, self._on_report))
+        except Error as error:
+            raise _as_pydantics(error, value) from None
+
+    @cached_property
+    def _normalizer(self) -> Normalizer[Any]:
+        """Made at first use, when all that the type refers to has been defined."""
+        try:
+            rules = self._rules.with_model(self._kind)
+            return compiled(rules.changed(errors=rules.get("errors", "all")))
+        except Error as error:  # pydantic would blame a ValueError on the input
+            raise TypeError(f"Clean cannot use these rules: {error}") from error
+
+
+def _as_pydantics(error: Error, value: object) -> Exception:
+    from pydantic_core import PydanticCustomError, ValidationError
+
+    faults: list[Any] = []
+    for each in error.errors or [error]:
+        place, found = _follow(each.path or "", value)
+        message = bare_message(each).removeprefix(f"{each.path}: ")
+        faults.append({"type": PydanticCustomError(each.reason, message), "loc": place, "input": found})
+    return ValidationError.from_exception_data("Clean", faults)
+
+
+def _follow(pointer: str, value: object) -> tuple[tuple[str | int, ...], object]:
+    """The pointer's steps, with a list's as numbers, and the value that they lead to."""
+    place: list[str | int] = []
+    for step in map(unescaped, pointer.split("/")[1:]):
+        if isinstance(value, list | tuple):
+            place.append(int(step))
+            value = value[int(step)]
+        else:
+            place.append(step)
+            value = value.get(step) if isinstance(value, Mapping) else None
+    return tuple(place), value
