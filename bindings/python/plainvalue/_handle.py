@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from ctypes import byref, c_char, c_char_p
+from ctypes import POINTER, byref, c_char, c_char_p, c_int64, cast, string_at
+from typing import NamedTuple
 from weakref import ref
 
 from ._errors import Error, read_error
@@ -18,6 +19,15 @@ IDLE_BYTES = 64_000_000
 # fixed part, and a multiple of the most text that one call took and gave.
 _FIXED_SCRATCH = 32 * 1024
 _SCRATCH_PER_BYTE = 32
+
+
+class Place(NamedTuple):
+    """Where a record stood in its stream."""
+
+    record: int
+    line: int
+    offset: int
+    length: int
 
 
 class Handle:
@@ -70,6 +80,24 @@ class Handle:
         if self._send(name, data):
             raise self.error()
         return self._output()
+
+    def many(self, data: bytes | int, offsets: int, count: int, size: int) -> tuple[bytes, bytes]:
+        """The text and the offsets that `normalize_many` gives. An `int` is an address."""
+        self.served += size + 8 * count
+        ends = POINTER(c_int64)()
+        call = function("normalize_many", size >= PARALLEL_BYTES)
+        if call(self.address, c_char_p(data), cast(offsets, type(ends)), count, self.out_pointer, byref(ends)):
+            raise self.error()
+        return self._output(), string_at(ends, 8 * (count + 1))
+
+    def keep_places(self) -> None:
+        function("keep_places")(self.address)
+
+    def place_of(self, index: int) -> Place:
+        """Of one of the records that the last call of a stream gave."""
+        place = (c_int64 * len(Place._fields))()
+        function("record_place")(self.address, index, place)
+        return Place(*place)
 
     def feed(self, chunk: bytes) -> tuple[bytes, Error | None]:
         """The records that the chunk completes. A call that fails gives those before the fault."""

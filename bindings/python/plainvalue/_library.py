@@ -2,12 +2,13 @@
 
 import os
 import sys
-from ctypes import CDLL, POINTER, PyDLL, c_char_p, c_int32, c_size_t, c_void_p
+from ctypes import CDLL, POINTER, PyDLL, c_char_p, c_int32, c_int64, c_size_t, c_void_p
 from functools import cache
 from typing import Any
 
 _TEXT_IN = (c_char_p, c_size_t)
 _TEXT_OUT = (POINTER(c_char_p), POINTER(c_size_t))
+_NUMBERS = POINTER(c_int64)
 
 # The result, then the arguments, of each `plainvalue_<name>`.
 SIGNATURES: dict[str, tuple[Any, ...]] = {
@@ -16,8 +17,11 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "free": (None, c_void_p),
     "set_rules": (c_int32, c_void_p, *_TEXT_IN),
     "normalize": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
+    "normalize_many": (c_int32, c_void_p, c_char_p, _NUMBERS, c_size_t, POINTER(c_char_p), POINTER(_NUMBERS)),
     "stream_feed": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
     "stream_finish": (c_int32, c_void_p, *_TEXT_OUT),
+    "keep_places": (None, c_void_p),
+    "record_place": (c_int32, c_void_p, c_size_t, _NUMBERS),
     "infer": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
     "error_message": (c_char_p, c_void_p),
     "error_json": (c_char_p, c_void_p),

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Generic, overload
 
+from ._columns import ArrowArray, ArrowStream, clean_column, clean_list, is_column
 from ._errors import Error, public
 from ._handle import Handle, Pool
 from ._keywords import Keywords, Settings
@@ -114,6 +116,28 @@ class Normalizer(Generic[Built]):
         else:
             built = model.build(*_vouched(self._parsing or self._for_parsing(), data, on_report))
         return built
+
+    @overload
+    def normalize_many(  # type: ignore[overload-overlap]  # a column is iterable too
+        self, documents: ArrowArray | ArrowStream, *, on_report: OnReport = None
+    ) -> Any: ...
+
+    @overload
+    def normalize_many(
+        self, documents: Iterable[Data | None], *, on_report: OnReport = None
+    ) -> list[bytes | None]: ...
+
+    def normalize_many(self, documents: Any, *, on_report: OnReport = None) -> Any:
+        """Each document of a list, as a list; or of a pyarrow, pandas or polars column, as a pyarrow array.
+
+        A null stays in its place. An empty text, and a document that `bad_records` drops, become null too.
+        """
+        if isinstance(documents, str | bytes | Mapping | PathLike):
+            raise TypeError("expected a list or a column of documents; normalize takes one, and stream a file")
+        with self._pool.borrow() as handle:
+            output = (clean_column if is_column(documents) else clean_list)(handle, documents)
+            _pass_on_report(handle, on_report)
+            return output
 
     def run(self, data: Data) -> Result:
         """One clean document with its report. It never warns."""
@@ -243,12 +267,16 @@ def _vouched(pool: Pool, data: Data, on_report: OnReport) -> tuple[bytes, bool]:
 
 def _clean(handle: Handle, data: bytes, on_report: OnReport) -> bytes:
     output = handle.whole("normalize", data)
+    _pass_on_report(handle, on_report)
+    return output
+
+
+def _pass_on_report(handle: Handle, on_report: OnReport) -> None:
     if on_report is not None:
         if report := report_of(handle):
             on_report(report)
     elif handle.has_problems():
         _warn_of(handle)
-    return output
 
 
 def _holds_objects(source: object) -> bool:
