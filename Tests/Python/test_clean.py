@@ -50,9 +50,11 @@ def test_it_cleans_its_own_value_and_no_other():
     assert caught.value.errors()[1]["msg"] == 'expected integer, found "{x}"'
 
 
-def test_a_rule_beside_it_applies():
-    adapter = pydantic.TypeAdapter(Annotated[list[int], Rule(split=","), Clean(coerce=True)])
-    assert adapter.validate_python("1, 2") == [1, 2]
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_rule_beside_it_applies_once(step):
+    beside = (Rule(from_="code", map={"a": "b", "b": "c"}), Clean())[::step]
+    model = pydantic.create_model("Model", it=Annotated[(str, *beside)])
+    assert model(it="a").it == plainvalue.parse({"code": "a"}, model).it == "b"
 
 
 def test_a_string_is_text_to_read_only_under_a_stated_syntax():
@@ -73,8 +75,10 @@ def test_a_loss_is_heard():
 def test_bad_rules_are_not_blamed_on_the_input():
     with pytest.raises(plainvalue.Error, match="camle"):
         Clean(keys="camle")
-    with pytest.raises(TypeError, match="x-on-null"):
-        pydantic.TypeAdapter(Annotated[list[Annotated[int, Rule(on_null="zero")]], Clean()]).validate_python([])
+    with pytest.raises(TypeError, match="on-null"):
+        pydantic.TypeAdapter(Annotated[list[Annotated[int, Rule(on_null="zero")]], Clean()]).validate_python(
+            []
+        )
 
 
 @pytest.fixture

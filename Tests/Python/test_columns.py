@@ -64,7 +64,9 @@ def test_odd_columns():
     assert ROWS.normalize_many(pa.nulls(2)).to_pylist() == [None, None]
     assert ROWS.normalize_many(pa.array(["", ""])).to_pylist() == [None, None]
     assert ROWS.normalize_many(pa.chunked_array([], pa.string())).to_pylist() == []
-    masked = pa.Array.from_buffers(pa.string(), 2, [pa.py_buffer(b"\x02"), *pa.array(["{", "1"]).buffers()[1:]])
+    masked = pa.Array.from_buffers(
+        pa.string(), 2, [pa.py_buffer(b"\x02"), *pa.array(["{", "1"]).buffers()[1:]]
+    )
     assert ROWS.normalize_many(masked).to_pylist() == [None, "1"]
     with pytest.raises(Error) as caught:
         ROWS.normalize_many(pa.chunked_array([["1"], ["2", "{"]]))

@@ -51,7 +51,12 @@ USES = {
     "split": (set[str], ",", {"it": "a, b"}, {"a", "b"}),
     "extract": (str, r"(\d+) min", {"it": "90 min"}, "90"),
     "decode": (str, ["html"], {"it": "a&amp;b"}, "a&b"),
-    "number_format": (Decimal, {"group": ","}, {"it": "1,234,567,890,123,456.50"}, Decimal("1234567890123456.5")),
+    "number_format": (
+        Decimal,
+        {"group": ","},
+        {"it": "1,234,567,890,123,456.50"},
+        Decimal("1234567890123456.5"),
+    ),
     "on_null": (list[int], "drop", {"it": None}, ()),
     "on_invalid": (int | None, "null", {"it": "x"}, None),
     "lossy": (list[int], True, {"it": [1, "x"]}, [1]),
@@ -112,14 +117,19 @@ def test_a_rule_on_one_use_of_a_class_leaves_the_others_alone(define):
     ]
     lines = Normalizer(schema=define("Line", fields))
     assert lines.parse({"start": [1], "end": {"x": 2}, "was": 1, "now": "done"}).start == point(x=1)
-    assert [each.path for each in lines.check({"start": [1], "end": [2], "was": 1, "now": 1})] == ["/end", "/now"]
+    assert [each.path for each in lines.check({"start": [1], "end": [2], "was": 1, "now": 1})] == [
+        "/end",
+        "/now",
+    ]
 
 
 def test_a_rule_works_beside_validators_and_aliases():
     class Ticket(pydantic.BaseModel):
         status: Annotated[str, Rule(path="/fields/status"), pydantic.BeforeValidator(str.upper)]
         size: Annotated[int, pydantic.AfterValidator(abs), Rule(from_="n", coerce=True)]
-        owner: Annotated[str, Rule(from_="login")] = pydantic.Field(validation_alias=pydantic.AliasChoices("a", "b"))
+        owner: Annotated[str, Rule(from_="login")] = pydantic.Field(
+            validation_alias=pydantic.AliasChoices("a", "b")
+        )
 
     for name in ("login", "a", "b"):
         ticket = plainvalue.parse({"fields": {"status": "open"}, "n": "-2", name: "ada"}, Ticket)
@@ -132,7 +142,7 @@ def test_mistakes_are_named():
         Rule(**{"from": "a"})
     with pytest.raises(TypeError, match="'corce'"):
         plainvalue.with_rules(corce=True)
-    with pytest.raises(Error, match="x-on-null"):
+    with pytest.raises(Error, match="on-null"):
         Normalizer(schema=list[Annotated[int, Rule(on_null="zero")]])
     with pytest.raises(Error, match="keep one of the two"):
         plainvalue.parse("[]", list[Number], {"schema": {"type": "array"}})

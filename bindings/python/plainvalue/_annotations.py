@@ -30,19 +30,33 @@ class Rule:
     def __repr__(self) -> str:
         return f"Rule({', '.join(f'{name}={value!r}' for name, value in self._given.items())})"
 
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        from ._clean import noted
+
+        return noted(handler(source), self)
+
     def __get_pydantic_json_schema__(self, node: Any, handler: Any) -> Any:
         """Only our own generator is told, so that the schema that a model publishes stays as it is."""
         apply = getattr(getattr(handler, "generate_json_schema", None), "apply_rule", None)
-        return apply(self, handler(node)) if apply else handler(node)
+        return apply(self, node, handler(node)) if apply else handler(node)
+
+
+def halves_of(rule: Rule) -> tuple[Rule, Rule]:
+    """The keywords that find a property in its object, and those that read its value."""
+    given: Any = rule._given
+    finding = {name: given[name] for name in ("from_", "path", "collect") if name in given}
+    return Rule(**finding), Rule(**{name: given[name] for name in given if name not in finding})
 
 
 def keywords_of(rule: Rule) -> dict[str, Any]:
-    """The rule as keywords of a schema."""
-    return {f"x-{name.rstrip('_').replace('_', '-')}": value for name, value in rule._given.items()}
+    """As keywords of a schema. With the short prefix, a mistaken one would pass for another tool's."""
+    return {
+        f"x-plainvalue-{name.rstrip('_').replace('_', '-')}": value for name, value in rule._given.items()
+    }
 
 
 def with_rules(**keywords: Unpack[Settings]) -> Callable[[_Class], _Class]:
-    """Gives a model the rules to start from, when it is the whole schema. The caller's rules override them."""
+    """Gives a model the rules to start from, when it is the whole schema. The caller's override them."""
     _refuse_unknown("with_rules", keywords, Settings)
 
     def decorate(model: _Class) -> _Class:
@@ -53,7 +67,7 @@ def with_rules(**keywords: Unpack[Settings]) -> Callable[[_Class], _Class]:
 
 
 def rules_of(model: object) -> dict[str, Any]:
-    """The keywords that `with_rules` gave the model, also behind a TypeAdapter, `Annotated` or `Page[int]`."""
+    """What `with_rules` gave the model, also behind a TypeAdapter, `Annotated` or `Page[int]`."""
     for holder in (model, getattr(model, "_type", None), getattr(model, "__origin__", None)):
         if rules := getattr(holder, _OWN_RULES, None):
             return dict(rules)
@@ -64,5 +78,7 @@ def _refuse_unknown(function: str, given: Any, known: type) -> None:
     for name in given.keys() - known.__annotations__.keys():
         from difflib import get_close_matches  # slow to import
 
-        hint = "".join(f". Did you mean {each!r}?" for each in get_close_matches(name, known.__annotations__, 1))
+        hint = "".join(
+            f". Did you mean {each!r}?" for each in get_close_matches(name, known.__annotations__, 1)
+        )
         raise TypeError(f"{function}() got an unexpected keyword argument {name!r}{hint}")

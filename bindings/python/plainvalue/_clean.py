@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any
 
-from ._annotations import Rule, rules_of
+from ._annotations import Rule, halves_of, rules_of
 from ._errors import Error, bare_message, public
 from ._keywords import Settings
 from ._normalizer import Normalizer, compiled, for_model
@@ -18,6 +18,8 @@ from ._values import to_json
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+_NOTED = "plainvalue_rules"
 
 
 @public
@@ -38,22 +40,36 @@ class Clean:
         from pydantic_core import core_schema
 
         node = handler(source)
-        # pydantic takes the annotations off `source`, and leaves the methods of those before this one here.
-        methods = node.get("metadata", {}).get("pydantic_js_annotation_functions", ())
-        for method in methods:
-            if isinstance(rule := getattr(method, "__self__", None), Rule):
-                source = Annotated[source, rule]
-        return core_schema.no_info_before_validator_function(Cleaner(source, self._rules, self._on_report), node)
+        cleaner = Cleaner(source, self._rules, self._on_report)
+        for rule in node.get("metadata", {}).get(_NOTED, ()):
+            cleaner.add(rule)
+        return core_schema.no_info_before_validator_function(cleaner, node)
+
+
+def noted(node: Any, rule: Rule) -> Any:
+    """pydantic shows an annotation none of the others, so a Rule and a Clean beside it meet in the node."""
+    if cleaner := cleaner_of(node):
+        cleaner.add(rule)
+    metadata = node.get("metadata", {})
+    return {**node, "metadata": {**metadata, _NOTED: (*metadata.get(_NOTED, ()), rule)}}
+
+
+def cleaner_of(node: Any) -> Cleaner | None:
+    function = node["function"]["function"] if node["type"] == "function-before" else None
+    return function if isinstance(function, Cleaner) else None
 
 
 class Cleaner:
     """The validator of one type under one Clean."""
 
-    def __init__(self, kind: object, rules: Rules, on_report: OnReport) -> None:
+    def __init__(self, kind: Any, rules: Rules, on_report: OnReport) -> None:
         self._kind = kind
         self._rules = rules
         self._on_report = on_report
         self._reads_text = "syntax" in rules.names or "syntax" in rules_of(kind)
+
+    def add(self, rule: Rule) -> None:
+        self._kind = Annotated[self._kind, halves_of(rule)[1]]
 
     def __call__(self, value: Any) -> Any:
         normalizer = self._normalizer

@@ -86,7 +86,9 @@ class Handle:
         self.served += size + 8 * count
         ends = POINTER(c_int64)()
         call = function("normalize_many", size >= PARALLEL_BYTES)
-        if call(self.address, c_char_p(data), cast(offsets, type(ends)), count, self.out_pointer, byref(ends)):
+        if call(
+            self.address, c_char_p(data), cast(offsets, type(ends)), count, self.out_pointer, byref(ends)
+        ):
             raise self.error()
         return self._output(), string_at(ends, 8 * (count + 1))
 

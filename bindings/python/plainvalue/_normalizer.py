@@ -118,9 +118,7 @@ class Normalizer(Generic[Built]):
         return built
 
     @overload
-    def normalize_many(  # type: ignore[overload-overlap]  # a column is iterable too
-        self, documents: ArrowArray | ArrowStream, *, on_report: OnReport = None
-    ) -> Any: ...
+    def normalize_many(self, documents: ArrowArray | ArrowStream, *, on_report: OnReport = None) -> Any: ...
 
     @overload
     def normalize_many(
@@ -133,7 +131,9 @@ class Normalizer(Generic[Built]):
         A null stays in its place. An empty text, and a document that `bad_records` drops, become null too.
         """
         if isinstance(documents, str | bytes | Mapping | PathLike):
-            raise TypeError("expected a list or a column of documents; normalize takes one, and stream a file")
+            raise TypeError(
+                "expected a list or a column of documents; normalize takes one, and stream a file"
+            )
         with self._pool.borrow() as handle:
             output = (clean_column if is_column(documents) else clean_list)(handle, documents)
             _pass_on_report(handle, on_report)

@@ -125,7 +125,7 @@ class Rules:
             self.has_models_schema = True
             members["schema"] = self.model.schema(self.get("epoch_unit", "auto") != "auto")
         elif self.model.has_extensions:
-            message = "the rules have a schema, so the model's Rule annotations would not apply: keep one of the two"
+            message = "the rules have a schema, so the model's Rule would not apply: keep one of the two"
             raise rules_error(message, path="/schema")
 
     @property

@@ -32,7 +32,8 @@ class Description(NamedTuple):
 
 def leave_default(schema: Schema) -> None:
     """Leaves the default to the model. A recovery that asks for a scalar drops the member, to that end."""
-    asking = [keyword for keyword in ("x-on-null", "x-on-invalid") if schema.get(keyword) == "default"]
+    recoveries = ("x-on-null", "x-on-invalid", "x-plainvalue-on-null", "x-plainvalue-on-invalid")
+    asking = [keyword for keyword in recoveries if schema.get(keyword) == "default"]
     if not (asking and isinstance(schema["default"], dict | list)):
         del schema["default"]
         schema.update(dict.fromkeys(asking, "drop"))

@@ -6,8 +6,8 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonRef, JsonSchemaMode, JsonSchemaValue
 from pydantic_core import CoreSchema, core_schema
 
-from .._annotations import Rule, keywords_of
-from .._clean import Cleaner
+from .._annotations import Rule, halves_of, keywords_of
+from .._clean import cleaner_of
 from .decimals import QUOTED
 from .mending import DECIMAL_PATTERN, Description, leave_default, loosen_enum, loosen_set, or_untouched
 from .patterns import PYTHON, RUST, translated
@@ -41,9 +41,9 @@ def _complaint(error: Exception) -> str | None:
 class _Generator(GenerateJsonSchema):
     has_rules = False
 
-    def apply_rule(self, rule: Rule, result: JsonSchemaValue) -> JsonSchemaValue:
+    def apply_rule(self, rule: Rule, node: Node, result: JsonSchemaValue) -> JsonSchemaValue:
         self.has_rules = True
-        return {**result, **keywords_of(rule)}
+        return {**result, **keywords_of(halves_of(rule)[0] if cleaner_of(node) else rule)}
 
     def generate(self, schema: CoreSchema, mode: JsonSchemaMode = "validation") -> JsonSchemaValue:
         self._graph = Graph(schema)
@@ -128,7 +128,7 @@ class _Generator(GenerateJsonSchema):
         return {**result, "x-on-invalid": "drop"} if schema.get("on_error") == "omit" else result
 
     def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> JsonSchemaValue:
-        if isinstance(schema["function"]["function"], Cleaner):  # it has rules of its own
+        if cleaner_of(schema):  # it has rules of its own
             return {"additionalProperties": True}
         return self._for_validator(super().function_before_schema(schema), schema)
 

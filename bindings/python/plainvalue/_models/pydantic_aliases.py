@@ -66,8 +66,9 @@ def add_aliases(result: Schema, fields: dict[str, Node], config: Node, is_watche
 def _gather(schema: Schema, own: str, choices: list[Path]) -> None:
     """Makes the property take its value by any of these ways."""
     if (names := [way[0] for way in choices if len(way) == 1]) not in ([], [own]):
-        stated = schema.get("x-from", [])
-        schema["x-from"] = list(dict.fromkeys([*([stated] if isinstance(stated, str) else stated), *names]))
+        keyword = "x-plainvalue-from" if "x-plainvalue-from" in schema else "x-from"
+        stated = schema.get(keyword, [])
+        schema[keyword] = list(dict.fromkeys([*([stated] if isinstance(stated, str) else stated), *names]))
     if any(len(way) > 1 for way in choices) and "x-plainvalue-path" not in schema:
         schema.setdefault("x-path", list(map(_pointer, choices)))
 
