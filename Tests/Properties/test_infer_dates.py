@@ -33,7 +33,10 @@ def test_dates_of_every_family(value):
         ("time_spent", 1709634030),
         ("user_time", 1709634030),
     ]
-    + [(name, 1709634030) for name in "uptime cpu_time cputime lifetime queryTime time_to_live".split()]
+    + [
+        (name, 1709634030)
+        for name in ["uptime", "cpu_time", "cputime", "lifetime", "queryTime", "time_to_live"]
+    ]
     + [
         ("uptime", {"seconds": 1709634030}),
         ("cpu_time", {"seconds": 1709634030, "nanos": 0}),

@@ -97,7 +97,7 @@ def test_an_epoch_in_another_unit_is_an_error(digits, given):
     rules = infer(rows("created_at", [1709634030 * 10**digits]), **given)
     assert (
         rules["schema"]["items"]["properties"]["created_at"]["x-epoch-unit"]
-        == "s ms us ns".split()[digits // 3]
+        == ["s", "ms", "us", "ns"][digits // 3]
     )
     for other in (0, 3, 6, 9):
         wanted = "2024-03-05T10:20:31Z" if other == digits else ERROR
