@@ -1,4 +1,4 @@
-// swift-tools-version: 6.2
+// swift-tools-version: 6.3
 import PackageDescription
 
 // The product `plainvalue` is the C library, on the usual Swift runtime. `make lib` compiles the same

@@ -7,7 +7,7 @@ for pair; do
 done
 [ -n "$missing" ] || exit 0
 
-echo "installing$missing"
+echo "installing these Debian packages, with apt-get as root:$missing"
 [ "$(id -u)" = 0 ] && sudo= || sudo=sudo
 # Checks that run side by side take turns, since `apt-get update` fails where it could wait.
 mkdir -p .build

@@ -1,5 +1,5 @@
 PYTHON_SOURCES = $(shell find bindings $(wildcard Benchmarks) -name '*.py' -not -path '*/.build/*') \
-  Tests/Layers/layers.py
+  Tests/Layers/layers.py .make/catalogue.py
 # A `make` that a test runs is no part of this one.
 PYTEST = MAKEFLAGS= $(1)/bin/pytest -q -p no:cacheprovider
 

@@ -63,6 +63,7 @@ def header(project):
 
 def declarations(header):
     code = re.sub(r"/\*.*?\*/|^#[^\n]*|\bconst\b", "", header, flags=re.S | re.M)
+    code = re.sub(r"(\w+)\[\d+\]", r"*\1", code)
     for result, name, parameters in re.findall(r"(\w+[\s*]+)plainvalue_(\w+)\(([^)]*)\);", code):
         types = [re.sub(r"\w+$", "", each) for each in parameters.split(",") if each != "void"]
         yield name, tuple(C_TYPES.get("".join(each.split()), each) for each in (result, *types))
