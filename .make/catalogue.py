@@ -292,9 +292,11 @@ def typescript_rules() -> Lines:
 
 def header_list() -> Lines:
     for name, entry in RULES.items():
-        start, margin = f" *   {name:13}{' | '.join(values(entry, compact))}", " *" + " " * 43
-        line = f"{start:44} {phrase(entry)}"
-        yield from [line] if len(line) <= WIDTH else [start, *wrapped(phrase(entry), margin)]
+        start, margin = f" *   {name:13}", " *" + " " * 16
+        taken = " | ".join(values(entry, compact))
+        line = f"{start}{taken:27} {phrase(entry)}"
+        fits = len(taken) <= 27 and len(line) <= WIDTH
+        yield from [line] if fits else [start + taken, *wrapped(phrase(entry), margin + "  ")]
 
 
 def docs_table() -> Lines:
