@@ -1,10 +1,11 @@
-"""From bytes to Python objects: `loads` beside orjson, and `parse` and `records` beside pydantic."""
+"""Python's own calls: `loads` beside orjson, `parse` and `records` beside pydantic, and whole columns."""
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Any, Literal
 
 import orjson
+import pyarrow
 from pydantic import BaseModel, Field, TypeAdapter
 
 import plainvalue
@@ -45,8 +46,31 @@ def loads(run: Run) -> Rows:
         documents = work.documents()
         require(all(ours(each) == orjson.loads(each) for each in documents), f"orjson agrees on {work.name}")
         seconds, peer = race_in_python([ours, orjson.loads], documents)
-        goal = None if work.name == "200B" else 0.75
+        goal = 0.35 if work.name == "200B" else 0.75
         yield [work.name, speed(work.size, seconds), speed(work.size, peer), *at_least(peer / seconds, goal)]
+
+
+def columns(run: Run) -> Rows:
+    yield ["documents", "normalize_many", "a call for each", "over that", "target"]
+    for work in run.workloads("200B"):
+        normalizer = plainvalue.Normalizer(work.rules)
+        yield from _column_rows(normalizer, work.documents())
+
+
+def _column_rows(normalizer: plainvalue.Normalizer, documents: list[bytes]) -> Rows:
+    column = pyarrow.array(documents).cast(pyarrow.string())
+    expected = list(map(normalizer.normalize, documents))
+    require(normalizer.normalize_many(documents) == expected, "a list is cleaned as each document is")
+    require(normalizer.normalize_many(column).cast("binary").to_pylist() == expected, "and so is a column")
+    ways: list[Reader] = [
+        lambda _: normalizer.normalize_many(column),
+        lambda _: normalizer.normalize_many(documents),
+        lambda _: list(map(normalizer.normalize, documents)),
+    ]
+    of_column, of_list, singly = race_in_python(ways, [b""])
+    size = sum(map(len, documents))
+    for name, seconds, goal in (("an Arrow column", of_column, 3), ("a list", of_list, None)):
+        yield [f"200B, {name}", speed(size, seconds), speed(size, singly), *at_least(singly / seconds, goal)]
 
 
 def _parsing_jobs() -> Iterator[tuple[str, bytes, Reader, Reader]]:
@@ -80,4 +104,4 @@ def parse(run: Run) -> Rows:
             yield [name, duration(seconds), duration(alone), times(seconds / alone), goal]
 
 
-TABLES: dict[str, Callable[[Run], Rows]] = {"loads": loads, "parse": parse}
+TABLES: dict[str, Callable[[Run], Rows]] = {"loads": loads, "columns": columns, "parse": parse}

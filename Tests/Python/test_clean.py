@@ -50,6 +50,11 @@ def test_it_cleans_its_own_value_and_no_other():
     assert caught.value.errors()[1]["msg"] == 'expected integer, found "{x}"'
 
 
+def test_at_the_top_of_a_model_it_gives_parse_its_rules():
+    text = '{"Ref": "1", "Items": [{"UnitCount": 1, "Price": 0.10000000000000000001}]}'
+    assert str(plainvalue.parse(text, Sloppy).items[0].price) == "0.10000000000000000001"
+
+
 @pytest.mark.parametrize("step", [1, -1])
 def test_a_rule_beside_it_applies_once(step):
     beside = (Rule(from_="code", map={"a": "b", "b": "c"}), Clean())[::step]

@@ -164,3 +164,21 @@ class Numbers(pydantic.RootModel[list[Number]]):
 def test_those_rules_travel_in_a_pickle_and_through_an_adapter():
     for schema in (Numbers, pydantic.TypeAdapter(Numbers)):
         assert pickle.loads(pickle.dumps(Normalizer(schema=schema))).parse({"data": ["1"]}).root == [1]
+
+
+def test_a_list_of_models_takes_their_rules_if_it_can(define):
+    row = plainvalue.with_rules(keys="snake")(define("Row", [("row_no", int)]))
+    assert plainvalue.parse([{"Row No": 1}, None], list[row | None]) == [row(row_no=1), None]
+    for model in (list[Numbers], tuple[row, plainvalue.with_rules(trim=True)(define("Other", [("a", int)]))]):
+        with pytest.raises(Error, match="differ or have root"):
+            Normalizer(schema=model)
+
+
+def test_a_recovery_may_ask_for_a_default_that_a_factory_makes():
+    kind = Annotated[list[int], Rule(on_null="default")]
+    for model in (
+        with_pydantic("Model", [("it", kind, pydantic.Field(default_factory=lambda: [1]))]),
+        with_msgspec("Model", [("it", kind, msgspec.field(default_factory=lambda: [1]))]),
+        as_dataclass("Model", [("it", kind, dataclasses.field(default_factory=lambda: [1]))]),
+    ):
+        assert plainvalue.parse({"it": None}, model).it == [1]

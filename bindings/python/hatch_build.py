@@ -29,7 +29,7 @@ class LibraryHook(BuildHookInterface):  # type: ignore[type-arg]  # its paramete
         if missing := [tool for tool in ("make", "swiftc", "clang") if not shutil.which(tool)]:
             raise RuntimeError(
                 f"building plainvalue from source needs {' and '.join(missing)} on the PATH: "
-                "install Swift 6.2 or later, or install a wheel"
+                "install Swift 6.3 or later, or install a wheel"
             )
         target = os.environ.get("PLAINVALUE_TARGET", "")
         command, built = _recipe(target)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
-from ._errors import public
+from ._errors import public, rules_error
 from ._keywords import Extensions, Settings
 
 if TYPE_CHECKING:
@@ -56,22 +56,26 @@ def keywords_of(rule: Rule) -> dict[str, Any]:
 
 
 def with_rules(**keywords: Unpack[Settings]) -> Callable[[_Class], _Class]:
-    """Gives a model the rules to start from, when it is the whole schema. The caller's override them."""
+    """Gives a model the rules to start from. The caller's override them."""
     _refuse_unknown("with_rules", keywords, Settings)
 
     def decorate(model: _Class) -> _Class:
-        setattr(model, _OWN_RULES, {**rules_of(model), **keywords})
+        setattr(model, _OWN_RULES, {**getattr(model, _OWN_RULES, {}), **keywords})
         return model
 
     return decorate
 
 
 def rules_of(model: object) -> dict[str, Any]:
-    """What `with_rules` gave the model, also behind a TypeAdapter, `Annotated` or `Page[int]`."""
+    """What `with_rules` gave the model, or the classes that it is made of, as `list[Row]` is of `Row`."""
     for holder in (model, getattr(model, "_type", None), getattr(model, "__origin__", None)):
         if rules := getattr(holder, _OWN_RULES, None):
             return dict(rules)
-    return {}
+    first, *others = [*filter(None, map(rules_of, get_args(getattr(model, "_type", model))))] or [{}]
+    if first.keys() & {"root", "keep_keys"} or any(each != first for each in others):
+        message = f"{model} cannot take the rules of its classes, which differ or have root or keep_keys"
+        raise rules_error(message, path="/schema")
+    return first
 
 
 def _refuse_unknown(function: str, given: Any, known: type) -> None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
-from ._annotations import Rule, halves_of, rules_of
+from ._annotations import Rule, halves_of
 from ._errors import Error, bare_message, public
 from ._keywords import Settings
 from ._normalizer import Normalizer, compiled, for_model
@@ -46,6 +46,14 @@ class Clean:
         return core_schema.no_info_before_validator_function(cleaner, node)
 
 
+def without_clean(kind: Any) -> tuple[Any, Rules | None]:
+    """A type with a Clean at its top is the bare type under those rules, and needs no second cleaning."""
+    bare, *notes = get_args(kind) if get_origin(kind) is Annotated else (kind,)
+    if not (notes and isinstance(clean := notes.pop(), Clean)) or clean._on_report:
+        return kind, None
+    return Annotated[(bare, *notes)] if notes else bare, clean._rules
+
+
 def noted(node: Any, rule: Rule) -> Any:
     """pydantic shows an annotation none of the others, so a Rule and a Clean beside it meet in the node."""
     if cleaner := cleaner_of(node):
@@ -66,15 +74,15 @@ class Cleaner:
         self._kind = kind
         self._rules = rules
         self._on_report = on_report
-        self._reads_text = "syntax" in rules.names or "syntax" in rules_of(kind)
 
     def add(self, rule: Rule) -> None:
         self._kind = Annotated[self._kind, halves_of(rule)[1]]
 
     def __call__(self, value: Any) -> Any:
         normalizer = self._normalizer
+        is_text = isinstance(value, str | bytes) and "syntax" in normalizer._rules.names
         try:
-            text = value if isinstance(value, str | bytes) and self._reads_text else to_json(value)
+            text = value if is_text else to_json(value)
         except TypeError:
             return value  # it is no JSON, but perhaps the model's own object
         try:

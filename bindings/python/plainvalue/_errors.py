@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -80,7 +79,8 @@ def read_error(found: dict[str, Any], status: str = "value") -> Error:
 def bare_message(error: Error) -> str:
     """The message without the file, line and column that it may start with."""
     message = error.message.removeprefix(f"{printable(error.file)}: ") if error.file else error.message
-    return re.sub(r"^line \d+(, column \d+)?: ", "", message)
+    place = f"line {error.line}"
+    return message.removeprefix(f"{place}, column {error.column}: ").removeprefix(f"{place}: ")
 
 
 def printable(text: str, longest: int | None = None) -> str:

@@ -113,14 +113,17 @@ class Rules:
     def _take(self, kind: object) -> None:
         """Lays the model's rules under these. If these have a schema, the model only reads the result."""
         from ._annotations import rules_of
+        from ._clean import without_clean
         from ._models import model_of
 
+        kind, cleans = without_clean(kind)
         self.model = model_of(kind)
         members = self._members
-        for name, text in Rules(None, rules_of(kind))._members.items():
-            if name in members and name in _MERGED:
-                members[name] = _merged(text, members[name])
-            members.setdefault(name, text)
+        for under in filter(None, (cleans, Rules(None, rules_of(kind)))):
+            for name, text in under._members.items():
+                if name in members and name in _MERGED:
+                    members[name] = _merged(text, members[name])
+                members.setdefault(name, text)
         if members.get("schema", b"true") == b"true":
             self.has_models_schema = True
             members["schema"] = self.model.schema(self.get("epoch_unit", "auto") != "auto")

@@ -34,8 +34,8 @@ def leave_default(schema: Schema) -> None:
     """Leaves the default to the model. A recovery that asks for a scalar drops the member, to that end."""
     recoveries = ("x-on-null", "x-on-invalid", "x-plainvalue-on-null", "x-plainvalue-on-invalid")
     asking = [keyword for keyword in recoveries if schema.get(keyword) == "default"]
-    if not (asking and isinstance(schema["default"], dict | list)):
-        del schema["default"]
+    if not (asking and isinstance(schema.get("default"), dict | list)):
+        schema.pop("default", None)
         schema.update(dict.fromkeys(asking, "drop"))
 
 

@@ -85,7 +85,11 @@ def _add_field_rules(record: _Record, schema: dict[str, Any]) -> bool:
 def _complete_fields(record: _Record, schema: dict[str, Any], is_alone: bool) -> None:
     for field, own in _field_schemas(record, schema):
         _complete(field.type, own)
-        if "properties" in schema and "default" in own and not _reads_back(record, field):
+        if (
+            "properties" in schema
+            and not field.required
+            and not ("default" in own and _reads_back(record, field))
+        ):
             leave_default(own)
     if is_alone and "properties" in schema and (tag := getattr(record, "tag_field", None)):
         schema["required"].remove(tag)  # in a union, `discriminator` still requires it

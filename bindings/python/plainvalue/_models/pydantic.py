@@ -175,7 +175,8 @@ class _Generator(GenerateJsonSchema):
         fields = fields_of(schema)
         for name, field in fields.items():
             own = result["properties"].get(self._get_alias_name(field, name), {})  # type: ignore[arg-type]
-            if "default" in own and not self._graph.may_fill(schema, field, self._settings):
+            has_default = "default" in own or field["schema"]["type"] == "default"  # perhaps from a factory
+            if has_default and not self._graph.may_fill(schema, field, self._settings):
                 leave_default(own)
         settings = dict(self._settings)
         if extra := schema.get("extra_behavior"):
