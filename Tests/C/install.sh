@@ -14,6 +14,11 @@ a_program_builds_with_pkg_config() {
     builds_and_runs "$prefix/lib" cc Tests/C/user.c $(pkg-config --cflags --libs plainvalue)
 }
 
+pkg_config_names_the_folders() {
+  [ -e "$(pkg-config --variable=libdir plainvalue)/libplainvalue.so" ] &&
+    [ -e "$(pkg-config --variable=includedir plainvalue)/plainvalue.h" ]
+}
+
 a_static_program_builds_with_pkg_config() {
   builds_and_runs '' cc -static Tests/C/user.c $(pkg-config --static --cflags --libs plainvalue)
 }
@@ -65,13 +70,13 @@ SWIFT
     -o "$work/swift-user" && prints_the_result "$work/swift-user"
 }
 
-# $1 is the version to ask for.
+# $1 is the version to ask for, and $2 a line to put before that.
 configure_with_cmake() {
   rm -rf "$work/cmake" && mkdir "$work/cmake"
   cp Tests/C/user.c "$work/cmake/main.c"
   cp Tests/C/user.c "$work/cmake/main.cpp"
   {
-    printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(user C CXX)' "find_package(plainvalue $1 REQUIRED)"
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(user C CXX)' "$2" "find_package(plainvalue $1 REQUIRED)"
     sed -n '/^```cmake/,/^```$/{/^```/!p}' docs/c-api.md
     printf '%s\n' 'add_executable(alone main.cpp)' 'target_link_libraries(alone PRIVATE plainvalue::static)'
   } > "$work/cmake/CMakeLists.txt"
@@ -92,8 +97,12 @@ cmake_takes_this_version_for_an_earlier_one_only() {
   configure_with_cmake 0.0.1 && ! configure_with_cmake 999 && ! configure_with_cmake "0.0.1...<$version"
 }
 
-run_tests a_program_builds_with_pkg_config a_static_program_builds_with_pkg_config \
+cmake_refuses_a_32_bit_project() {
+  ! configure_with_cmake "$version" 'set(CMAKE_SIZEOF_VOID_P 4)' && grep -q '(64-bit)' "$work/cmake/log"
+}
+
+run_tests a_program_builds_with_pkg_config pkg_config_names_the_folders a_static_program_builds_with_pkg_config \
   destdir_stages_the_files_and_stays_out_of_them the_archive_shows_only_the_api \
   the_archive_imports_only_harmless_functions the_archive_goes_into_another_shared_library \
   the_archive_works_inside_a_swift_program cmake_links_either_library_from_a_tree_that_was_moved \
-  cmake_takes_this_version_for_an_earlier_one_only
+  cmake_takes_this_version_for_an_earlier_one_only cmake_refuses_a_32_bit_project
