@@ -10,6 +10,14 @@ package main
 // static plainvalue_status normalize(plainvalue *pv, _GoString_ json, const char **out) {
 //   return plainvalue_normalize(pv, _GoStringPtr(json), _GoStringLen(json), out, NULL);
 // }
+// static const char *reason(const plainvalue_value *error) {
+//   return plainvalue_text(plainvalue_member(error, "reason"), NULL);
+// }
+// static int64_t line(const plainvalue_value *error) {
+//   int64_t number = 0;
+//   plainvalue_get_int64(plainvalue_member(error, "line"), &number);
+//   return number;
+// }
 import "C"
 
 import (
@@ -17,6 +25,14 @@ import (
 	"fmt"
 	"log"
 )
+
+// An Error says why rules or a document were refused. Line is 0 if it has no place.
+type Error struct {
+	Message, Reason string
+	Line            int64
+}
+
+func (e *Error) Error() string { return e.Message }
 
 // A Normalizer cleans JSON by one set of rules. It serves one goroutine at a time.
 type Normalizer struct{ pv *C.plainvalue }
@@ -48,7 +64,8 @@ func (n *Normalizer) Normalize(json string) (string, error) {
 }
 
 func (n *Normalizer) lastError() error {
-	return errors.New(C.GoString(C.plainvalue_error_message(n.pv)))
+	details := C.plainvalue_error_value(n.pv)
+	return &Error{C.GoString(C.plainvalue_error_message(n.pv)), C.GoString(C.reason(details)), int64(C.line(details))}
 }
 
 func main() {
@@ -62,8 +79,9 @@ func main() {
 		`{"User_ID": 9007199254740993, "NAME": "Zoë", "created-at": "2024-03-05 10:20:30+0300"}`,
 		`{"tags": [1, 2,]}`,
 	} {
-		if clean, err := normalizer.Normalize(json); err != nil {
-			fmt.Println("error:", err)
+		var refusal *Error
+		if clean, err := normalizer.Normalize(json); errors.As(err, &refusal) {
+			fmt.Printf("error: %s in line %d\n%s\n", refusal.Reason, refusal.Line, err)
 		} else {
 			fmt.Println(clean)
 		}
