@@ -64,7 +64,7 @@ TEST(every_allocation_of_every_example_may_fail) {
 
 /* They are compiled by the first call that needs them. */
 TEST(every_allocation_of_the_default_rules_may_fail) {
-  for (int mode = 0; mode < 3; mode++) {
+  for (int mode = 0; mode < MODE_COUNT; mode++) {
     Job job = {.rules = literal("{}"), .input = literal("{\"a\": [1.10]}\n"), .mode = (Mode)mode};
     allocator = (Allocator){0};
     Outcome expected = run_job(job);
@@ -103,7 +103,7 @@ TEST(every_allocation_of_inference_may_fail) {
 TEST(every_allocation_of_generated_jobs_may_fail) {
   Random random = {6};
   for (int round = 0; round < 600; round++) {
-    Job job = generate_job(&random, (Mode)(round % 3));
+    Job job = generate_job(&random, (Mode)(round % MODE_COUNT));
     job.chunk = 50;
     fail_every_allocation(job.rules.bytes, job);
     text_free(&job.rules);
@@ -131,9 +131,9 @@ TEST(every_growth_of_a_buffer_may_fail) {
   text_add(&input, "},\"");
   text_repeat(&input, "long\\n\\ud83d", 600);
   text_add(&input, "\"]");
-  for (size_t i = 0; i < 3 * COUNT(rules); i++)
+  for (size_t i = 0; i < MODE_COUNT * COUNT(rules); i++)
     fail_every_allocation(
-        rules[i / 3],
-        (Job){.rules = literal(rules[i / 3]), .input = input, .mode = (Mode)(i % 3), .chunk = 999});
+        rules[i / MODE_COUNT],
+        (Job){.rules = literal(rules[i / MODE_COUNT]), .input = input, .mode = (Mode)(i % MODE_COUNT), .chunk = 999});
   text_free(&input);
 }

@@ -30,6 +30,16 @@ TEST(input_may_touch_an_unreadable_page_at_every_length) {
   FOR_EACH_EXAMPLE(example) check_every_length(example->job);
 }
 
+TEST(a_batch_and_its_offsets_may_touch_an_unreadable_page) {
+  FOR_EACH_EXAMPLE(example) {
+    if (!example->is_slow)
+      check_at_dead_pages((Job){.rules = example->job.rules, .input = example->job.input, .mode = BATCH});
+  }
+  check_every_length((Job){.rules = literal("{\"badRecords\":\"drop\",\"keys\":\"camel\"}"),
+                           .input = literal("1\n\n{\"a_key_that_is_longer_than_one_block\":[1.5e3,\"\\u00e9\",null]}\n2"),
+                           .mode = BATCH});
+}
+
 TEST(rules_may_touch_an_unreadable_page_at_every_length) {
   FOR_EACH_EXAMPLE(example) {
     Job job = example->job;
@@ -192,9 +202,10 @@ static void check_deep_documents(void) {
       {"", "[", "[]", "]", PLAINVALUE_ERROR_LIMIT, NULL},
       {"\"output\":\"pretty\",", "[", "1", "]", PLAINVALUE_ERROR_LIMIT, NULL},
   };
-  for (size_t i = 0; i < 3 * COUNT(jobs); i++) {
-    size_t row = i / 3;
-    Job job = {.mode = i % 3 == 1 ? STREAM : NORMALIZE, .chunk = 4096, .on_tape = i % 3 == 2};
+  static const Mode modes[] = {NORMALIZE, NORMALIZE, STREAM, BATCH};
+  for (size_t i = 0; i < COUNT(modes) * COUNT(jobs); i++) {
+    size_t row = i / COUNT(modes), way = i % COUNT(modes);
+    Job job = {.mode = modes[way], .chunk = 4096, .on_tape = way == 0};
     if (job.mode == STREAM && strstr(jobs[row].rules, "pretty")) continue;
     text_printf(&job.rules, "{%s\"limits\":{\"depth\":%d,\"bytes\":10000000}}", jobs[row].rules, DEPTH);
     job.input = nested("", jobs[row].open, DEPTH, jobs[row].core, jobs[row].close, "");
@@ -204,7 +215,7 @@ static void check_deep_documents(void) {
           string_at(outcome.error, "message"));
     if (jobs[row].clean_core) {
       Text clean = nested("", jobs[row].open, DEPTH, jobs[row].clean_core, jobs[row].close,
-                          job.mode == STREAM ? "\n" : "");
+                          job.mode == NORMALIZE ? "" : "\n");
       CHECK(text_equal(outcome.output, clean), "%zu bytes of output, not %zu", outcome.output.length,
             clean.length);
       text_free(&clean);

@@ -190,10 +190,11 @@ TEST(any_rules_give_valid_output_and_a_report_that_spans_the_input) {
 
 static bool check_stream(Random *random, Job job, const Outcome *outcome) {
   check_cuts_change_nothing(job, outcome, random);
+  if (one_in(random, 3)) check_batch_equals_documents(job);
   return check_stream_equals_documents(job, outcome);
 }
 
-TEST(a_stream_equals_its_records_normalized_alone) { for_each_job(STREAM, 12000, check_stream); }
+TEST(a_stream_or_a_batch_equals_its_records_normalized_alone) { for_each_job(STREAM, 12000, check_stream); }
 
 static bool check_inferred(Random *random, Job job, const Outcome *outcome) {
   (void)random;

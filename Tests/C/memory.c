@@ -102,3 +102,20 @@ TEST(a_handle_gives_back_a_huge_documents_memory) {
   }
   text_free(&huge);
 }
+
+TEST(a_view_takes_no_memory_until_it_is_asked_for_and_gives_it_back) {
+  Text huge = {0};
+  const char *out;
+  text_add(&huge, "[");
+  text_repeat(&huge, "1,", 1000000);
+  text_add(&huge, "1]");
+  plainvalue *pv = with_rules("{}");
+  plainvalue_normalize(pv, huge.bytes, huge.length, &out, NULL);
+  CHECK(allocator.bytes < 4 * MEGABYTE, "%zu bytes with no view", allocator.bytes);
+  CHECK(plainvalue_count(plainvalue_output_value(pv)) == 1000001, "no view");
+  CHECK(allocator.bytes < 26 * MEGABYTE, "%zu bytes with a view", allocator.bytes);
+  plainvalue_normalize(pv, "1", 1, &out, NULL);
+  CHECK(allocator.bytes < 2 * MEGABYTE, "%zu bytes afterwards", allocator.bytes);
+  plainvalue_free(pv);
+  text_free(&huge);
+}

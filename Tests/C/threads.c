@@ -3,6 +3,7 @@
 
 #include "check.h"
 #include "examples.h"
+#include "view.h"
 
 enum { THREADS = 8 };
 
@@ -17,6 +18,8 @@ typedef struct {
   const Example *example;
   const plainvalue *original;
   plainvalue *own;
+  const plainvalue_value *view;
+  Text json;
 } Worker;
 
 static void check_example_on(plainvalue *pv, const Example *example) {
@@ -41,6 +44,8 @@ static void *work_and_free(void *argument) {
   check_example_on(worker->own, worker->example);
   Outcome inferred = run_input(worker->own, (Job){.input = worker->example->job.input, .mode = INFER});
   outcome_free(&inferred);
+  Outcome batch = run_input(worker->own, (Job){.input = worker->example->job.input, .mode = BATCH});
+  outcome_free(&batch);
   plainvalue_free(worker->own);
   return NULL;
 }
@@ -97,4 +102,26 @@ TEST(eight_threads_set_rules_on_handles_of_their_own) {
   examples_begin();
   start(workers, run_all_examples);
   join(workers);
+}
+
+static void *read_view(void *argument) {
+  Worker *worker = argument;
+  check_view(worker->view, worker->json, false);
+  return NULL;
+}
+
+/* The object is wide enough to have an index. */
+TEST(eight_threads_read_one_view) {
+  Worker workers[THREADS];
+  Text json = {0};
+  const char *out;
+  for (int i = 0; i < 200; i++) text_printf(&json, "%s\"k%d\":[%d,\"\\n\"]", i == 0 ? "{" : ",", i, i);
+  text_add(&json, "}");
+  plainvalue *pv = plainvalue_new();
+  plainvalue_normalize(pv, json.bytes, json.length, &out, NULL);
+  for (int i = 0; i < THREADS; i++) workers[i] = (Worker){.view = plainvalue_output_value(pv), .json = json};
+  start(workers, read_view);
+  join(workers);
+  plainvalue_free(pv);
+  text_free(&json);
 }

@@ -1,4 +1,5 @@
-/* Any rules on any stream: valid lines, the same however it is cut, and the same as record by record. */
+/* Any rules on any stream: valid lines, the same however it is cut, and the same as record by record.
+ * Its lines are also tried as a batch. */
 #include "fuzz.h"
 #include "properties.h"
 
@@ -14,6 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check_output_is_json(job, &whole);
     check_cuts_change_nothing(job, &whole, &random);
     check_stream_equals_documents(job, &whole);
+    check_batch_equals_documents(job);
   }
   outcome_free(&whole);
   return 0;

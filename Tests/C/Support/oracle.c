@@ -113,20 +113,64 @@ static bool means_the_same_when_converted(Text input, Text output, unsigned *dif
   return same;
 }
 
+static bool is_same_number(const plainvalue_value *ours, const json_t *theirs) {
+  int64_t whole;
+  double real, expected = json_number_value(theirs);
+  if (json_is_integer(theirs) && !(plainvalue_get_int64(ours, &whole) && whole == json_integer_value(theirs)))
+    return false;
+  /* jansson takes a number that is too small for a double as zero, where the view refuses it. */
+  if (plainvalue_get_double(ours, &real)) return real == expected;
+  return expected == 0 && strpbrk(plainvalue_text(ours, NULL), "123456789");
+}
+
+static bool is_same_value(const plainvalue_value *ours, json_t *theirs) {
+  size_t length, index = 0;
+  int32_t truth;
+  const char *text = plainvalue_text(ours, &length);
+  void *member = json_object_iter(theirs);
+  switch (plainvalue_kind(ours)) {
+    case PLAINVALUE_NULL: return json_is_null(theirs);
+    case PLAINVALUE_BOOL:
+      return json_is_boolean(theirs) && plainvalue_get_bool(ours, &truth) && truth == json_is_true(theirs);
+    case PLAINVALUE_NUMBER: return json_is_number(theirs) && is_same_number(ours, theirs);
+    case PLAINVALUE_STRING:
+      return json_is_string(theirs) &&
+             text_equal(borrow(text, length), borrow(json_string_value(theirs), json_string_length(theirs)));
+    case PLAINVALUE_ARRAY:
+      PLAINVALUE_EACH(element, ours)
+        if (!is_same_value(element, json_array_get(theirs, index++))) return false;
+      return json_is_array(theirs) && index == json_array_size(theirs);
+    case PLAINVALUE_OBJECT:
+      PLAINVALUE_EACH(child, ours) {
+        if (!member || strcmp(plainvalue_key(child, NULL), json_object_iter_key(member)) ||
+            !is_same_value(child, json_object_iter_value(member)))
+          return false;
+        member = json_object_iter_next(theirs, member);
+      }
+      return json_is_object(theirs) && !member;
+    default: return false;
+  }
+}
+
 unsigned check_against_jansson(Text document) {
   unsigned differences = 0;
-  Outcome ours = run_job((Job){.rules = literal("{\"limits\":{\"depth\":2048}}"), .input = document});
+  plainvalue *pv = plainvalue_new();
+  Outcome ours = run_job_on(pv, (Job){.rules = literal("{\"limits\":{\"depth\":2048}}"), .input = document});
+  json_t *theirs = parse(document);
   if (ours.status == PLAINVALUE_OK) {
+    if (!theirs) theirs = parse(ours.output);
+    CHECK(!theirs || is_same_value(plainvalue_output_value(pv), theirs), "jansson sees other values in %.*s",
+          SHOWN(document));
     CHECK(means_the_same(document, ours.output, &differences) ||
               means_the_same_when_converted(document, ours.output, &differences),
           "jansson does not read %.*s as %.*s", SHOWN(document), SHOWN(ours.output));
   } else {
-    json_t *theirs = parse(document);
     if (theirs && CHECK(text_has_nul(document), "jansson reads %.*s, but we say %s", SHOWN(document),
                         string_at(ours.error, "message")))
       differences |= NUL_AFTER_TOKEN;
-    json_decref(theirs);
   }
+  json_decref(theirs);
   outcome_free(&ours);
+  plainvalue_free(pv);
   return differences;
 }

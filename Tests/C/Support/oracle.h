@@ -17,7 +17,8 @@ typedef enum {
   NUL_AFTER_TOKEN = 32, /* jansson overlooks a raw NUL after a number or literal; that is not JSON */
 } Difference;
 
-/* Checks that we give jansson's verdict and value, in its member order. Returns the differences met. */
+/* Checks that we give jansson's verdict and value, in its member order, as text and through the view.
+ * Returns the differences met. */
 unsigned check_against_jansson(Text document);
 
 /* Whether jansson takes this as UTF-8 JSON, or gives up on its depth. */
