@@ -18,7 +18,7 @@ C_TSAN_TESTS := $(addprefix .build/tsan/,threads cases crosscheck edges)
 
 .PHONY: test-c test-valgrind test-tsan lint-c c-packages
 test-c: $(LIB) $(C_PROGRAMS) $(C_LOCALES)
-	@$(C_RUN) c $(C_PROGRAMS) 'sh Tests/C/library.sh'
+	@$(C_RUN) c $(C_PROGRAMS) 'sh Tests/C/library.sh' 'sh Tests/C/recipes.sh'
 
 test-all: test-tsan test-valgrind
 test-valgrind: $(LIB) $(C_VALGRIND_TESTS)

@@ -1,12 +1,24 @@
 /* plainvalue: messy JSON in, clean JSON out, by rules that are themselves JSON.
  *
- *     const char *rules = "{\"keys\":\"camel\",\"dates\":\"utc\"}", *out;
+ * Keep the rules in a file, which `plainvalue infer` can write from a sample. This one makes a list
+ * of each meal's numbered keys, and drops a meal that has no name:
+ *
+ *     {"root": "/meals", "lossy": true, "schema": {"items": {"required": ["name"], "properties": {
+ *       "name": {"type": "string", "x-from": "strMeal"},
+ *       "ingredients": {"type": "array", "x-collect": "strIngredient{n}"}}}}}
+ *
+ * Then take the clean JSON as text, or read its values with no other parser:
+ *
+ *     const char *out;
  *     plainvalue *pv = plainvalue_new();
- *     if (plainvalue_set_rules(pv, rules, strlen(rules)) == PLAINVALUE_OK &&
- *         plainvalue_normalize(pv, json, json_length, &out, NULL) == PLAINVALUE_OK)
- *       puts(out);
- *     else
+ *     if (plainvalue_set_rules(pv, rules, rules_length) != PLAINVALUE_OK ||
+ *         plainvalue_normalize(pv, json, json_length, &out, NULL) != PLAINVALUE_OK)
  *       fprintf(stderr, "%s\n", plainvalue_error_message(pv));
+ *     PLAINVALUE_EACH(meal, plainvalue_output_value(pv))
+ *       printf("%s has %zu ingredients\n", plainvalue_text(plainvalue_member(meal, "name"), NULL),
+ *              plainvalue_count(plainvalue_member(meal, "ingredients")));
+ *     PLAINVALUE_EACH(entry, plainvalue_member(plainvalue_report_value(pv), "entries"))
+ *       printf("a problem at %s\n", plainvalue_text(plainvalue_member(entry, "path"), NULL));
  *     plainvalue_free(pv);
  *
  * Link with `pkg-config --cflags --libs plainvalue`.
@@ -14,8 +26,9 @@
  * INPUT is borrowed for the call. It needs no terminator and no padding, and no byte outside it is
  * read. It may be NULL when its length is 0.
  *
- * RETURNED TEXT is UTF-8, ends in a NUL and holds no other. The handle owns it: do not free it. It
- * is valid until the handle's next call that returns a status, and may be that call's input.
+ * RETURNED TEXT is UTF-8, ends in a NUL and but for a view's holds no other. The handle owns it: do
+ * not free it. It is valid until the handle's next call that returns a status, and may be that call's
+ * input.
  *
  * THREADS. A handle serves one thread at a time. Handles share nothing that changes, so give each
  * thread its own with plainvalue_copy.
@@ -222,11 +235,13 @@ const plainvalue_value *plainvalue_member(const plainvalue_value *v, const char 
 /** The value that a JSON Pointer such as "/items/2/price" leads to from `v`. */
 const plainvalue_value *plainvalue_at(const plainvalue_value *v, const char *json_pointer);
 
-/** The first element or member of `v`, and the one that follows `v` in its own container:
- *
- *      for (const plainvalue_value *item = plainvalue_first(list); item; item = plainvalue_next(item)) */
+/** The first element or member of `v`, and the one that follows `v` in its own container. */
 const plainvalue_value *plainvalue_first(const plainvalue_value *v);
 const plainvalue_value *plainvalue_next(const plainvalue_value *v);
+
+/** A loop over the elements or members of `container`, which declares `item`. */
+#define PLAINVALUE_EACH(item, container) \
+  for (const plainvalue_value *item = plainvalue_first(container); item; item = plainvalue_next(item))
 
 /** A member's name; and a string's text, unescaped, or a number's digits as written. Both end in a NUL,
  *  and hold another only where the JSON has U+0000. `length` may be NULL. A value that has no such

@@ -1,21 +1,8 @@
 /* Cleans a JSON file by a rules file:  clean RULES INPUT
  * The result goes to standard output; an error, or the report of any problems, to standard error. */
 #include <plainvalue.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-static char *read_file(const char *path, size_t *length) {
-  FILE *file = fopen(path, "rb");
-  long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-  char *text = size >= 0 && fseek(file, 0, SEEK_SET) == 0 ? malloc((size_t)size + 1) : NULL;
-  if (!text || fread(text, 1, (size_t)size, file) != (size_t)size) {
-    perror(path);
-    exit(2);
-  }
-  fclose(file);
-  *length = (size_t)size;
-  return text;
-}
+#include "read_file.h"
 
 int main(int argc, char **argv) {
   if (argc != 3) {
