@@ -28,10 +28,6 @@ test-valgrind: $(LIB) $(C_VALGRIND_TESTS)
 test-tsan: $(C_TSAN_TESTS)
 	@$(C_RUN) tsan $^
 
-c-packages:
-	@sh .make/packages.sh /usr/include/jansson.h:libjansson-dev /usr/share/i18n/locales/tr_TR:locales \
-	  /usr/share/zoneinfo/Europe/Berlin:tzdata objcopy:binutils cc:gcc
-
 vpath %.c Tests/C Tests/C/Support Tests/Compatibility
 .PRECIOUS: .build/c/objects/%.o .build/%/watched.o
 .build/c/objects/%.o: %.c $(C_TEST_HEADERS) | c-packages

@@ -26,7 +26,7 @@
  * INPUT is borrowed for the call. It needs no terminator and no padding, and no byte outside it is
  * read. It may be NULL when its length is 0.
  *
- * RETURNED TEXT is UTF-8, ends in a NUL and but for a view's holds no other. The handle owns it: do
+ * RETURNED TEXT is UTF-8 and ends in a NUL; JSON and messages hold no other. The handle owns it: do
  * not free it. It is valid until the handle's next call that returns a status, and may be that call's
  * input.
  *
@@ -42,44 +42,72 @@
  *
  * RULES are one JSON object; comments and trailing commas are allowed. Defaults come first.
  *
+ * Generated from docs/rules.schema.json by `make catalogue`.
  *   syntax       "strict" | "relaxed" | "json5" | "repair"
- *   truncated    "error" | "drop" | "keep"  text that ends inside an array or object
+ *                                           how far the input may stray from JSON; relaxed reads comments and
+ *                                           trailing commas
+ *   truncated    "error" | "drop" | "keep" | "partial" text that ends inside an array or object
  *   badText      "error" | "replace"        invalid UTF-8 and lone surrogates
  *   nonFinite    "error" | "null"           bare NaN, Infinity and -Infinity
  *   nulCharacter "keep" | "replace"         U+0000, which PostgreSQL refuses
- *   duplicates   "last" | "first" | "error" one key twice in an object
+ *   duplicates   "last" | "error" | "first" | "list" one key twice in an object
  *   root         "" | a JSON Pointer        use only this part of the input
- *   wrappers     "keep" | "mongodb" | "dynamodb"
+ *   wrappers     "keep" | "mongodb" | "dynamodb" | "firestore"
+ *                                           unwrap the typed values of that database's exports
+ *   nest         a separator                keys that hold this separator become nested objects
  *   keys         "keep" | "camel" | "pascal" | "snake" | "kebab" | "constant" | "identifier"
- *   keepKeys     [pointer patterns]         objects whose own keys are data: ["/rates"]
+ *                                           the style of the output's keys
+ *   keepKeys     [] | pointer patterns      objects whose own keys are data, such as /rates
  *   collisions   "error" | "first" | "last" two different keys that become one
+ *   flatten      a separator
+ *                                           members of nested objects move up, their names joined by this
+ *                                           separator
  *   dates        "keep" | "iso" | "utc"     rewrite dates as RFC 3339
- *   zone         "UTC", "+03:00" or an IANA name: the zone of times that state none
- *   dateFormats  [patterns]                 further spellings of dates: ["%d.%m.%Y"]
- *   monthNames   [twelve names]             what %b and %B read beside English
- *   zoneData     {name: TZif in Base64}     zones for a host that has no database
- *   epochKeys    [key patterns]             members whose numbers are times: ["*_at"]
+ *   zone         a zone                     the zone of times that state none: UTC, +03:00 or an IANA name
+ *   dateFormats  [] | patterns              further spellings of dates, such as %d.%m.%Y
+ *   monthNames   twelve names, or lists of names what %b and %B read beside English, from January on
+ *   zoneData     {} | names with files in Base64
+ *                                           TZif files by the names of their zones, for a host that has no
+ *                                           database
+ *   epochKeys    [] | key patterns          members whose numbers are times, such as *_at
  *   epochUnit    "auto" | "s" | "ms" | "us" | "ns" | "apple" | "ticks" | "excel"
- *   trim         false | true               strip white space around string values
- *   nulls        [strings]                  string values that mean null: ["N/A"]
- *   bigIntegers  "keep" | "string"          quote integers beyond 2^53 - 1
- *   wideNumbers  "keep" | "report"          tell if the output may hold a number that 64 bits cannot
- *   schema       true | a JSON Schema, draft 4 to 2020-12, or OpenAPI's
- *   documents    {URI: document}            what a $ref may lead to
- *   formats      [names]                    the formats that are enforced
- *   schemaFor    "output" | "input"         whose spelling the schema describes
- *   defaults     "fill" | "ignore"          missing properties that have a default
+ *                                           the unit of a time that is a number
+ *   decode       [] | a list of "html" and "mojibake"
+ *                                           encodings to undo in string values, in order and before trim
+ *   trim         false | true               strip Unicode white space around string values
+ *   nulls        [] | strings               string values that mean null after trim, such as N/A
+ *   bigIntegers  "keep" | "string"
+ *                                           integer literals beyond 2^53 - 1 in size, which JavaScript would
+ *                                           round
+ *   wideNumbers  "keep" | "report"
+ *                                           whether the report says if the output may hold a number that 64
+ *                                           bits cannot
+ *   schema       true | a JSON Schema
+ *                                           the shape of the output, in any draft from 4 to 2020-12, or
+ *                                           OpenAPI's
+ *   documents    {} | URIs with their documents what a $ref may lead to
+ *   formats      names
+ *                                           the formats that are enforced; unless stated, those of dates,
+ *                                           uuid and uri
+ *   schemaFor    "output" | "input"         whose spelling of keys and dates the schema describes
+ *   defaults     "fill" | "ignore"
+ *                                           whether a missing property gets its default; unless stated, only
+ *                                           from your own schema
  *   errors       "first" | "all"            whether a failure lists every fault
- *   coerce       false | true               convert values to the type that the schema wants
- *   lossy        false | true               drop and report list elements that fail the schema
+ *   coerce       false | true
+ *                                           convert values to the type that is wanted, such as "12" to an
+ *                                           integer
+ *   lossy        false | true               drop and report the elements and map entries that do not fit
  *   unknown      "keep" | "drop" | "report" members that the schema does not name
- *   output       "compact" | "pretty" | "canonical" (RFC 8785)
- *   report       "problems" | "all"         which actions the report lists
- *   records      "lines" | "array" | "values" | "sse"
+ *   output       "compact" | "pretty" | "canonical" the layout of the output
+ *   report       "problems" | "all" | "audit" which actions the report lists; it counts them all
+ *   records      "lines" | "array" | "values" | "sse" how a stream is cut into records
  *   badRecords   "error" | "drop"           a stream's records that fail
- *   inference    "exact" | "loose"          loose suits a sample that is a small part of the data
+ *   inference    "exact" | "loose"          how closely inferred rules describe their sample
  *   limits       {"depth":512,"bytes":1073741824,"report":1000}
+ *                                           the most that is nested, read or written, and listed
  *   version      1                          the format of the rules
+ * End of the generated part.
  */
 #ifndef PLAINVALUE_H
 #define PLAINVALUE_H
@@ -193,9 +221,9 @@ const char *plainvalue_error_json(plainvalue *pv);
  *                   "at":"/items/2/value","message":"expected integer, found null"}]}
  *
  *  `offset` and `length` span the input value. `counts` is complete; `entries` stops at
- *  limits.report. Problems, which are always listed, are dropped, defaulted, nulled, duplicate,
- *  replaced and rounded; "report":"all" also lists coerced, filled and omitted. A stream's entries
- *  also have `record` and `line`. After a failed plainvalue_normalize the report is empty. */
+ *  limits.report. Every action but coerced, filled, omitted and respelled is a problem, and is listed;
+ *  "report":"all" lists those four too. The entries of a stream or a batch also have `record` and
+ *  `line`. After a document or a batch has failed, the report is empty. */
 const char *plainvalue_report_json(plainvalue *pv);
 
 /** How many problems the last call's report counts. 0 when `pv` is NULL. */
