@@ -44,69 +44,67 @@
  *
  * Generated from docs/rules.schema.json by `make catalogue`.
  *   syntax       "strict" | "relaxed" | "json5" | "repair"
- *                                           how far the input may stray from JSON; relaxed reads comments and
- *                                           trailing commas
- *   truncated    "error" | "drop" | "keep" | "partial" text that ends inside an array or object
- *   badText      "error" | "replace"        invalid UTF-8 and lone surrogates
- *   nonFinite    "error" | "null"           bare NaN, Infinity and -Infinity
- *   nulCharacter "keep" | "replace"         U+0000, which PostgreSQL refuses
- *   duplicates   "last" | "error" | "first" | "list" one key twice in an object
- *   root         "" | a JSON Pointer        use only this part of the input
+ *                  how far the input may stray from JSON; relaxed reads comments and trailing commas
+ *   truncated    "error" | "drop" | "keep" | "partial"
+ *                  text that ends inside an array or object
+ *   badText      "error" | "replace"         invalid UTF-8 and lone surrogates
+ *   nonFinite    "error" | "null"            bare NaN, Infinity and -Infinity
+ *   nulCharacter "keep" | "replace"          U+0000, which PostgreSQL refuses
+ *   duplicates   "last" | "error" | "first" | "list"
+ *                  one key twice in an object
+ *   root         "" | a JSON Pointer         use only this part of the input
  *   wrappers     "keep" | "mongodb" | "dynamodb" | "firestore"
- *                                           unwrap the typed values of that database's exports
- *   nest         a separator                keys that hold this separator become nested objects
+ *                  unwrap the typed values of that database's exports
+ *   nest         a separator                 keys that hold this separator become nested objects
  *   keys         "keep" | "camel" | "pascal" | "snake" | "kebab" | "constant" | "identifier"
- *                                           the style of the output's keys
- *   keepKeys     [] | pointer patterns      objects whose own keys are data, such as /rates
- *   collisions   "error" | "first" | "last" two different keys that become one
+ *                  the style of the output's keys
+ *   keepKeys     [] | pointer patterns       objects whose own keys are data, such as /rates
+ *   collisions   "error" | "first" | "last"  two different keys that become one
  *   flatten      a separator
- *                                           members of nested objects move up, their names joined by this
- *                                           separator
- *   dates        "keep" | "iso" | "utc"     rewrite dates as RFC 3339
- *   zone         a zone                     the zone of times that state none: UTC, +03:00 or an IANA name
- *   dateFormats  [] | patterns              further spellings of dates, such as %d.%m.%Y
- *   monthNames   twelve names, or lists of names what %b and %B read beside English, from January on
+ *                  members of nested objects move up, their names joined by this separator
+ *   dates        "keep" | "iso" | "utc"      rewrite dates as RFC 3339
+ *   zone         a zone                      the zone of times that state none: UTC, +03:00 or an IANA name
+ *   dateFormats  [] | patterns               further spellings of dates, such as %d.%m.%Y
+ *   monthNames   twelve names, or lists of names
+ *                  what %b and %B read beside English, from January on
  *   zoneData     {} | names with files in Base64
- *                                           TZif files by the names of their zones, for a host that has no
- *                                           database
- *   epochKeys    [] | key patterns          members whose numbers are times, such as *_at
+ *                  TZif files by the names of their zones, for a host that has no database
+ *   epochKeys    [] | key patterns           members whose numbers are times, such as *_at
  *   epochUnit    "auto" | "s" | "ms" | "us" | "ns" | "apple" | "ticks" | "excel"
- *                                           the unit of a time that is a number
+ *                  the unit of a time that is a number
  *   decode       [] | a list of "html" and "mojibake"
- *                                           encodings to undo in string values, in order and before trim
- *   trim         false | true               strip Unicode white space around string values
- *   nulls        [] | strings               string values that mean null after trim, such as N/A
+ *                  encodings to undo in string values, in order and before trim
+ *   trim         false | true                strip Unicode white space around string values
+ *   nulls        [] | strings                string values that mean null after trim, such as N/A
  *   bigIntegers  "keep" | "string"
- *                                           integer literals beyond 2^53 - 1 in size, which JavaScript would
- *                                           round
+ *                  integer literals beyond 2^53 - 1 in size, which JavaScript would round
  *   wideNumbers  "keep" | "report"
- *                                           whether the report says if the output may hold a number that 64
- *                                           bits cannot
+ *                  whether the report says if the output may hold a number that 64 bits cannot
  *   schema       true | a JSON Schema
- *                                           the shape of the output, in any draft from 4 to 2020-12, or
- *                                           OpenAPI's
- *   documents    {} | URIs with their documents what a $ref may lead to
+ *                  the shape of the output, in any draft from 4 to 2020-12, or OpenAPI's
+ *   documents    {} | URIs with their documents
+ *                  what a $ref may lead to
  *   formats      names
- *                                           the formats that are enforced; unless stated, those of dates,
- *                                           uuid and uri
- *   schemaFor    "output" | "input"         whose spelling of keys and dates the schema describes
+ *                  the formats that are enforced; unless stated, those of dates, uuid and uri
+ *   schemaFor    "output" | "input"          whose spelling of keys and dates the schema describes
  *   defaults     "fill" | "ignore"
- *                                           whether a missing property gets its default; unless stated, only
- *                                           from your own schema
- *   errors       "first" | "all"            whether a failure lists every fault
+ *                  whether a missing property gets its default; unless stated, only from your own schema
+ *   errors       "first" | "all"             whether a failure lists every fault
  *   coerce       false | true
- *                                           convert values to the type that is wanted, such as "12" to an
- *                                           integer
- *   lossy        false | true               drop and report the elements and map entries that do not fit
- *   unknown      "keep" | "drop" | "report" members that the schema does not name
- *   output       "compact" | "pretty" | "canonical" the layout of the output
- *   report       "problems" | "all" | "audit" which actions the report lists; it counts them all
- *   records      "lines" | "array" | "values" | "sse" how a stream is cut into records
- *   badRecords   "error" | "drop"           a stream's records that fail
- *   inference    "exact" | "loose"          how closely inferred rules describe their sample
+ *                  convert values to the type that is wanted, such as "12" to an integer
+ *   lossy        false | true                drop and report the elements and map entries that do not fit
+ *   unknown      "keep" | "drop" | "report"  members that the schema does not name
+ *   output       "compact" | "pretty" | "canonical"
+ *                  the layout of the output
+ *   report       "problems" | "all" | "audit"
+ *                  which actions the report lists; it counts them all
+ *   records      "lines" | "array" | "values" | "sse"
+ *                  how a stream is cut into records
+ *   badRecords   "error" | "drop"            a stream's records that fail
+ *   inference    "exact" | "loose"           how closely inferred rules describe their sample
  *   limits       {"depth":512,"bytes":1073741824,"report":1000}
- *                                           the most that is nested, read or written, and listed
- *   version      1                          the format of the rules
+ *                  the most that is nested, read or written, and listed
+ *   version      1                           the format of the rules
  * End of the generated part.
  */
 #ifndef PLAINVALUE_H
