@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from datetime import datetime
+from datetime import datetime, timezone
 from pathlib import Path
 
 import pytest
@@ -26,9 +26,8 @@ def run_page(page):
     return text
 
 
-@pytest.mark.parametrize("page", ["openapi.md", "tables.md"])
-def test_sessions(project, here, page):
-    run_page(project / "docs" / page)
+def test_the_way_from_openapi(project, here):
+    run_page(project / "docs/openapi.md")
 
 
 @pytest.mark.slow
@@ -37,13 +36,11 @@ def test_the_way_to_parquet(project, here):
 
     (program,) = re.findall(r"^```python\n(.*?)^```", run_page(project / "docs/tables.md"), flags=re.S | re.M)
     subprocess.run([sys.executable, "-c", program], check=True)
-    for name in ("films.parquet", "films-duckdb.parquet"):
-        row = pyarrow.parquet.read_table(name).to_pylist()[1]
-        assert row.pop("added").replace(tzinfo=None) == datetime(2024, 3, 6, 9)
-        assert row == {
-            "_id": "65e6f1ae9c3b2a0012ab34ce",
-            "film_title": "1941",
-            "genre": ["war", "comedy"],
-            "price": 8.0,
-            "in_stock": False,
-        }
+    assert pyarrow.parquet.read_table("films.parquet").to_pylist()[1] == {
+        "_id": "65e6f1ae9c3b2a0012ab34ce",
+        "film_title": "1941",
+        "genre": ["war", "comedy"],
+        "price": 8.0,
+        "in_stock": False,
+        "added": datetime(2024, 3, 6, 9, tzinfo=timezone.utc),
+    }

@@ -3,11 +3,11 @@
 import json
 import os
 import posixpath
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
-from ._texts import escaped
+from ._texts import escaped, unescaped
 from ._values import to_json, too_deep
 
 _REFERRING = ("$ref", "$dynamicRef", "$schema")
@@ -28,20 +28,44 @@ def references_in(text: bytes, uri: str, file: str | None, known: set[str]) -> I
         top = json.loads(text, parse_int=len, parse_float=len)  # numbers do not matter here
     except RecursionError:
         raise too_deep() from None
-    naming = "id" if isinstance(top, dict) and "draft-04" in str(top.get("$schema")) else "$id"
-    home = _base_in(top, naming, uri)
-    pending = [(top, uri, f"/documents/{escaped(uri)}")]
-    while pending:
-        value, base, place = pending.pop()
-        base = _base_in(value, naming, base)
+    home = _base_in(top, _naming_in(top), uri)
+    for value, base, place in _objects_in(top, uri):
         known.add(base)
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            if isinstance(inner, dict | list):
-                pending.append((inner, base, f"{place}/{escaped(str(key))}"))
-            elif key in _REFERRING and isinstance(inner, str) and not inner.startswith("#"):
+        for key in _REFERRING:
+            if isinstance(inner := value.get(key), str) and not inner.startswith("#"):
                 target = _resolved(inner, base)
                 if key != "$schema" or not target.startswith(_STANDARD):
                     yield Reference(f"{place}/{key}", target, _file_of(target, home, file))
+
+
+class Documents:
+    """Parsed documents by their URIs, in which a `$ref` can be followed."""
+
+    def __init__(self, documents: Mapping[str, Any]) -> None:
+        self._named = {urldefrag(uri).url: top for uri, top in documents.items()}
+        self._bases: dict[int, str] = {}
+        for uri, top in list(self._named.items()):
+            for value, base, _ in _objects_in(top, uri):
+                self._bases[id(value)] = base
+                self._named.setdefault(base, value)
+                if isinstance(anchor := value.get("$anchor"), str):
+                    self._named[f"{base}#{anchor}"] = value
+
+    def target(self, schema: dict[str, Any]) -> Any:
+        """What its `$ref` leads to; None if it has none, or if that is not here."""
+        if not isinstance(reference := schema.get("$ref"), str):
+            return None
+        uri = _resolved(reference, self._bases[id(schema)])
+        fragment = unquote(reference.partition("#")[2])
+        if fragment and not fragment.startswith("/"):
+            return self._named.get(f"{uri}#{fragment}")
+        value: Any = self._named.get(uri)
+        try:
+            for step in map(unescaped, fragment.split("/")[1:]):
+                value = value[int(step) if isinstance(value, list) else step]
+        except (LookupError, TypeError, ValueError):
+            return None
+        return value
 
 
 def metaschema(uri: str) -> bytes | None:
@@ -52,6 +76,24 @@ def metaschema(uri: str) -> bytes | None:
     except ImportError:
         return None
     return to_json(REGISTRY.contents(uri)) if uri in REGISTRY else None
+
+
+def _objects_in(top: object, uri: str) -> Iterator[tuple[dict[str, Any], str, str]]:
+    """Each object of a document, outer ones first, with its base URI and its place in the rules."""
+    naming = _naming_in(top)
+    pending = [(top, uri, f"/documents/{escaped(uri)}")] if isinstance(top, dict | list) else []
+    while pending:
+        value, base, place = pending.pop()
+        if isinstance(value, dict):
+            base = _base_in(value, naming, base)
+            yield value, base, place
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(inner, dict | list):
+                pending.append((inner, base, f"{place}/{escaped(str(key))}"))
+
+
+def _naming_in(top: object) -> str:
+    return "id" if isinstance(top, dict) and "draft-04" in str(top.get("$schema")) else "$id"
 
 
 def _base_in(value: object, naming: str, outer: str) -> str:

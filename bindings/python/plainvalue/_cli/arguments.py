@@ -120,7 +120,7 @@ def build_parser(infer: bool) -> argparse.ArgumentParser:
     add("files", nargs="*", metavar="FILE", help="JSON or JSON Lines, perhaps gzipped; - is standard input")
     add("--version", action="version", version=f"plainvalue {version()}")
     add("-r", "--rules", type=_file_or_json, help="a rules file, or JSON text; flags override it")
-    add("-o", "--out", help="write this file, whole or not at all; .gz is compressed")
+    add("-o", "--out", help="write this file, whole or not at all; .gz is compressed, .parquet a table")
     add(
         "--encoding", type=_encoding, metavar="NAME", help="the input's encoding, such as cp1252 or shift_jis"
     )

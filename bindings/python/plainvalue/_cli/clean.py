@@ -9,6 +9,7 @@ from .hints import Reading
 from .ledger import Ledger
 from .messages import BAD_INPUT, Failure, say
 from .overlap import refuse_reading_output, refuse_replacing
+from .parquet import ParquetSink
 from .pieces import Cleaner, Piece
 from .rules import EVERY_ENTRY, RECORDS_BY_LINE, Rules
 from .sink import Sink
@@ -40,7 +41,11 @@ def _open_sinks(options: Options, rules: Rules, stack: ExitStack) -> dict[str, S
     paths = {"-o": options.out, "--report-to": options.report_to, "--rejects-to": options.rejects_to}
     if options.check:
         paths = {"--check": "/dev/fd/2"}
-    sinks = {flag: stack.enter_context(Sink(path)) for flag, path in paths.items() if path is not None}
+    sinks: dict[str, Sink] = {}
+    for flag, path in paths.items():
+        if path is not None:
+            sink = ParquetSink(path, rules.table) if rules.table and flag == "-o" else Sink(path)
+            sinks[flag] = stack.enter_context(sink)
     refuse_reading_output(options.files, sinks.values())
     for flag, sink in sinks.items():
         needed = rules.files if flag == "-o" else [*rules.files, *options.files]

@@ -2,72 +2,103 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from contextlib import ExitStack
+from itertools import accumulate
 
 from .._errors import bare_message
 from .._values import to_json
 from .arguments import Options
 from .hints import Reading
+from .inputs import Input
 from .messages import BAD_INPUT, Failure
 from .overlap import refuse_reading_output, refuse_replacing
 from .pieces import Cleaner
 from .rules import Rules
+from .sample import SAMPLE_BYTES, rules_for
 from .sink import Sink
-from .source import open_source
 
 _READING_RULES = ("syntax", "truncated", "badText", "nonFinite", "duplicates", "root", "badRecords", "limits")
 
 
-class _Sample(NamedTuple):
-    reading: Reading
-    data: bytes
-
-
 def infer(options: Options) -> int:
     rules = Rules(options)
-    with Sink(options.out) as out:
+    with Sink(options.out) as out, ExitStack() as stack:
         refuse_reading_output(options.files, [out])
         refuse_replacing("-o", out, [*rules.files, *options.files])
-        samples = [_read(path, options.encoding, rules) for path in options.files]
-        text = _from_one(rules, samples[0]) if len(samples) == 1 else _from_several(rules, samples)
+        inputs = [Input(path, options.encoding, rules, stack) for path in options.files]
+        text = _from_one(rules, inputs[0]) if len(inputs) == 1 else _from_records(rules, inputs)
         out.write(text.rstrip() + b"\n")
         out.finish()
         out.publish()
     return 0
 
 
-def _read(path: str, encoding: str | None, rules: Rules) -> _Sample:
-    records = rules.records_in(path)
-    with open_source(path, encoding, progress=True) as source:
-        if records == "lines":
-            source.refuse_indented()
-        return _Sample(
-            Reading(source, records, rules), source.whole(rules.byte_limit, "infer needs only a sample")
-        )
-
-
 def _cleaner(rules: Rules, **changes: object) -> Cleaner:
     return Cleaner(rules.stated.changed(**changes).compile())
 
 
-def _from_one(rules: Rules, sample: _Sample) -> bytes:
-    piece = _cleaner(rules, records=sample.reading.records).whole("infer", sample.data)
+def _from_one(rules: Rules, input: Input) -> bytes:
+    with input.reading() as (source, _, _):
+        is_large = any(size > SAMPLE_BYTES for size in accumulate(map(len, source.chunks())))
+    if is_large and input.records:
+        return _from_records(rules, [input])
+    if is_large and _is_plain_array(source.head, rules):
+        return _from_lines(rules, [input], as_array=True)
+    with input.reading() as reading:
+        piece = _cleaner(rules, records=input.records).whole("infer", _whole(reading))
     if piece.error:
-        raise sample.reading.failure(piece, piece.error)
+        raise reading.failure(piece, piece.error)
     return piece.output
 
 
-def _from_several(rules: Rules, samples: list[_Sample]) -> bytes:
-    """The library takes one sample, so each document or record, from its root, becomes a line of it."""
-    lines = b"".join(output for sample in samples for output in _as_lines(rules, sample))
-    piece = _cleaner(rules, records="lines", root=None).whole("infer", lines)
-    if piece.error:
-        for sample in samples:
-            _from_one(rules, sample)  # fails with the place in the user's own file
-        raise Failure(BAD_INPUT, f"the samples together: {bare_message(piece.error)}")
-    modes = {sample.reading.records for sample in samples}
+def _is_plain_array(head: bytes, rules: Rules) -> bool:
+    """Whether it is a document that can be read an element at a time."""
+    get = rules.stated.get
+    is_plain = get("syntax", "strict") in ("strict", "relaxed") and get("truncated", "error") == "error"
+    return is_plain and not get("root") and head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"[")
+
+
+def _from_records(rules: Rules, inputs: list[Input]) -> bytes:
+    modes = {each.records for each in inputs}
     stated = {"root": rules.stated.get("root"), "records": modes.pop() if len(modes) == 1 else None}
-    return _with_records(piece.output, {name: value for name, value in stated.items() if value is not None})
+    text = _from_lines(rules, inputs, as_array=False)
+    return _with_records(text, {name: value for name, value in stated.items() if value is not None})
+
+
+def _from_lines(rules: Rules, inputs: list[Input], as_array: bool) -> bytes:
+    """The library takes one sample, so each document or record, from its root, becomes a line of it."""
+    cleaner = _cleaner(rules, records=None if as_array else "lines", root=None)
+    kept = [name for name in _READING_RULES if not as_array or name != "badRecords"]
+
+    def read_lines(**changes: object) -> Iterator[bytes]:
+        for each in inputs:
+            records = "array" if as_array else each.records
+            yield from _cleaned(each, _cleaner(rules, **changes | {"records": records}), records is not None)
+
+    def infer_from(sample: bytes) -> bytes:
+        piece = cleaner.whole("infer", sample)
+        if piece.error:
+            for _ in read_lines(schema=None):  # fails with the place in the user's own file
+                pass
+            raise Failure(BAD_INPUT, f"the samples together: {bare_message(piece.error)}")
+        return piece.output
+
+    only_reading = {name: None for name in rules.stated.names if name not in kept}
+    return rules_for(lambda: read_lines(**only_reading), infer_from, as_array)
+
+
+def _cleaned(input: Input, cleaner: Cleaner, is_stream: bool) -> Iterator[bytes]:
+    with input.reading() as reading:
+        chunks = reading.source.chunks()
+        for piece in cleaner.stream(chunks) if is_stream else [cleaner.whole("normalize", _whole(reading))]:
+            if piece.error:
+                raise reading.failure(piece, piece.error)
+            if piece.output:
+                yield piece.output if is_stream else piece.output + b"\n"
+
+
+def _whole(reading: Reading) -> bytes:
+    return reading.source.whole(reading.rules.byte_limit, "--lines and --array read any size")
 
 
 def _with_records(text: bytes, rules: dict[str, str]) -> bytes:
@@ -76,12 +107,3 @@ def _with_records(text: bytes, rules: dict[str, str]) -> bytes:
     at = members.index(b'"records": "lines"')
     members[at : at + 1] = [b"%b: %b" % (to_json(name), to_json(value)) for name, value in rules.items()]
     return b"{\n  " + b",\n  ".join(members) + b"\n}"
-
-
-def _as_lines(rules: Rules, sample: _Sample) -> Iterator[bytes]:
-    changes = {name: None for name in rules.stated.names if name not in _READING_RULES}
-    cleaner = _cleaner(rules, **changes | {"records": sample.reading.records})
-    for piece in cleaner.stream([sample.data]) if sample.reading.records else cleaner.document(sample.data):
-        if piece.error:
-            raise sample.reading.failure(piece, piece.error)
-        yield piece.output

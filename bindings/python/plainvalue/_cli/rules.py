@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._errors import Error
 from .._rules import Rules as LibraryRules
@@ -16,6 +16,9 @@ from .arguments import Options
 from .flags import flag_of
 from .messages import BAD_USAGE, Failure, located
 from .window import Window
+
+if TYPE_CHECKING:
+    from .._tables import Layout
 
 EVERY_ENTRY = 2**31 - 1
 # One document can have millions of faults, and the library holds all that it lists until the call ends.
@@ -52,6 +55,11 @@ class Rules:
             self.stated.compile()
         if "unknown" in options.fail_on and "schema" not in self.stated.names:
             raise Failure(BAD_USAGE, "--fail-on unknown needs a schema, which says what is known")
+        self.table = (
+            _layout(self.stated) if options.out.lower().endswith(".parquet") and not options.infer else None
+        )
+        if self.table:
+            self.stated = self.table.rules
         self.files += self.stated.files
         self.byte_limit = self.limit("bytes", _DEFAULT_BYTES)
         self.most_entries = max(_MOST_ENTRIES, self.limit("report", 0))
@@ -71,6 +79,15 @@ class Rules:
         if isinstance(source, str):
             self.files.append(source)
         return value
+
+
+def _layout(stated: LibraryRules) -> "Layout":
+    try:
+        from .._tables import Layout
+
+        return Layout(stated)
+    except (ImportError, Error) as error:
+        raise Failure(BAD_USAGE, f"cannot write Parquet: {error}") from None
 
 
 def _schema_file(argument: str, folder: str | None) -> SchemaFile:

@@ -16,13 +16,17 @@ _INDEX = re.compile(r"/[0-9]+(?=/|\Z)")
 Group = tuple[str, str, str]  # the action, the reason and the path
 
 
+def without_indexes(path: str) -> str:
+    return _INDEX.sub("/*", path)
+
+
 class Summary:
     def __init__(self) -> None:
         self._counts: Counter[Group] = Counter()
         self._examples: dict[Group, str] = {}
 
     def add(self, action: str, reason: str, path: str, place: str, message: str) -> None:
-        path = _INDEX.sub("/*", path) or "(top)"
+        path = without_indexes(path) or "(top)"
         if len(path) > _LONGEST_PATH:
             path = printable(path, _LONGEST_PATH)
         group = (action, reason, path)
