@@ -20,6 +20,7 @@ from ._stream import Lines, Stream
 from ._values import Data, as_bytes
 
 if TYPE_CHECKING:
+    import pyarrow
     from typing_extensions import TypeVar, Unpack
 
     from ._models import Adapter
@@ -178,6 +179,18 @@ class Normalizer(Generic[Built]):
     def arecords(self, source: AsyncSource, *, on_report: OnReport = None) -> AsyncIterator[Built]:
         """As `records`, from asynchronous chunks or an asynchronous reader."""
         return self._read_async(source, self._stream_of_records(on_report))
+
+    def table(self, source: Source, *, on_report: OnReport = None) -> pyarrow.Table:
+        """The records of a stream, typed by `arrow_schema`. A value that does not fit widens its column."""
+        from ._tables import table  # pyarrow is optional
+
+        return table(self._rules, source, on_report)
+
+    def arrow_schema(self) -> pyarrow.Schema:
+        """The columns that the rules' schema describes."""
+        from ._tables import Layout
+
+        return Layout(self._rules).schema()
 
     def infer(self, data: Data) -> dict[str, Any]:
         """Rules for documents like this sample, starting from this Normalizer's.
