@@ -30,12 +30,12 @@ private let spellings = [
 
   @Test(arguments: [
     "", "2024-03-0", "2023-02-29", "1900-02-29", "0000-01-01", "2024-03-05T", "2024-03-05T10", "2024-03-05Z",
-    "2024-03-05T24:00:00Z", "2024-03-05T10:60Z", "2024-03-05T10:20:3", "2024-03-05T10:20:30.",
+    "2024-03-05T10:60Z", "2024-03-05T10:20:3", "2024-03-05T10:20:30.",
     "2024-03-05T10:20.5",
     "2024-03-05T10:20:30 ", "2024-03-05T10:20:30+030", "2024-03-05T10:20:30+03:", "2024-03-05T10:20:30+24:00",
     "2024-03-05T10:20:30Zjunk", "2016-12-31T23:59:60", "2016-12-31T23:59:60+01:00", "5 Mar 2024",
     "2024/03/05",
-    "5 Mar 2024 10:20:30", "Tue, 05 Mar 2024 10:20:30 CST", "Foo Mar 05 10:20:30 +0000 2024", "/Date()/",
+    "5 March 2024 10:20:30 CST", "Foo Mar 05 10:20:30 +0000 2024", "/Date()/",
     "/Date(1.5)/", "/Date(-62135596800001)/", "/Date(253402300800000)/", "/Date(99999999999999999999999)/",
   ])
   func otherTextIsLeftAlone(_ text: String) throws {
@@ -89,7 +89,7 @@ private let spellings = [
 
   @Test func damagedDatesGiveValidAndStableOutputOrNone() throws {
     var random = SeededGenerator(state: 2)
-    let formats = ["%Y-%d-%m", "%Y-%m-%dT%H:%M:%SZ", "%a %d.%m.%y", " %Y%m%d%z", "common"]
+    let formats = ["%Y-%d-%m", "%Y-%m-%dT%H:%M:%SZ", "%a %d.%m.%y", " %Y%m%d%z"]
     let readers = try [DateReader(), DateReader(zone: "-09:30", formats: formats, utc: true)]
     let seeds =
       spellings.map(\.0) + [
@@ -105,7 +105,7 @@ private let spellings = [
       letters.replaceSubrange(place..<place + Int(random.next() % 2), with: patch)
       let text = String(letters)
       let reader = readers.randomElement(using: &random)!
-      if let output = try text.appendedIfTaken(by: { try reader.rules.rewrite($0, to: &$1) }) {
+      if let output = try text.appendedIfTaken(by: { try reader.rules.rewrite($0, to: &$1).isSuccess }) {
         #expect(try reader.rewrite(text) == output, "the filter lets it through")
         #expect(try reader.rewrite(output) == output)
         rewritten += 1
@@ -121,11 +121,11 @@ private let spellings = [
 
 @Suite struct EpochTests {
   @Test(arguments: [
-    ("100000000", "1973-03-03T09:46:40Z"), ("9999999999.9", "2286-11-20T17:46:39.9Z"),
+    ("946684800", "2000-01-01T00:00:00Z"), ("9999999999.9", "2286-11-20T17:46:39.9Z"),
     ("1709634030250", "2024-03-05T10:20:30.25Z"), ("1709634030000001", "2024-03-05T10:20:30.000001Z"),
     ("1709634030123456789.5", "2024-03-05T10:20:30.1234567895Z"), ("1.70963403E+9", "2024-03-05T10:20:30Z"),
-    ("17096340.3025e2", "2024-03-05T10:20:30.25Z"), ("-315619200.25", "1959-12-31T23:59:59.75Z"),
-    ("0", nil), ("99999999", nil), ("1e10", nil), ("1e13", nil), ("1e16", nil), ("1e19", nil),
+    ("17096340.3025e2", "2024-03-05T10:20:30.25Z"), ("-1709634030", nil),
+    ("0", nil), ("946684799.9", nil), ("1e10", nil), ("1e13", nil), ("1e16", nil), ("1e19", nil),
     ("01709634030", nil), ("1709634030 ", nil), ("1709634030.", nil), ("", nil), ("-", nil),
   ])
   func theUnitFollowsFromTheMagnitude(_ text: String, _ expected: String?) throws {
@@ -135,6 +135,7 @@ private let spellings = [
   @Test(
     arguments: [
       ("-0", .ns, "1970-01-01T00:00:00Z"), ("5", .us, "1970-01-01T00:00:00.000005Z"),
+      ("-315619200.25", .s, "1959-12-31T23:59:59.75Z"),
       ("-0.5", .ms, "1969-12-31T23:59:59.9995Z"), ("253402300799.9", .s, "9999-12-31T23:59:59.9Z"),
       ("253402300800", .s, nil), ("1e999999999", .s, nil), ("-1e-999999999", .s, nil),
       ("1e999999999999999999999", .s, nil),

@@ -42,7 +42,7 @@ final class DateReader {
   }
 
   func rewrite(_ text: String) throws -> String? {
-    try text.appendedIfTaken { try rules.mightBeDate($0) && rules.rewrite($0, to: &$1) }
+    try text.appendedIfTaken { try rules.mightBeDate($0) && rules.rewrite($0, to: &$1).isSuccess }
   }
 
   func epoch(_ text: String) throws -> String? {

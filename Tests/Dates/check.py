@@ -82,14 +82,14 @@ def meaning(line, kind, offset, step):
 
 
 def misreadings(rows):
-    """What a schema's format, and `dates` with the common spellings, get wrong of one way of printing."""
+    """What a schema's format, and `dates`, get wrong of one way of printing."""
     kind = rows[0][2].rpartition(" ")[0]
     texts = [row[4] for row in rows]
     wanted = [meaning(line, kind, int(shown.split()[-1]), int(step)) for line, _, shown, step, _ in rows]
     items = {"type": ["string", "null"], "format": FORMATS[kind], "x-on-invalid": "null"}
     for rules, expected in [
         ({"schema": {"items": items}}, wanted),
-        ({"dates": "iso", "dateFormats": ["common"]}, texts if kind == "day" else wanted),
+        ({"dates": "iso"}, texts if kind == "day" else wanted),
     ]:
         got = json.loads(plainvalue.Normalizer(rules).run(json.dumps(texts)).json)
         for text, one, other in zip(texts, got, expected, strict=True):

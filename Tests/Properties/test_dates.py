@@ -4,6 +4,7 @@ import json
 import re
 from base64 import encodebytes
 from datetime import datetime, timedelta, timezone
+from decimal import Decimal
 from email.utils import format_datetime
 from pathlib import Path
 from zoneinfo import TZPATH, ZoneInfo, available_timezones
@@ -28,7 +29,7 @@ def local_time(rng, first=1000, last=9998):
 
 
 def check(rules, pairs):
-    got = plainvalue.loads(json.dumps([text for text, _ in pairs]), rules)
+    got = json.loads(plainvalue.Normalizer(rules).run(json.dumps([text for text, _ in pairs])).json)
     assert list(zip((text for text, _ in pairs), got, strict=True)) == pairs, rules
 
 
@@ -97,7 +98,7 @@ def test_epochs_are_exact(unit):
     for rules in ({"epochKeys": ["at"]}, {"epochKeys": ["at"], "epochUnit": unit}):
         normalizer = plainvalue.Normalizer(rules)
         for rng in seeds(300):
-            micros = rng.choice([1, 1, -1]) * rng.randrange(10**14, 10**16)
+            micros = rng.randrange(-(10**16) if "epochUnit" in rules else 946_684_800 * 10**6, 10**16)
             number = f"{micros * scale}e-6" if micros % 2 or scale < 10**6 else micros * scale // 10**6
             wanted = rfc3339(EPOCH + timedelta(microseconds=micros))
             assert normalizer.loads(f'{{"at":[{number},"{number}"]}}') == {"at": [wanted] * 2}
@@ -126,7 +127,7 @@ def test_week_dates_agree_with_datetime():
         for rng in seeds(2000)
     ]
     pairs = [("{:04}-W{:02}-{}T00:00".format(*week), wanted(*week)) for week in weeks]
-    check({"dates": "iso", "dateFormats": ["common"]}, pairs)
+    check({"dates": "iso"}, pairs)
 
 
 @pytest.mark.parametrize("unit", ["apple", "ticks", "excel"])
@@ -143,6 +144,33 @@ def test_other_origins_agree_with_datetime(unit):
             wanted = time.replace(microsecond=rng.randrange(1000) * 1000)
             number = (wanted - datetime(1899, 12, 30)) / timedelta(days=1)
         assert normalizer.loads(f'{{"at":{number}}}') == {"at": rfc3339(wanted)}
+
+
+@pytest.mark.parametrize(
+    ("unit", "origin", "places"),
+    [("s", 1970, 0), ("ms", 1970, 3), ("us", 1970, 6), ("ns", 1970, 9), ("apple", 2001, 0), ("ticks", 1, 7)],
+)
+def test_dates_are_written_as_exact_epochs(unit, origin, places):
+    times = [local_time(rng).replace(tzinfo=timezone(timedelta(minutes=-210))) for rng in seeds(300)]
+    rules = {"schema": {"items": {"type": "number", "format": "date-time", "x-epoch-unit": unit}}}
+    written = plainvalue.Normalizer(rules).run(json.dumps([time.isoformat() for time in times])).json
+    micros = [(time - EPOCH.replace(year=origin)) // timedelta(microseconds=1) for time in times]
+    assert json.loads(written, parse_float=Decimal) == [Decimal(each).scaleb(places - 6) for each in micros]
+
+
+def test_a_spreadsheet_day_reads_back_as_its_time():
+    times = [local_time(rng, 1901).replace(microsecond=rng.randrange(1000) * 1000) for rng in seeds(300)]
+    days = {"schema": {"items": {"type": "number", "format": "date-time", "x-epoch-unit": "excel"}}}
+    written = plainvalue.Normalizer(days).run(json.dumps([time.isoformat() for time in times])).json
+    back = {"schema": {"items": {"type": "string", "format": "date-time-local", "x-epoch-unit": "excel"}}}
+    assert plainvalue.loads(written, back) == [rfc3339(time) for time in times]
+
+
+@pytest.mark.parametrize("name", ["Europe/Rome", "America/Havana", "Pacific/Kiritimati", "Asia/Kathmandu"])
+def test_a_local_midnight_is_its_day(name):
+    days = [datetime(2023, 1, 1, tzinfo=ZoneInfo(name)) + timedelta(days=day) for day in range(365)]
+    rules = {"zone": name, "schema": {"items": {"type": "string", "format": "date"}}}
+    check(rules, [(rfc3339(day, "utc"), day.date().isoformat()) for day in days])
 
 
 def refusal_of_zone(name):

@@ -6,27 +6,30 @@ extension RulesSource {
       rules.values.rewritesDates = style > 0
       rules.values.dates.convertsToUTC = style == 2
     }
+    rules.values.dates.refusesCompactDates = true
     if let node = try member("zoneData", of: 0) { try check(zoneData: node) }
     if let node = try member("monthNames", of: 0) { rules.values.dates.monthNames = try monthNames(node) }
     if let node = try member("zone", of: 0) { rules.values.dates.zone = try zone(node) }
     if let node = try member("epochUnit", of: 0) { rules.values.dates.epochUnit = try epochUnit(node) }
     if let node = try member("dateFormats", of: 0) {
-      rules.values.dates.formats = try dateFormats(node, rewrites: rules.values.rewritesDates)
+      rules.values.dates.formats = try dateFormats(
+        node, rewrites: rules.values.rewritesDates, isForOneValue: false)
     }
   }
 
-  mutating func dateFormats(_ node: Int, rewrites: Bool) throws(Fault) -> Table<DateFormat> {
+  mutating func dateFormats(_ node: Int, rewrites: Bool, isForOneValue: Bool = true) throws(Fault)
+    -> Table<DateFormat>
+  {
     var formats = Buffer<DateFormat>()
-    var common: DateFormat?
     for element in try elements(node) {
       let pattern = try string(element)
-      if let problem = DateFormat.problem(in: pattern, rewrites: rewrites) {
+      // Released rules files have this word, which means nothing.
+      if pattern == "common" { continue }
+      if let problem = DateFormat.problem(in: pattern, rewrites: rewrites, isForOneValue: isForOneValue) {
         throw refuse(element, because: problem)
       }
-      let format = DateFormat(pattern)
-      if format.isCommon { common = format } else { try formats.append(format) }
+      try formats.append(DateFormat(pattern))
     }
-    if let common { try formats.append(common) }
     return try arena.copy(formats.all)
   }
 

@@ -2,20 +2,22 @@
 struct EnforcedFormats: BitwiseCopyable {
   /// The date formats in the order of `DateKind`, then the others in that of `Format`.
   private static var names: Vocabulary {
-    "date date-time date-time-local uuid uri uri-reference time duration email hostname ipv4 ipv6"
+    "date date-time date-time-local uuid uri uri-reference time duration email hostname ipv4 ipv6 int32 int64"
   }
 
   /// A bit for each name. The first five are the default.
   private var bits: UInt16 = 0b11111
+  private var isStated = false
 
   init(in source: inout RulesSource) throws(Fault) {
     guard let node = try source.member("formats", of: 0) else { return }
-    bits = 0
+    (bits, isStated) = (0, true)
     for name in try source.elements(node) { bits |= 1 << (try source.choice(name, Self.names)) }
   }
 
-  /// Nil unless the format is enforced.
+  /// Nil if the format means nothing under these rules.
   func test(for name: Bytes) -> Check.Test? {
+    if name == "duration", !isStated { return .format(.unenforcedDuration) }
     guard let index = Self.names.index(of: name), bits >> index & 1 == 1 else { return nil }
     if let kind = DateKind(rawValue: UInt8(index)) { return .date(kind) }
     return Format(named: name).map { .format($0) }

@@ -1,15 +1,12 @@
 // The value of `x-number-format`.
 extension RulesSource {
   mutating func numberFormat(_ node: Int) throws(Fault) -> UnsafePointer<NumberFormat> {
-    var format = NumberFormat()
+    var format = NumberFormat(readsAmounts: true)
     for key in try keys(node) {
       switch try string(key) {
       case "group": format.group = try separator(key + 1)
       case "decimal": format.decimal = try separator(key + 1)
-      case "units":
-        format.units = try table(of: elements(key + 1)) { (source, node) throws(Fault) in
-          try source.unit(node)
-        }
+      case "units": try read(units: key + 1, into: &format)
       case "scale": format.scale = try scale(key + 1)
       default: throw unknown("member", at: key, among: "group decimal units scale")
       }
@@ -18,7 +15,22 @@ extension RulesSource {
       throw refuse(
         node, because: "\"decimal\" (\".\" unless stated) must not be empty or the same as \"group\"")
     }
+    guard format.scale == 0 || format.unitScales.isEmpty else {
+      throw refuse(node, because: "\"scale\" cannot stand beside \"units\" that have their own")
+    }
     return UnsafePointer(try arena.store(format))
+  }
+
+  /// A list of units, or a map from each to its scale.
+  private mutating func read(units node: Int, into format: inout NumberFormat) throws(Fault) {
+    let isMap = tape.kind(node) == .object
+    format.units = try table(of: isMap ? keys(node) : elements(node)) { (source, node) throws(Fault) in
+      try source.unit(node)
+    }
+    guard isMap else { return }
+    format.unitScales = try table(of: tape.children(node)) { (source, key) throws(Fault) in
+      try source.scale(key + 1)
+    }
   }
 
   private mutating func separator(_ node: Int) throws(Fault) -> Bytes {
@@ -29,6 +41,7 @@ extension RulesSource {
 
   /// A unit that could be taken for a part of the number would change its value in silence.
   private mutating func unit(_ node: Int) throws(Fault) -> Bytes {
+    if try string(node).isEmpty { return "" }
     var plain = Buffer<UInt8>()
     try plain.append(withoutLookAlikes: string(node))
     let unit = try arena.copy(plain.bytes.trimmed)

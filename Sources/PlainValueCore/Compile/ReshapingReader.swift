@@ -37,12 +37,19 @@ extension RulesSource {
   mutating func valueMap(_ node: Int) throws(Fault) -> UnsafePointer<ValueMap> {
     var codes = TextIndex(key: hashKey)
     for key in try keys(node) { try codes.insert(string(key)) }
-    let values = try table(of: tape.children(node)) { (source, key) throws(Fault) in
-      let kind = source.tape.kind(key + 1)
-      let text = kind == .string ? try source.string(key + 1) : try source.json(key + 1, as: .compact)
-      return ValueMap.Value(kind: kind, text: text)
+    var values = Buffer<ValueMap.Value>()
+    for key in tape.children(node) {
+      let kind = tape.kind(key + 1)
+      let text = kind == .string ? try string(key + 1) : try json(key + 1, as: .compact)
+      try values.append(ValueMap.Value(kind: kind, text: text))
     }
-    let map = ValueMap(codes: try codes.frozen(in: &arena), values: values)
+    var label = Buffer<UInt8>()
+    for code in values.indices where ExactDecimal.isValid(codes.texts[code]) {
+      guard try ValueMap.label(number: codes.texts[code], in: &label) else { continue }
+      let value = values[code]
+      if try codes.insert(label.bytes, copyingTo: &arena).isNew { try values.append(value) }
+    }
+    let map = ValueMap(codes: try codes.frozen(in: &arena), values: try arena.copy(values.all))
     return UnsafePointer(try arena.store(map))
   }
 

@@ -61,8 +61,8 @@ extension Route {
         guard case .date(shape.pointee.dateKind) = shape.pointee.checks[Int(index)].test else { return }
       case (_, .areConverted): return
       case (.rewriteDate, _) where shape.pointee.values.dates.formats.isEmpty: break
-      // The last three leave alone a string that passes the checks.
-      case (.trim, _), (.nulls, _), (.rewriteDate, _), (.check, _), (.coerce, _), (.readFurther, _),
+      // The last two leave alone a string that passes the checks.
+      case (.decode, _), (.trim, _), (.nulls, _), (.rewriteDate, _), (.check, _), (.coerce, _),
         (.dashUUID, _):
         way = .areChecked
       default: return
@@ -84,15 +84,21 @@ extension Route {
       }
     }
     bounded = shape.pointee.types.intersection(.number)
-    guard shape.pointee.coerces, !shape.pointee.types.contains(.string) else { return }
+    guard shape.pointee.coerces || shape.pointee.numberFormat != nil, !shape.pointee.types.contains(.string)
+    else { return }
+    var passed = bounded
     for step in shape.pointee.steps where step.touches.contains(.string) && !step.needsEpochKey {
       switch step.operation {
-      case .trim, .coerce, .readFurther, .checkType: break
-      case .nulls where shape.pointee.values.nulls?.texts.contains { $0[orZero: 0].isDigit } == false: break
+      case .trim, .coerce, .checkType: break
+      case .decode where !shape.pointee.values.decodings.contains(.base64): break
+      case .nulls where shape.pointee.values.nulls?.texts.contains { ExactDecimal.isValid($0) } == false:
+        break
+      case .extract(let extraction): passed.formIntersection(extraction.pointee.passedNumbers)
+      case .readNumber(let format) where format.pointee.decimal == "." && format.pointee.bareScale == 0: break
       default: return
       }
     }
-    quoted = bounded
+    quoted = passed
   }
 
   private mutating func openForContainers(_ shape: Shape.Reference) {

@@ -25,7 +25,7 @@ extension RulesSource {
     rules.schema = try Schema(compiling: schema, in: &self, under: rules)
     rules.isUniform =
       schema == nil && rules.epochKeys.isEmpty && rules.keepKeys.isEmpty && rules.wrappers == .keep
-      && rules.output != .canonical
+      && rules.output != .canonical && rules.values.decodings.isEmpty
     // Whether a DynamoDB object is a wrapper depends on what it stands in, which a part cannot see.
     rules.allowsOnePass = rules.wrappers != .dynamodb && rules.wrappers != .firestore
     if rules.schema?.respelling != nil { rules.allowsOnePass = false }

@@ -4,6 +4,10 @@ extension Shape {
   mutating func listSteps(_ extensions: Extensions, _ rules: Rules, in arena: inout Arena) throws(Fault) {
     var operations = Buffer<Step.Operation>()
     if let names = extensions.unwrap { try operations.append(.unwrap(arena.store(names))) }
+    if !values.decodings.isEmpty {
+      let refusesNUL = rules.grammar.replaced.contains(.nul)
+      try operations.append(.decode(isOwn: extensions.decode != nil, refusesNUL: refusesNUL))
+    }
     if values.trims { try operations.append(.trim) }
     if values.nulls != nil { try operations.append(.nulls) }
     if let extraction = extensions.extract { try operations.append(.extract(extraction)) }
@@ -16,14 +20,19 @@ extension Shape {
     if values.readsEpochs, !rules.epochKeys.isEmpty { try operations.append(.rewriteEpoch) }
     if values.quotesBigIntegers { try operations.append(.quoteBigInteger) }
     if let format = extensions.numberFormat { try operations.append(.readNumber(format)) }
-    if coerces { try operations.append(.coerce) }
-    if coerces || extensions.numberFormat != nil { try operations.append(.readFurther) }
-    if coerces, checks.contains(where: { if case .format(.uuid) = $0.test { true } else { false } }) {
-      try operations.append(.dashUUID)
+    if wanted.overlaps(.number), !types.contains(.string) {
+      if has(.duration) || has(.unenforcedDuration) { try operations.append(.readSeconds) }
+      let isTime = checks.contains { if case .date(.dateTime) = $0.test { true } else { false } }
+      if isTime, extensions.epochUnit ?? .auto != .auto { try operations.append(.readEpoch) }
     }
+    if coerces { try operations.append(.coerce) }
+    if coerces, has(.uuid) { try operations.append(.dashUUID) }
     if types.overlaps(.number), !wanted.contains(.fraction) { try operations.append(.wholeNumber) }
     if types != .all { try operations.append(.checkType) }
-    for index in checks.indices { try operations.append(.check(UInt16(index))) }
+    for index in checks.indices {
+      if case .format(.unenforcedDuration) = checks[index].test { continue }
+      try operations.append(.check(UInt16(index)))
+    }
     if rules.output == .canonical { try operations.append(.noteRounding) }
     if !conditions.isEmpty { try operations.append(.judge) }
 

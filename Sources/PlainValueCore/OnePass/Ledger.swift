@@ -91,9 +91,9 @@ struct Ledger: ~Copyable {
   }
 
   /// For a value that the report has no room to list.
-  mutating func countDropped(in level: Level.Reference, top: Level.Reference) throws(Fault) {
+  mutating func count(_ action: Action, in level: Level.Reference, top: Level.Reference) throws(Fault) {
     try mark(level, top: top)
-    report.pointee.count(.dropped)
+    report.pointee.count(action)
   }
 
   /// Notes how the report stands for each open level that has not changed it yet.

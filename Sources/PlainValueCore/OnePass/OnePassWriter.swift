@@ -182,6 +182,12 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
     var traits = StringTraits.plain
     if _fastPath(cursor.copyPlainString(to: &out)) {
       if strings == .areCopied { return endValue() }
+      if strings == .areCopiedUnlessDates {
+        let text = Bytes(start + 1, count: cursor.position - start &- 2)
+        guard _slowPath(Moment.mightBeSpelled(by: text)) else { return endValue() }
+        let owner = Mode.followsShapes ? shape : state.pointee.top
+        return resume(in: try state.pointee.write(date: text, as: owner, in: slot, at: outStart))
+      }
       if try settlePlainString(Bytes(start + 1, count: cursor.position - start &- 2), strings, at: outStart) {
         return endValue()
       }
@@ -203,17 +209,10 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
   @_transparent private mutating func settlePlainString(
     _ text: Bytes, _ strings: Route.Strings, at start: UnsafeMutablePointer<UInt8>
   ) throws(Fault) -> Bool {
-    let owner = Mode.followsShapes ? shape : state.pointee.top
-    if strings == .areCopiedUnlessDates {
-      if _slowPath(Moment.mightBeSpelled(by: text)) {
-        resume(in: try state.pointee.write(date: text, as: owner, at: start))
-      }
-      return true
-    }
     guard Mode.followsShapes else { return false }
-    if strings == .areChecked { return try state.pointee.passesUntouched(text, as: owner) }
+    if strings == .areChecked { return try state.pointee.passesUntouched(text, as: shape) }
     guard strings == .areConverted,
-      let window = try state.pointee.write(converting: text, as: owner, at: start)
+      let window = try state.pointee.write(converting: text, as: shape, at: start)
     else { return false }
     resume(in: window)
     return true

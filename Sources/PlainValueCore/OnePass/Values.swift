@@ -18,16 +18,28 @@ struct Token: BitwiseCopyable {
 
 // The scalars that the hot loop cannot just copy. They go through the same steps as on the tape.
 extension OnePass {
-  /// Writes a string that has no escapes and might be a date. It has been copied to `out` already.
+  /// Writes a string that has no escapes and might be a date. It has been copied to `out` already. It goes to
+  /// the shaper if the report is to list it.
   @inline(never) mutating func write(
-    date text: Bytes, as shape: Shape.Reference, at out: UnsafeMutablePointer<UInt8>
-  )
-    throws(Fault) -> OutputWindow
-  {
+    date text: Bytes, as shape: Shape.Reference, in slot: Slot, at out: UnsafeMutablePointer<UInt8>
+  ) throws(Fault) -> OutputWindow {
     moveEnd(to: out + 1)
+    let start = output.count &- 1
     let owner = shape.pointee.route.string.unsafelyUnwrapped
-    if try !owner.pointee.values.dates.rewrite(text, to: &shaper.draft.output) { try output.append(text) }
+    let outcome = try owner.pointee.values.dates.rewrite(text, to: &shaper.draft.output)
+    if _slowPath(outcome != .converted) {
+      if Unconverted(outcome) != nil {
+        guard !ledger.hasRoom else {
+          output.count = start
+          try handOver(Token(.string, Bytes(text.base - 1, count: text.count + 2)), in: slot)
+          return try window(before: text.end + 1)
+        }
+        try ledger.count(.unconverted, in: slot.level, top: levels.base)
+      }
+      if !outcome.isSuccess { try output.append(text) }
+    }
     try output.append(.quote)
+    try end(.written, in: slot, startingAt: start)
     return try window(before: text.end + 1)
   }
 
@@ -81,7 +93,7 @@ extension OnePass {
     } else if outcome == .failed, !slot.catches {
       throw fail(slot.level)
     } else if outcome == .failed, !ledger.hasRoom, slot.isDroppedIfFailing {
-      try ledger.countDropped(in: slot.level, top: levels.base)
+      try ledger.count(.dropped, in: slot.level, top: levels.base)
       try end(.dropped, in: slot, startingAt: start)
     } else {
       try handOver(token, in: slot)
@@ -127,7 +139,6 @@ extension OnePass {
       return true
     }
     guard token.kind == .string, shape.pointee.route.strings == .areCopiedUnlessDates else { return false }
-    // No built-in spelling of a date has a character that stays escaped.
     try append(token)
     guard Moment.mightBeSpelled(by: output.bytes.slice(start &+ 1, output.count &- 1)) else { return true }
     output.count = start
@@ -157,10 +168,10 @@ extension OnePass {
     }
     let notes = shaper.scalars.notes
     if notes != .none {
-      let needsEntry =
-        (notes.contains(.coerced) && ledger.listsTallies) || (notes.contains(.rounded) && ledger.hasRoom)
-      if needsEntry || notes.contains(.outOfRange) { return nil }
-      if notes.contains(.coerced) { ledger.tally.coerced &+= 1 }
+      let isCoerced = notes.contains(.coerced) || notes.contains(.decoded)
+      let needsEntry = (isCoerced && ledger.listsTallies) || (notes.contains(.rounded) && ledger.hasRoom)
+      if needsEntry || notes.contains(.outOfRange) || notes.contains(.unconverted) { return nil }
+      if isCoerced { ledger.tally.coerced &+= 1 }
       if notes.contains(.rounded) { ledger.tally.rounded &+= 1 }
     }
     if scalar.isOriginal { try append(token) } else { try output.append(changed: scalar) }

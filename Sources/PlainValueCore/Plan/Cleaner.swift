@@ -14,9 +14,10 @@ struct ValueRules: BitwiseCopyable {
     return nulls?.find(text) == nil ? text : nil
   }
 
-  /// True only if `trim`, `nulls` and `dates` surely do nothing to the text.
+  /// True only if `decode`, `trim`, `nulls` and `dates` surely do nothing to the text.
   @inline(__always) func leavesAlone(_ text: Bytes) -> Bool {
     (!trims || text.hasPlainEnds) && nulls?.find(text) == nil && !(rewritesDates && dates.mightBeDate(text))
+      && decodings.allSatisfy { $0.leavesAlone(text) }
   }
 
   /// Appends the string, quoted, if `dates` or `epochKeys` rewrites it.
@@ -26,7 +27,7 @@ struct ValueRules: BitwiseCopyable {
     let mightBeDate = rewritesDates && dates.mightBeDate(text)
     guard mightBeDate || (isEpoch && readsEpochs) else { return false }
     try output.append(.quote)
-    var isRewritten = mightBeDate ? try dates.rewrite(text, to: &output) : false
+    var isRewritten = mightBeDate ? try dates.rewrite(text, to: &output).isSuccess : false
     if !isRewritten, isEpoch, readsEpochs { isRewritten = try dates.rewriteEpoch(text, to: &output) }
     if isRewritten { try output.append(.quote) } else { output.count -= 1 }
     return isRewritten

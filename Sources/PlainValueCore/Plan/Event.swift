@@ -42,6 +42,10 @@ extension Rules {
 /// Why a value failed.
 enum Complaint: UInt8, BitwiseCopyable {
   case never, type, check, required, additionalProperties, propertyNames
+  /// The detail is the `Decoding` that refused the text.
+  case decoding
+  /// Decoded text has U+0000, which `nulCharacter` forbids; a JSON number may or may not have been scaled.
+  case decodedNUL, unscaled
   case date, extraction, noBranch, severalBranches, missingTag
   /// The validator's; the subject is the assertion.
   case assertion

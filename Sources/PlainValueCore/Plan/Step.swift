@@ -3,6 +3,8 @@
 struct Step: BitwiseCopyable {
   enum Operation: BitwiseCopyable {
     case unwrap(UnsafePointer<Table<KeyName>>)
+    /// `ValueRules.decodings`, which are the schema's own or those of the rules.
+    case decode(isOwn: Bool, refusesNUL: Bool)
     case trim
     case nulls
     case extract(UnsafePointer<Extraction>)
@@ -18,9 +20,9 @@ struct Step: BitwiseCopyable {
     case rewriteEpoch
     case quoteBigInteger
     case readNumber(UnsafePointer<NumberFormat>)
+    /// Where only numbers are allowed: a duration as its seconds, and a date as its epoch.
+    case readSeconds, readEpoch
     case coerce
-    /// The secondary readings of `coerce` and `x-number-format`, for what is still not allowed.
-    case readFurther
     case dashUUID
     /// Writes `12.0` as `12`, where only integers are allowed.
     case wholeNumber
@@ -41,8 +43,9 @@ struct Step: BitwiseCopyable {
     self.operation = operation
     touches =
       switch operation {
-      case .trim, .nulls, .extract, .split, .rewriteDate, .readNumber, .dashUUID: .string
-      case .readFurther: shape.valueSets.isEmpty ? Types.string.subtracting(shape.wanted) : .string
+      case .decode, .trim, .nulls, .extract, .split, .rewriteDate, .readSeconds, .readEpoch, .dashUUID:
+        .string
+      case .readNumber(let format): format.pointee.numberScale == 0 ? .string : [.string, .number]
       case .unwrap: .object
       case .map: .scalars
       case .convert(let conversion): conversion.pointee.source
@@ -61,7 +64,7 @@ struct Step: BitwiseCopyable {
   func admits(for shape: Shape) -> Types {
     let wanted = shape.wanted
     switch operation {
-    case .nulls, .split, .readNumber: return .string
+    case .nulls, .split, .readNumber, .readSeconds, .readEpoch: return .string
     case .unwrap: return .object
     case .map: return .scalars
     case .convert(let conversion): return conversion.pointee.source
@@ -77,8 +80,9 @@ struct Step: BitwiseCopyable {
       if wanted.overlaps([.boolean, .number, .string]) { types.formUnion(.array) }
       if shape.dateKind != nil { types.formUnion(.object) }
       return types
-    case .trim, .extract, .rewriteDate, .rewriteEpoch, .quoteBigInteger, .wholeNumber, .checkType, .check,
-      .noteRounding, .readFurther, .dashUUID, .judge:
+    case .decode, .trim, .extract, .rewriteDate, .rewriteEpoch, .quoteBigInteger, .wholeNumber, .checkType,
+      .check,
+      .noteRounding, .dashUUID, .judge:
       return []
     }
   }
@@ -107,6 +111,10 @@ extension Shape {
     firstStep { if case .convert(let it) = $0 { it } else { nil } }
   }
   var hasMap: Bool { steps.contains { if case .map = $0.operation { true } else { false } } }
+
+  func has(_ format: Format) -> Bool {
+    checks.contains { if case .format(format) = $0.test { true } else { false } }
+  }
 
   var valueSets: some Collection<UnsafePointer<ValueSet>> {
     checks.lazy.compactMap { if case .values(let set) = $0.test { set } else { nil } }

@@ -161,6 +161,7 @@ struct Shaper: ~Copyable {
     -> Outcome
   {
     var scalar = try read(node)
+    scalar.isPartOfString = tape.isDerived(node) && tape.kind(tape.origin(node)) == .string
     var ending = try scalars.run(&scalar, shape, isEpoch: setting.contains(.underEpochKey))
     if _slowPath(ending == .wantsContainer) {
       if let outcome = try coerce(toContainer: scalar, node, shape, setting) { return outcome }
@@ -181,6 +182,7 @@ struct Shaper: ~Copyable {
       let container = try tape.derive(json: scalar.text, .unlimited, from: node)
       return try enterContainer(container, shape, setting.union(.extracted))
     case .split:
+      if scalars.notes.contains(.decoded) { try draft.note(.coerced, node) }
       let parts = try reshaper.split(
         scalar.text, at: shape.pointee.separator.unsafelyUnwrapped, from: node, &tape)
       return try enterContainer(parts, shape, setting.union(.extracted))
@@ -193,9 +195,14 @@ struct Shaper: ~Copyable {
     let notes = scalars.notes
     if notes != .none {
       if notes.contains(.epoch) { draft.blemishes.conversions &+= 1 }
-      if notes.contains(.secondary) { draft.blemishes.secondaryReadings &+= 1 }
+      if notes.contains(.lossy) { draft.blemishes.secondaryReadings &+= 1 }
       if notes.contains(.respelled) { draft.blemishes.respelledNumbers &+= 1 }
-      if notes.contains(.coerced) { try draft.note(blemish: .coerced, node) }
+      if notes.contains(.coerced) {
+        try draft.note(blemish: .coerced, node)
+      } else if notes.contains(.decoded) {
+        try draft.note(.coerced, node)
+      }
+      if notes.contains(.unconverted) { try draft.note(unconverted: scalars.unconverted, node) }
       if notes.contains(.rounded) { try draft.note(.rounded, node) }
       if notes.contains(.outOfRange) {
         try draft.note(.outOfRange, node, cause: Failure(.canonicalRange, node, shape))

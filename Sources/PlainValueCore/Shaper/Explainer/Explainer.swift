@@ -5,6 +5,7 @@ struct Explainer: ~Copyable {
   var cleaner = Cleaner()
   var checker = ScalarChecker()
   var coercer = Coercer()
+  var decoder = TextDecoder()
   var scratch = Buffer<UInt8>()
 
   init(rules: UnsafePointer<Rules>) { self.rules = rules }
@@ -13,6 +14,7 @@ struct Explainer: ~Copyable {
     cleaner.removeAll(keepingAtMost: limit)
     checker.removeAll(keepingAtMost: limit)
     coercer.removeAll(keepingAtMost: limit)
+    decoder.removeAll(keepingAtMost: limit)
   }
 
   func status(of failure: Failure) -> Status {
@@ -34,7 +36,7 @@ struct Explainer: ~Copyable {
   func reason(of failure: Failure) -> Bytes {
     switch failure.complaint {
     case .never: "false"
-    case .type, .numberedRows: "type"
+    case .type, .numberedRows, .unscaled: "type"
     case .misshapen: shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee.keyword
     case .nonFinite: "non-finite"
     case .assertion: assertion(of: failure).reason(detail: failure.detail)
@@ -42,6 +44,7 @@ struct Explainer: ~Copyable {
     case .required, .missingTag: "required"
     case .additionalProperties: "additionalProperties"
     case .propertyNames: "propertyNames"
+    case .decoding, .decodedNUL: "x-decode"
     case .date: "format"
     case .extraction: "x-extract"
     case .noBranch: shape(of: failure).pointee.union?.pointee.isOneOf == true ? "oneOf" : "anyOf"
@@ -82,6 +85,13 @@ struct Explainer: ~Copyable {
       let advice = Advice(" (set \"nonFinite\": \"null\" to read it as null)", fix: #"{"nonFinite":"null"}"#)
       return "expected a number, found \(found), which JSON lacks\(advice)"
     case .propertyNames: return "expected a key that satisfies \"propertyNames\", found \(found)"
+    case .decoding:
+      let name: StaticString = failure.detail == Decoding.url.rawValue ? "percent escapes" : "Base64"
+      return "expected UTF-8 text in \(name), found \(found)"
+    case .decodedNUL: return "expected text with no U+0000, which \"nulCharacter\" rules out, found \(found)"
+    case .unscaled:
+      return
+        #"expected a string, found \#(found), which may have been scaled already (to scale numbers too, give "x-number-format" "units": [""]; to keep them, list the strings' units)"#
     case .date: return try dateRefusal(failure, in: tape).message(found: found)
     case .extraction:
       return
@@ -179,9 +189,11 @@ struct Explainer: ~Copyable {
     switch failure.complaint {
     case .type, .check, .date, .noBranch:
       let shape = shape(of: failure)
-      let whole = try cleaner.decode(tape.string(node))
+      let spelled = try cleaner.decode(tape.string(node))
+      let whole = try decoded(spelled, shape)
       guard let text = shape.pointee.values.tidied(whole) else { return " (null, by \"nulls\")" }
       if shape.pointee.extraction != nil { return " (before \"x-extract\")" }
+      if whole != spelled { return " (before it was decoded)" }
       if failure.complaint == .type, shape.pointee.numberFormat != nil {
         return " (read by \"x-number-format\")"
       }
@@ -252,9 +264,17 @@ struct Explainer: ~Copyable {
     let scalar = try scalar(at: Int(failure.node), shape, in: tape)
     return DateRefusal(
       outcome: DateOutcome(rawValue: UInt8(failure.detail)).unsafelyUnwrapped,
-      kind: shape.pointee.dateKind.unsafelyUnwrapped, rules: shape.pointee.values.dates,
+      kind: shape.pointee.dateKind ?? shape.pointee.values.dates.kindOfEpoch,
+      rules: shape.pointee.values.dates,
       text: scalar?.text ?? "",
       isNumber: scalar?.kind == .number)
+  }
+
+  private mutating func decoded(_ text: Bytes, _ shape: Shape.Reference) throws(Fault) -> Bytes {
+    guard case .text(let decoded) = try decoder.decode(text, by: shape.pointee.values.decodings) else {
+      return text
+    }
+    return decoded
   }
 
   /// A scalar as it is when dates and coercion come to it.
@@ -264,7 +284,7 @@ struct Explainer: ~Copyable {
     let kind = tape.kind(node)
     if tape.isContainer(node) { return nil }
     if kind != .string { return kind == .number ? Scalar(number: tape.text(node)) : Scalar(kind) }
-    guard let text = shape.pointee.values.tidied(try cleaner.decode(tape.string(node))) else {
+    guard let text = shape.pointee.values.tidied(try decoded(cleaner.decode(tape.string(node)), shape)) else {
       return Scalar(.null)
     }
     let match = try shape.pointee.extraction?.pointee.regex.extract(

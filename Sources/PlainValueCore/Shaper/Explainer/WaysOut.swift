@@ -13,12 +13,14 @@ extension Explainer {
     }
     guard Types(scalar.kind) != .null, try !checker.allows(scalar, shape) else { return "" }
     if mayCoerce, !shape.pointee.hasMap, try isCoercible(scalar, shape) { return "\(Self.coerce)" }
+    if scalar.kind == .string, let hint = try hint(forEncoded: scalar.text, shape) { return hint }
     if scalar.kind == .string, shape.pointee.types.overlaps(.number), !shape.pointee.types.contains(.string) {
+      if let hint = Self.hint(forTime: scalar.text, shape) { return hint }
       return try (shape.pointee.numberFormat?.pointee ?? NumberFormat()).hint(for: scalar.text)
     }
     let isCode =
       scalar.text.count <= 3 && (!shape.pointee.valueSets.isEmpty || shape.pointee.wanted.contains(.boolean))
-    return isCode && !shape.pointee.isTag ? " (if it is a code, translate it with \"x-plainvalue-map\")" : ""
+    return isCode && !shape.pointee.isTag ? " (if it is a code, translate it with \"x-map\")" : ""
   }
 
   private static var coerce: Advice {
@@ -27,11 +29,7 @@ extension Explainer {
 
   /// Whether `coerce` would make a scalar of it that is allowed.
   private mutating func isCoercible(_ scalar: Scalar, _ shape: Shape.Reference) throws(Fault) -> Bool {
-    if try coercer.coerce(scalar, to: shape, &checker) != nil { return true }
-    guard scalar.kind == .string, !shape.pointee.wanted.overlaps(.containers) else { return false }
-    var coercing = shape.pointee
-    coercing.coerces = true
-    return try coercer.readFurther(scalar.text, as: &coercing, &checker) != nil
+    try coercer.coerce(scalar, to: shape, &checker) != nil
   }
 
   private mutating func isCoercible(container node: Int, _ shape: Shape.Reference, in tape: borrowing Tape)
@@ -58,13 +56,13 @@ extension Explainer {
     if tape.kind(node) == .array {
       guard wanted.contains(.object) else { return "" }
       return tape.kind(node + 1) == .object
-        ? #" (if it lists keys and values, say so with "x-plainvalue-pairs")"#
-        : #" (if it is a row, name its columns with "x-plainvalue-columns")"#
+        ? #" (if it lists keys and values, say so with "x-pairs")"#
+        : #" (if it is a row, name its columns with "x-columns")"#
     }
     if let advice = hint(forWrapper: node, wanted, in: tape) { return advice }
-    if wanted.contains(.array) { return #" (if its values are the rows, say so with "x-plainvalue-rows")"# }
+    if wanted.contains(.array) { return #" (if its values are the rows, say so with "x-rows")"# }
     guard wanted.overlaps(Types.scalars.subtracting(.null)) else { return "" }
-    return #" (if the value is inside it, say where with "x-plainvalue-unwrap" or "x-plainvalue-path")"#
+    return #" (if the value is inside it, say where with "x-unwrap" or "x-path")"#
   }
 
   /// If the object is a database's wrapper around a value of a wanted type.
@@ -116,7 +114,7 @@ extension Explainer {
       && Self.looksLikePointer(alias, in: node, tape)
     {
       return
-        #" ("x-from" names a key; for a value further in, give "x-plainvalue-path" a pointer like "/a/b")"#
+        #" ("x-from" names a key; for a value further in, give "x-path" a pointer like "/a/b")"#
     }
     return ""
   }

@@ -5,51 +5,35 @@ struct Coercer: ~Copyable {
 
   mutating func removeAll(keepingAtMost limit: Int) { text.removeAll(keepingAtMost: limit) }
 
-  /// The first scalar in the table of coercions that the shape allows.
+  /// The first scalar in the table of coercions that the shape allows. One of the same type comes first.
   mutating func coerce(_ scalar: Scalar, to shape: Shape.Reference, _ checker: inout ScalarChecker)
     throws(Fault)
     -> Scalar?
   {
     let wanted = shape.pointee.wanted
-    if scalar.kind == .string, wanted.overlaps(.number), shape.pointee.numberFormat == nil,
-      let number = try number(in: scalar.text, NumberFormat()), try checker.allows(number, shape)
+    if scalar.kind == .string, wanted.contains(.string),
+      let member = try member(alikeTo: scalar.text, of: shape),
+      try checker.allows(Scalar(.string, member), shape)
     {
-      return number
+      return Scalar(.string, member)
     }
-    if wanted.contains(.boolean), let boolean = Self.boolean(of: scalar, by: .primary),
-      try checker.allows(boolean, shape)
-    {
-      return boolean
-    }
-    guard wanted.contains(.string), scalar.kind != .null else { return nil }
-    let string = scalar.kind == .string ? try member(alikeTo: scalar.text, of: shape) : scalar.spelling
-    guard let string, try checker.allows(Scalar(.string, string), shape) else { return nil }
-    return Scalar(.string, string)
-  }
-
-  /// The same by a secondary reading of a string.
-  @inline(never) mutating func readFurther(
-    _ string: Bytes, as shape: Shape.Reference, _ checker: inout ScalarChecker
-  )
-    throws(Fault) -> Scalar?
-  {
-    text.removeAll()
-    if shape.pointee.wanted.overlaps(.number) {
-      let reading =
-        if let format = shape.pointee.numberFormat {
-          try format.pointee.appendAnyNumber(in: string, to: &text)
-        } else {
-          try Coercion.appendNumber(in: string, to: &text)
-        }
-      if reading == .secondary, try checker.allows(Scalar(number: text.bytes), shape) {
-        return Scalar(number: text.bytes)
+    if scalar.kind == .string, wanted.overlaps(.number), shape.pointee.numberFormat == nil {
+      text.removeAll()
+      if let number = try Coercion.appendNumber(in: scalar.text, to: &text).map({ Scalar(number: $0) }),
+        try checker.allows(number, shape)
+      {
+        return number
       }
     }
-    guard shape.pointee.coerces, let boolean = Self.boolean(of: Scalar(.string, string), by: .secondary)
-    else {
-      return nil
+    if wanted.contains(.boolean), scalar.kind == .string || scalar.kind == .number,
+      let value = Coercion.boolean(spelledBy: scalar.text),
+      try checker.allows(Scalar(value ? .true : .false), shape)
+    {
+      return Scalar(value ? .true : .false)
     }
-    return try checker.allows(boolean, shape) ? boolean : nil
+    guard wanted.contains(.string), scalar.kind != .null, scalar.kind != .string else { return nil }
+    let string = Scalar(.string, scalar.spelling)
+    return try checker.allows(string, shape) ? string : nil
   }
 
   @inline(__always) mutating func number(in string: Bytes, _ format: NumberFormat) throws(Fault) -> Scalar? {
@@ -63,13 +47,5 @@ struct Coercer: ~Copyable {
     text.removeAll()
     try appendAlikeForm(of: string, to: &text)
     return set.pointee.alikeForms.find(text.bytes).flatMap { set.pointee.alikeStrings[$0] }
-  }
-
-  private static func boolean(of scalar: Scalar, by reading: Reading) -> Scalar? {
-    guard scalar.kind == .string || scalar.kind == .number,
-      let found = Coercion.boolean(spelledBy: scalar.text),
-      found.reading == reading
-    else { return nil }
-    return Scalar(found.value ? .true : .false)
   }
 }

@@ -6,6 +6,10 @@ struct Scalar {
   var isKnownInteger = false
   /// Whether a step wrote it as a date, so that it needs no escapes and no second reading.
   var isDate = false
+  /// Whether it is a string that the end of the input cut short, which nothing may convert.
+  var isCut = false
+  /// Whether it was made from a string that has been through its own steps, as by `x-split`.
+  var isPartOfString = false
   /// A string's decoded text, or a number's text.
   var text: Bytes = ""
 

@@ -32,7 +32,8 @@ struct ScalarChecker: ~Copyable {
     case .multipleOf(let divisor):
       guard let number = ExactDecimal(scalar.text) else { return .longExponent }
       passes = try number.isMultiple(of: divisor, scratch: &remainders)
-    case .size, .pattern, .date, .format, .uniqueItems: passes = true
+    case .format(let format): passes = format.accepts(number: scalar.text)
+    case .size, .pattern, .date, .uniqueItems: passes = true
     }
     return passes ? nil : .check
   }
@@ -50,6 +51,16 @@ struct ScalarChecker: ~Copyable {
     case .format(let format): return format.accepts(text)
     case .bound, .multipleOf, .uniqueItems: return true
     }
+  }
+
+  /// Whether the scalar has an allowed type and passes every check.
+  @inline(never) mutating func passesAll(_ scalar: Scalar, of shape: Shape.Reference) throws(Fault) -> Bool {
+    let type = scalar.type
+    guard shape.pointee.types.contains(type) else { return false }
+    for index in shape.pointee.checks.indices where shape.pointee.checks[index].types.contains(type) {
+      if try complaint(about: scalar, by: index, of: shape) != nil { return false }
+    }
+    return true
   }
 
   /// Whether the scalar has an allowed type and is in every `enum` and `const`.

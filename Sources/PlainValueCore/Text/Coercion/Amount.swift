@@ -3,8 +3,9 @@ struct Amount {
   /// What is left between the signs and units.
   private(set) var figure: Bytes
   private(set) var isNegative = false
+  /// Its index among the format's units.
+  private(set) var unit: Int?
   private var hasSign = false
-  private var hasUnit = false
 
   /// `text` has no look-alikes and no spaces around it. At most one sign and one unit are taken off, so
   /// that any others make the figure unreadable. Nil if a point at the figure's edge has two meanings.
@@ -16,9 +17,9 @@ struct Amount {
       hasSign = true
     }
     takeLeadingSign()
-    if let unit = format.longestUnit(where: { figure.hasPrefix($0) }) {
+    unit = format.longestUnit { [figure] in figure.hasPrefix($0) }
+    if let unit = unit.map({ format.units[$0] }) {
       figure = figure.from(unit.count)
-      hasUnit = true
       // The point in "Rs.500" ends an abbreviation.
       let last = GeneralCategory(of: unit.scalar(at: unit.scalarStart(before: unit.count)).value)
       if figure.hasPrefix(format.decimal), last.isLetter || last.isMark { return nil }
@@ -45,9 +46,9 @@ struct Amount {
   }
 
   private mutating func takeTrailingUnit(of format: NumberFormat) {
-    guard !hasUnit, let unit = format.longestUnit(where: { figure.hasSuffix($0) }) else { return }
-    hasUnit = true
-    figure = figure.upTo(figure.count - unit.count)
+    guard unit == nil, let index = format.longestUnit(where: { figure.hasSuffix($0) }) else { return }
+    unit = index
+    figure = figure.upTo(figure.count - format.units[index].count)
     if figure.last == ascii(" ") { figure = figure.upTo(figure.count - 1) }
   }
 }
@@ -59,11 +60,15 @@ extension NumberFormat {
     guard text.count <= 64 else { return "" }
     var plain = Buffer<UInt8>()
     try plain.append(withoutLookAlikes: text)
-    guard var unit = Self.unit(in: plain.bytes) else { return "" }
     var number = Buffer<UInt8>()
+    guard var unit = Self.unit(in: plain.bytes) else {
+      let unscaled = NumberFormat(group: group, decimal: decimal, readsAmounts: true)
+      guard bareScale == nil, try unscaled.appendNumber(in: text, to: &number) else { return "" }
+      return #" (it has no unit; if it needs none, list "" in the "units" of "x-number-format")"#
+    }
     let isRead = try withUnsafeMutablePointer(to: &unit) { (unit) throws(Fault) in
       var format = self
-      format.units = Table(start: unit, count: 1)
+      (format.units, format.unitScales) = (Table(start: unit, count: 1), .empty)
       if group.isEmpty, decimal == "." { format.group = "," }
       return try format.appendNumber(in: text, to: &number)
     }

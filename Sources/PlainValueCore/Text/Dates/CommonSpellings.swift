@@ -1,34 +1,35 @@
 extension Moment {
-  /// A quick filter for the times that `init(common:)` reads.
-  @inline(__always) static func mightBeCommonTime(_ text: Bytes) -> Bool {
-    guard text.count >= Bytes("2024-3-5 1pm").count else { return false }
-    var cursor = DateCursor(text)
-    return text[0].isDigit || cursor.skipWeekday(allowsFullName: false)
-      || cursor.month(allowsFullName: false) != nil
-  }
-
-  /// What mail, HTTP, JavaScript, Go, Java, ISO 8601 and English formatters write, beyond the spellings
-  /// that are always read.
+  /// What `CommonSpellingReader` reads, unless it has two meanings.
   @inline(never) init?(common text: Bytes) {
     var reader = CommonSpellingReader(text)
-    guard reader.read(), reader.moment.isPlausible, !reader.moment.isRangeOfHours(in: text) else {
+    guard reader.read(), !reader.abbreviatesZone, !reader.moment.mayBeSpan(in: text, isOneTime: false) else {
       return nil
     }
     self = reader.moment
   }
 }
 
-/// Reads a date, then a time, then a zone. How the date is written decides what may follow it.
-private struct CommonSpellingReader {
+/// Reads what mail, HTTP, JavaScript, Go, Java, ISO 8601 and English formatters write: a date, then a time,
+/// then a zone. How the date is written decides what may follow it.
+struct CommonSpellingReader {
   private(set) var moment = Moment()
+  /// Whether the zone is only a name like `CST`, which is as likely China's or Cuba's. The moment lacks it.
+  private(set) var abbreviatesZone = false
   private var cursor: DateCursor
+  /// Whether the text is as RFC 5322 has it, so far.
+  private var isMail = true
+  private var hasSeconds = false
 
   init(_ text: Bytes) { cursor = DateCursor(text) }
 
-  mutating func read() -> Bool {
+  /// Whether the whole text spells a plausible moment.
+  @inline(never) mutating func read() -> Bool { readAll() && moment.isPlausible }
+
+  private mutating func readAll() -> Bool {
     let hasWeekday = cursor.skipWeekday(allowsFullName: true)
     if hasWeekday {
       let hasComma = cursor.skip(",")
+      isMail = hasComma && cursor.index == 4
       guard skipSpaces() || hasComma else { return false }
     }
     switch cursor.rest.endOfDigits(from: 0) {
@@ -58,14 +59,15 @@ private struct CommonSpellingReader {
       moment.date.month = month
       moment.date.day = day
     }
-    if cursor.isAtEnd { return true }
+    if cursor.isAtEnd || cursor.next == ascii("[") { return skipTags() }
     guard cursor.skip(anyCase: "t") ? readISOClock() : skipToTime() && readClock() else { return false }
+    if cursor.next == ascii("[") { return skipTags() }
     let start = cursor.index
     guard readOptionalZone() else { return false }
     if cursor.isAtEnd { return true }
     let zone = cursor.text.slice(start, cursor.index)
     let isLikeGo = zone.count == Bytes(" -0800").count && zone[0] == ascii(" ")
-    return isLikeGo && cursor.skip(" ") ? skipGoName() : !zone.isEmpty && skipJavaName()
+    return isLikeGo && cursor.skip(" ") ? skipGoName() : skipZoneName() && skipTags()
   }
 
   /// `5 March 2024`, `5 Mar 24` as in old mail, or `06-Nov-94` as in old HTTP, and what follows.
@@ -73,7 +75,7 @@ private struct CommonSpellingReader {
     guard readDay() else { return false }
     let hasDashes = cursor.skip("-")
     guard hasDashes ? hasWeekday : skipSpaces(), readMonth() else { return false }
-    _ = !hasDashes && cursor.skip(",")
+    if hasDashes || cursor.skip(",") { isMail = false }
     guard hasDashes ? cursor.skip("-") : skipSpaces() else { return false }
     let start = cursor.index
     guard let year = cursor.number(2, 4) else { return false }
@@ -87,7 +89,7 @@ private struct CommonSpellingReader {
     }
     let isYearWhole = cursor.index - start == 4
     if cursor.isAtEnd { return isYearWhole }
-    guard skipToTime(), readClock(), (!hasDashes && readMailZone()) || readOptionalZone() else {
+    guard skipToTime(), readClock(), (isMail && readMailZone()) || readOptionalZone() else {
       return false
     }
     // Only its zone shows that a text with a short year is one of those two, and so which number is the day.
@@ -100,7 +102,11 @@ private struct CommonSpellingReader {
     _ = cursor.skip(",")
     guard skipSpaces() else { return false }
     let hasTimeFirst = hasWeekday && cursor.rest[orZero: 2] == ascii(":")
-    if hasTimeFirst, !(cursor.clock(into: &moment, allowsFraction: true) && skipSpaces()) { return false }
+    if hasTimeFirst {
+      guard cursor.clock(into: &moment, allowsFraction: true), skipSpaces(),
+        !skipZoneAbbreviation() || skipSpaces()
+      else { return false }
+    }
     guard let year = cursor.number(digits: 4) else { return false }
     moment.date.year = year
     if hasTimeFirst || cursor.isAtEnd { return cursor.isAtEnd }
@@ -117,6 +123,7 @@ private struct CommonSpellingReader {
     moment.date.month = cursor.month(allowsFullName: true) ?? 0
     // British formatters write "Sept".
     if moment.date.month == 9, cursor.index == start + 3 { _ = cursor.skip(anyCase: "t") }
+    if cursor.index > start + 3 { isMail = false }
     return moment.date.month > 0
   }
 
@@ -129,8 +136,11 @@ private struct CommonSpellingReader {
     return cursor.index > start
   }
 
-  /// A space, perhaps after a comma or before "at".
+  /// A space, perhaps after a comma or before "at"; or a `T`.
   @inline(never) private mutating func skipToTime() -> Bool {
+    let start = cursor.index
+    defer { if cursor.text.slice(start, cursor.index).contains(where: { !$0.isBlank }) { isMail = false } }
+    if cursor.skip(anyCase: "t") { return true }
     _ = cursor.skip(",")
     return skipSpaces() && (!cursor.skip(anyCase: "at") || skipSpaces())
   }
@@ -148,6 +158,7 @@ extension CommonSpellingReader {
 
   /// `13:05`, `1:05:00 PM` or `1 pm`.
   @inline(never) private mutating func readClock() -> Bool {
+    if cursor.rest[orZero: 2] != ascii(":") { isMail = false }
     guard let hour = cursor.number(1, 2) else { return false }
     moment.hour = hour
     moment.extent = .localTime
@@ -160,6 +171,7 @@ extension CommonSpellingReader {
       cursor = end
       return hasMinutes && rollOverEndOfDay()
     }
+    isMail = false
     moment.hour = hour % 12 + (isAfternoon ? 12 : 0)
     return (1...12).contains(hour)
   }
@@ -171,9 +183,11 @@ extension CommonSpellingReader {
     guard withColons ? cursor.skip(":") : cursor.next.isDigit else { return true }
     guard let second = cursor.number(digits: 2) else { return false }
     moment.second = second
+    hasSeconds = true
     guard cursor.skip(".") || cursor.skip(",") else { return true }
     guard let fraction = cursor.fraction() else { return false }
     moment.fraction = fraction
+    isMail = false
     return true
   }
 
@@ -191,11 +205,12 @@ extension CommonSpellingReader {
   /// with seconds, which Java writes for times before standard time.
   @inline(never) private mutating func readOptionalZone() -> Bool {
     if cursor.isAtEnd { return true }
-    _ = skipSpaces()
+    if skipSpaces(), skipZoneAbbreviation() { return true }
     let isNamed = cursor.skip(word: "GMT") || cursor.skip(word: "UTC")
     let sign = cursor.next
     let hasSign = sign == ascii("+") || sign == ascii("-")
-    guard var offset = isNamed && !hasSign ? 0 : cursor.offset() else { return false }
+    guard var offset = isNamed && !hasSign ? 0 : readShortOffset(isNamed: isNamed) ?? cursor.offset()
+    else { return false }
     if hasSign, cursor.text[cursor.index - 3] == ascii(":"), cursor.skip(":") {
       guard let seconds = cursor.number(digits: 2), seconds < 60 else { return false }
       offset += sign == ascii("-") ? -seconds : seconds
@@ -205,7 +220,32 @@ extension CommonSpellingReader {
     return true
   }
 
-  /// One of the names that RFC 5322 defines. Elsewhere `CST` is as likely China's or Cuba's.
+  /// An offset with one digit for its hours: `GMT+1`, `GMT+5:30` or, after seconds, `-5:00`.
+  private mutating func readShortOffset(isNamed: Bool) -> Int? {
+    var ahead = cursor
+    let isWest = ahead.skip("-")
+    guard isWest || ahead.skip("+"), let hours = ahead.number(digits: 1), !ahead.next.isDigit else {
+      return nil
+    }
+    let hasMinutes = ahead.skip(":")
+    guard isNamed || (hasSeconds && hasMinutes), let minutes = hasMinutes ? ahead.number(digits: 2) : 0,
+      minutes < 60
+    else { return nil }
+    cursor = ahead
+    return (hours * 3600 + minutes * 60) * (isWest ? -1 : 1)
+  }
+
+  /// `CST` or `AEDT`: three or four capitals, of which the last stands for "time".
+  private mutating func skipZoneAbbreviation() -> Bool {
+    var ahead = cursor
+    let name = ahead.skip { $0.isUppercase }
+    guard (3...4).contains(name.count), name.last == ascii("T"), name != "GMT" else { return false }
+    cursor = ahead
+    abbreviatesZone = true
+    return true
+  }
+
+  /// One of the names that RFC 5322 defines.
   private mutating func readMailZone() -> Bool {
     let start = cursor
     _ = skipSpaces()
@@ -256,10 +296,29 @@ extension CommonSpellingReader {
     return (cursor.skip(word: " m=+") || cursor.skip(word: " m=-")) && ExactDecimal.isValid(cursor.rest)
   }
 
-  /// `[Europe/Paris]`
-  private mutating func skipJavaName() -> Bool {
-    cursor.skip("[") && !cursor.skip { $0.isLetter || $0.isDigit || Bytes("+-:/_.~").contains($0) }.isEmpty
-      && cursor.skip("]") && cursor.isAtEnd
+  /// Nothing, or RFC 9557's `[Europe/Paris]`. An offset that is marked with `!` has to agree.
+  private mutating func skipZoneName() -> Bool {
+    var ahead = cursor
+    guard ahead.skip("[") else { return true }
+    let isCritical = ahead.skip("!")
+    let name = ahead.skip { $0.isLetter || $0.isDigit || Bytes("+-:/_.~").contains($0) }
+    guard !name.isEmpty, ahead.skip("]") else { return true }
+    cursor = ahead
+    return !isCritical || moment.offset == 0
+      || (Zone(offset: name)?.firstOffset ?? moment.offset) == moment.offset
+  }
+
+  /// RFC 9557's tags, such as `[u-ca=iso8601]`. One that is marked with `!` must not be passed over unread.
+  private mutating func skipTags() -> Bool {
+    while cursor.skip("[") {
+      let isCritical = cursor.skip("!")
+      let key = cursor.skip { $0.isLowercase || $0.isDigit || $0 == ascii("-") || $0 == ascii("_") }
+      guard !key.isEmpty, cursor.skip("=") else { return false }
+      let value = cursor.skip { $0.isLetter || $0.isDigit || $0 == ascii("-") }
+      let isOurs = key == "u-ca" && (value == "iso8601" || value == "gregory")
+      guard !value.isEmpty, cursor.skip("]"), isOurs || !isCritical else { return false }
+    }
+    return cursor.isAtEnd
   }
 }
 

@@ -1,15 +1,12 @@
-/// One of `dateFormats`: a pattern in the manner of C's `strptime`, or the word `common`.
+/// One of `dateFormats`: a pattern in the manner of C's `strptime`.
 package struct DateFormat: BitwiseCopyable {
   private let pattern: Bytes
   /// Whether it reads RFC 3339 text as another time than that text says, as `%Y-%d-%m` does.
   private(set) var contradictsRFC3339 = false
-  /// The word `common` reads nothing itself. It asks for the spellings of `Moment(common:)`.
-  let isCommon: Bool
 
   /// Borrows `pattern`, in which `problem(in:)` found nothing.
   package init(_ pattern: Bytes) {
     self.pattern = pattern
-    isCommon = pattern == "common"
     // One sample of each form that we write, with a different value in every field.
     var samples = DateCursor(
       """
@@ -32,9 +29,11 @@ package struct DateFormat: BitwiseCopyable {
   }
 
   /// Why `pattern` is not valid, as the end of a sentence about it. `rewrites` says whether it is
-  /// for `DateRules.rewrite`, whose output must read as itself; a schema's dates need not.
-  package static func problem(in pattern: Bytes, rewrites: Bool = true) -> StaticString? {
-    if pattern == "common" { return nil }
+  /// for `DateRules.rewrite`, whose output must read as itself; a schema's dates need not. A pattern
+  /// that `isForOneValue` may name only a month or a year.
+  package static func problem(in pattern: Bytes, rewrites: Bool = true, isForOneValue: Bool = false)
+    -> StaticString?
+  {
     var fields = Fields(rawValue: 0)
     var hasTwelveHourClock = false
     var index = 0
@@ -48,8 +47,13 @@ package struct DateFormat: BitwiseCopyable {
       if letter == ascii("I") { hasTwelveHourClock = true }
       index += distance + 2
     }
-    guard fields.contains(.year), fields.contains(.month), fields.contains(.day) else {
-      return "it needs a year, a month and a day, unless it is the word \"common\""
+    if !(fields.contains(.year) && fields.contains(.month) && fields.contains(.day)) {
+      guard isForOneValue else {
+        return "it needs a year, a month and a day (only in \"x-date-formats\" may it name a month or a year)"
+      }
+      guard fields == .year || fields == Fields.year.union(.month) else {
+        return "it needs a year, a month and a day; or else a year, perhaps a month, and no more"
+      }
     }
     if hasTwelveHourClock, !fields.contains(.half) { return "%I needs %p; %H is the hour from 0 to 23" }
     if fields.contains(.minute) || fields.contains(.half), !fields.contains(.hour) {
@@ -75,7 +79,7 @@ package struct DateFormat: BitwiseCopyable {
 
   /// The plausible moment that the whole of `text` spells.
   func read(_ text: Bytes, monthNames: Table<MonthName> = .empty) -> Moment? {
-    var moment = Moment()
+    var moment = Moment(date: CalendarDay(year: 0, month: 1, day: 1))
     var cursor = DateCursor(text)
     var hasTwelveHourClock = false
     var isAfternoon: Bool?

@@ -5,7 +5,6 @@
 package struct DateRules: BitwiseCopyable {
   /// The zone of times that state none.
   package var zone: Zone?
-  /// The word `common` comes last, if it is among them.
   package var formats: Table<DateFormat>
   var monthNames: Table<MonthName> = .empty
   package var epochUnit: EpochUnit
@@ -29,25 +28,25 @@ package struct DateRules: BitwiseCopyable {
   }
 
   /// The `dates` rule. Its own output comes out unchanged.
-  func rewrite(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
+  func rewrite(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> DateOutcome {
     if !formats.isEmpty, let moment = readFormats(text, mayContradictRFC3339: false) {
       return try append(moment, to: &out)
     }
     if let moment = Moment(iso: text) {
-      if !moment.mightBeRangeOfHours { return try appendInline(moment, to: &out) }
+      if text[orZero: 16] != ascii("-") { return try appendInline(moment, to: &out) }
     } else if let moment = Moment(timestamp: text) {
-      if !moment.mightBeRangeOfHours { return try appendInline(moment, to: &out) }
-    } else if !takesCommonSpellings {
-      return false
+      if !moment.mightBeSpan { return try appendInline(moment, to: &out) }
     }
     return try rewriteRareTime(text, to: &out)
   }
 
   @inline(never) private func rewriteRareTime(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault)
-    -> Bool
+    -> DateOutcome
   {
-    guard let moment = readBuiltIn(text), moment.extent != .date else { return false }
-    return try append(moment, to: &out)
+    var moment = Moment()
+    let outcome = Self.readBuiltIn(text, isOneTime: false, into: &moment)
+    guard outcome.isSuccess else { return outcome }
+    return moment.extent == .date ? .notADate : try append(moment, to: &out)
   }
 
   /// The `epochKeys` rule.
@@ -58,11 +57,23 @@ package struct DateRules: BitwiseCopyable {
   /// The same for text that is known to be a JSON number.
   func rewriteEpoch(number text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
     if !formats.isEmpty, let moment = readFormats(text, mayContradictRFC3339: false) {
-      return try append(moment, to: &out)
+      return try append(moment, to: &out).isSuccess
     }
     var moment = Moment()
     guard readEpoch(text, into: &moment) == .convertedEpoch else { return false }
-    return try append(moment, to: &out)
+    return try append(moment, to: &out).isSuccess
+  }
+
+  /// Whether a time that `rewriteEpoch` wrote has no zone, though UTC was asked for.
+  @inline(__always) func lacksZone(_ written: Bytes) -> Bool {
+    convertsToUTC && written.count > 10 && written.last != ascii("Z")
+  }
+
+  /// Whether text that `rewriteEpoch` refused is a number that may well be a time, unlike a count or a zero.
+  @inline(never) func resemblesEpoch(_ text: Bytes) -> Bool {
+    guard ExactDecimal.isValid(text) else { return false }
+    guard let number = ExactDecimal(text) else { return true }
+    return number.exponent > 8 || (epochUnit != .auto && Moment.isCompactDate(text))
   }
 
   /// A schema's `format`. What it writes passes `kind.accepts(exactly:)`.
@@ -82,21 +93,16 @@ package struct DateRules: BitwiseCopyable {
     read(text, isNumber: isNumber, as: kind, into: &moment)
   }
 
-  /// What a pattern or a primary spelling makes of `text`, unless that is a range of hours.
+  /// What a pattern or a built-in spelling makes of `text`, unless that may be a span of hours.
   @inline(never) func moment(spelledBy text: Bytes) -> Moment? {
-    readFormats(text, mayContradictRFC3339: true) ?? readBuiltIn(text)
-  }
-
-  @inline(never) private func readBuiltIn(_ text: Bytes) -> Moment? {
-    guard let moment = Moment(iso: text) ?? Self.readRareSpelling(text) else {
-      return takesCommonSpellings ? Moment(common: text) : nil
-    }
-    return moment.isRangeOfHours(in: text) ? nil : moment
+    if let moment = readFormats(text, mayContradictRFC3339: true) { return moment }
+    var moment = Moment()
+    return Self.readBuiltIn(text, isOneTime: false, into: &moment).isSuccess ? moment : nil
   }
 
   /// Whether the value states a day and no time, so that `convert` would add a midnight to it.
   @inline(never) func isDayAlone(_ text: Bytes, isNumber: Bool) -> Bool {
-    if let moment = moment(spelledBy: text) ?? Moment(common: text) { return moment.extent == .date }
+    if let moment = moment(spelledBy: text) { return moment.extent == .date }
     return epochUnit == .excel && ExactDecimal.isValid(text) && ExactDecimal(text)?.isInteger == true
   }
 }
@@ -150,10 +156,23 @@ extension DateRules {
 // MARK: Reading
 
 extension DateRules {
-  @inline(__always) private var takesCommonSpellings: Bool { formats.last?.isCommon == true }
-
   @inline(never) private func mightMatchFormat(_ text: Bytes) -> Bool {
-    formats.contains { $0.isCommon ? Moment.mightBeCommonTime(text) : $0.mightMatch(text) }
+    formats.contains { $0.mightMatch(text) }
+  }
+
+  /// `isOneTime` says that a schema wants a time here, and so no span of hours.
+  @inline(never) private static func readBuiltIn(_ text: Bytes, isOneTime: Bool, into moment: inout Moment)
+    -> DateOutcome
+  {
+    if let found = Moment(iso: text) ?? Moment(timestamp: text) {
+      moment = found
+    } else {
+      var reader = CommonSpellingReader(text)
+      guard reader.read() else { return .notADate }
+      if reader.abbreviatesZone { return .abbreviatesZone }
+      moment = reader.moment
+    }
+    return moment.mayBeSpan(in: text, isOneTime: isOneTime) ? .mayBeSpan : .converted
   }
 
   /// RFC 3339 text is left to the built-in reader, which does not take its `Z` for a mere letter.
@@ -193,7 +212,10 @@ extension DateRules {
     _ text: Bytes, isNumber: Bool, as kind: DateKind, into moment: inout Moment
   ) -> DateOutcome {
     var found = formats.isEmpty ? nil : readFormats(text, mayContradictRFC3339: true)
-    if found == nil, !isNumber { found = Moment(iso: text) ?? Self.readRareSpelling(text) }
+    if found == nil, !isNumber {
+      found = Moment(iso: text)
+      if found?.isWestOfAllZones == true { found = nil }
+    }
     guard let found else {
       // A copy goes out of line, so that `moment` itself can stay in registers.
       var other = Moment()
@@ -204,24 +226,19 @@ extension DateRules {
     return fitInline(&moment, to: kind, as: .converted)
   }
 
-  @inline(never) private static func readRareSpelling(_ text: Bytes) -> Moment? {
-    Moment(timestamp: text) ?? Moment(written: text)
-  }
-
-  /// An epoch or a common spelling.
+  /// An epoch, or any spelling but the commonest.
   @inline(never) private func readOther(
     _ text: Bytes, isNumber: Bool, as kind: DateKind, into moment: inout Moment
   ) -> DateOutcome {
-    if isNumber || ExactDecimal.isValid(text) {
-      if kind == .dateTime || epochUnit == .excel {
-        let outcome = readEpoch(text, into: &moment)
-        return outcome.isSuccess && epochUnit == .excel ? fit(&moment, to: kind, as: outcome) : outcome
-      }
-    } else if let found = Moment(common: text) {
-      moment = found
-      return fit(&moment, to: kind, as: takesCommonSpellings ? .converted : .convertedSecondary)
+    var outcome = DateOutcome.notADate
+    if !isNumber, !ExactDecimal.isValid(text) {
+      outcome = Self.readBuiltIn(text, isOneTime: true, into: &moment)
+    } else if kind == .dateTime || epochUnit == .excel {
+      outcome = readEpoch(text, into: &moment)
+      guard epochUnit == .excel else { return outcome }
     }
-    return Moment.needsPattern(text) ? .needsDateFormats : .notADate
+    if outcome.isSuccess { return fit(&moment, to: kind, as: outcome) }
+    return outcome == .notADate && Moment.needsPattern(text) ? .needsDateFormats : outcome
   }
 }
 
@@ -239,10 +256,14 @@ extension DateRules {
     switch kind {
     case .date:
       // 24:00 is the midnight of one day, written as that of another.
-      guard moment.isMidnight, !moment.endsDayBefore else { return .hasTime }
+      if moment.endsDayBefore { return .hasTime }
+      if !moment.isMidnight {
+        guard let day = zone?.day(startingAt: moment) else { return .hasTime }
+        moment.date = day
+      }
       let losesZone = moment.extent == .zonedTime
       moment.extent = .date
-      if losesZone { return .convertedSecondary }
+      if losesZone { return .convertedToDay }
     case .dateTimeLocal:
       if moment.extent == .zonedTime { return .hasZone }
       if moment.hasFalseLeapSecond { return .notADate }
@@ -267,15 +288,15 @@ extension DateRules {
   /// Inlined, the common spellings stay in registers from reading to writing. The larger steps are
   /// `@_transparent`, because the optimizer passes over `@inline(__always)` on them.
   @_transparent private func appendInline(_ moment: Moment, to out: inout Buffer<UInt8>) throws(Fault)
-    -> Bool
+    -> DateOutcome
   {
     var moment = moment
-    guard settle(&moment) else { return false }
+    guard settle(&moment) else { return moment.date.isReal ? .notADate : .outOfRange }
     try moment.append(to: &out)
-    return true
+    return convertsToUTC && moment.extent == .localTime ? .convertedWithoutZone : .converted
   }
 
-  @inline(never) func append(_ moment: Moment, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
+  @inline(never) func append(_ moment: Moment, to out: inout Buffer<UInt8>) throws(Fault) -> DateOutcome {
     try appendInline(moment, to: &out)
   }
 }

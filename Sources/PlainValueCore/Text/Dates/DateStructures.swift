@@ -1,8 +1,8 @@
-// Dates that come as a small array or object. Their reading is secondary.
+// Dates that come as a small array or object.
 
 /// The elements of `[2024,3,5,10,20,30,250000000]`, as Jackson writes a local date or time.
 package struct DateFields {
-  /// The year, month, day, hour, minute, second and nanoseconds, clamped. Those not given are 0.
+  /// The year, month, day, hour, minute, second and its fraction, clamped. Those not given are 0.
   private var values = SIMD8<Int32>.zero
   private var count = 0
   private var isSpoiled = false
@@ -23,11 +23,18 @@ package struct DateFields {
   /// Whether there are seven integers, of which the first six are a real date and time.
   package var isTimeWithNanoseconds: Bool { count == 7 && wholeSeconds != nil }
 
-  var moment: Moment? {
-    guard var moment = wholeSeconds, (0..<1_000_000_000).contains(values[6]) else { return nil }
-    moment.fraction = Fraction(nanoseconds: Int(values[6]))
+  var moment: Moment? { moment(in: .auto) }
+
+  /// Jackson's seventh field is nanoseconds, and Joda's milliseconds. Below 1,000 only `unit` can tell.
+  fileprivate func moment(in unit: EpochUnit) -> Moment? {
+    guard var moment = wholeSeconds, (0..<1_000_000_000).contains(values[6]),
+      !needsUnit || unit == .ms || unit == .ns
+    else { return nil }
+    moment.fraction = Fraction(nanoseconds: Int(values[6]) * (needsUnit && unit == .ms ? 1_000_000 : 1))
     return moment
   }
+
+  fileprivate var needsUnit: Bool { (1..<1000).contains(values[6]) && wholeSeconds != nil }
 
   private var wholeSeconds: Moment? {
     guard !isSpoiled, (3..<6).allSatisfy({ values[$0] >= 0 }) else { return nil }
@@ -81,7 +88,9 @@ extension DateRules {
   func convert(_ fields: DateFields, as kind: DateKind, to out: inout Buffer<UInt8>) throws(Fault)
     -> DateOutcome
   {
-    try convert(structure: fields.moment, as: kind, to: &out)
+    let moment = fields.moment(in: epochUnit)
+    if moment == nil, fields.needsUnit { return .needsFractionUnit }
+    return try convert(structure: moment, as: kind, to: &out)
   }
 
   func convert(_ timestamp: Timestamp, as kind: DateKind, to out: inout Buffer<UInt8>) throws(Fault)
@@ -90,21 +99,21 @@ extension DateRules {
     try convert(structure: timestamp.moment, as: kind, to: &out)
   }
 
-  package func instant(_ fields: DateFields) -> Instant { instant(structure: fields.moment) }
+  package func instant(_ fields: DateFields) -> Instant { instant(structure: fields.moment(in: epochUnit)) }
   package func instant(_ timestamp: Timestamp) -> Instant { instant(structure: timestamp.moment) }
 
   private func convert(structure: Moment?, as kind: DateKind, to out: inout Buffer<UInt8>) throws(Fault)
     -> DateOutcome
   {
     guard var moment = structure else { return .notADate }
-    let outcome = fit(&moment, to: kind, as: .convertedSecondary)
+    let outcome = fit(&moment, to: kind, as: .converted)
     if outcome.isSuccess { try moment.append(to: &out) }
     return outcome
   }
 
   private func instant(structure: Moment?) -> Instant {
     guard var moment = structure else { return .refused(.notADate) }
-    let outcome = fit(&moment, to: .dateTime, as: .convertedSecondary)
+    let outcome = fit(&moment, to: .dateTime, as: .converted)
     return Instant(moment, outcome)
   }
 
@@ -120,6 +129,6 @@ extension DateRules {
       moment = Moment(epoch: milliseconds, in: .ms)
     }
     guard let moment, moment.extent == .zonedTime else { return false }
-    return try DateRules(convertsToUTC: true).append(moment, to: &out)
+    return try DateRules(convertsToUTC: true).append(moment, to: &out).isSuccess
   }
 }

@@ -18,9 +18,25 @@ package enum EpochUnit: UInt8, BitwiseCopyable, Sendable {
   /// is no unit of Unix time.
   @inline(__always) func places(in number: ExactDecimal) -> Int? {
     guard self == .auto else { return isUnixTime ? 3 * (Int(rawValue) - 1) : nil }
-    // Seconds have 9 or 10 digits, and each finer unit three more.
-    guard (9...19).contains(number.exponent), number.exponent % 3 != 2 else { return nil }
+    // From 2000 to 2286 seconds have 9 or 10 digits, and each finer unit three more. Earlier times are as
+    // likely Apple's, or late ones in a coarser unit.
+    guard !number.isNegative, (9...19).contains(number.exponent), number.exponent % 3 != 2,
+      number.exponent % 3 == 1 || number.digits.value(ofFirst: 9) >= 946_684_800
+    else { return nil }
     return (number.exponent - 9) / 3 * 3
+  }
+
+  /// The same for a unit that is stated. It is 0 for `excel`, which counts days.
+  fileprivate var places: Int { self == .ticks ? 7 : isUnixTime ? 3 * (Int(rawValue) - 1) : 0 }
+
+  /// When it is zero, in seconds since 1970.
+  fileprivate var origin: Int64 {
+    switch self {
+    case .apple: CalendarDay(year: 2001, month: 1, day: 1).secondsSince1970
+    case .ticks: CalendarDay(year: 1, month: 1, day: 1).secondsSince1970
+    case .excel: CalendarDay(year: 1899, month: 12, day: 30).secondsSince1970
+    default: 0
+    }
   }
 
   /// This unit, or for `auto` the one that it finds, if any.
@@ -35,21 +51,12 @@ extension Moment {
 
   /// Nil outside the years 1 to 9999, and if the unit is unknown.
   @inline(never) init?(epoch: ExactDecimal, in unit: EpochUnit) {
-    var places = 0
-    var origin: Int64 = 0
-    switch unit {
-    case .excel:
+    guard unit != .excel else {
       self.init(excelDays: epoch)
       return
-    case .apple: origin = CalendarDay(year: 2001, month: 1, day: 1).secondsSince1970
-    case .ticks:
-      places = 7
-      origin = Self.yearOne
-    default:
-      guard let unixPlaces = unit.places(in: epoch) else { return nil }
-      places = unixPlaces
     }
-    self.init(epoch: epoch, places: places, origin: origin)
+    guard let unit = unit.resolved(for: epoch) else { return nil }
+    self.init(epoch: epoch, places: unit.places, origin: unit.origin)
   }
 
   /// The time in UTC at `epoch` / 10^`places` seconds after `origin`. Nil outside the years 1 to 9999, and
@@ -87,10 +94,50 @@ extension Moment {
       halves = (Int(partOfDay[index]) * secondsPerDay * 2000 + halves) / 10
     }
     let milliseconds = (halves + 1) / 2
-    let origin = CalendarDay(year: 1899, month: 12, day: 30).secondsSince1970
     self.init(
-      secondsSince1970: origin + wholeDays * Int64(secondsPerDay) + Int64(milliseconds / 1000),
+      secondsSince1970: EpochUnit.excel.origin + wholeDays * Int64(secondsPerDay)
+        + Int64(milliseconds / 1000),
       fraction: Fraction(nanoseconds: milliseconds % 1000 * 1_000_000))
     extent = .localTime
+  }
+}
+
+// MARK: Writing an epoch
+
+extension DateRules {
+  /// The kind of date that an epoch in this unit stands for.
+  var kindOfEpoch: DateKind { epochUnit == .excel ? .dateTimeLocal : .dateTime }
+
+  /// Appends the date that a string spells as a JSON number in `epochUnit`, which is not `auto`.
+  @inline(never) func appendEpoch(of text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> DateOutcome {
+    var moment = Moment()
+    let outcome = outcome(text, isNumber: false, as: kindOfEpoch, into: &moment)
+    guard outcome.isSuccess else { return outcome }
+    let start = out.count
+    var seconds = moment.clockSeconds - Int64(moment.offset) - epochUnit.origin
+    var fraction = moment.fraction
+    if epochUnit == .excel {
+      guard seconds >= 61 * Int64(secondsPerDay) else { return .excelDayOutOfRange }
+      // Ten places are enough to read the nearest millisecond back.
+      let microseconds =
+        seconds % Int64(secondsPerDay) * 1_000_000 + Int64(fraction.approximation * 1e6 + 0.5)
+      try out.append(
+        integer: seconds / Int64(secondsPerDay) * 10_000_000_000 + (microseconds * 100 + 432) / 864)
+      try out.movePoint(ofNumberAt: start, by: -10)
+    } else {
+      if seconds < 0 {
+        try out.append(ascii("-"))
+        seconds = -seconds - Int64(min(fraction.count, 1))
+        fraction.isComplement.toggle()
+      }
+      try out.append(integer: seconds)
+      if fraction.count > 0 { try out.append(ascii(".")) }
+      try out.reserve(extra: fraction.count)
+      fraction.write(to: out.end)
+      out.count += fraction.count
+      try out.movePoint(ofNumberAt: start, by: epochUnit.places)
+    }
+    out.trimFraction(ofNumberAt: start)
+    return outcome
   }
 }

@@ -1,19 +1,29 @@
-// The spellings that are always read. Each reads the whole text, and gives only a plausible moment.
+// The spellings that programs write most. Each reads the whole text, and gives only a plausible moment.
 extension Moment {
-  /// Whether `text` has a mark of one of the spellings of `init(iso:)` and `init(timestamp:)`.
+  /// Whether `text` starts as a built-in spelling of a time does. It may still have its escapes.
   @inline(__always) static func mightBeSpelled(by text: Bytes) -> Bool {
+    @inline(__always) func mightBeSpace(_ byte: UInt8) -> Bool {
+      Int8(bitPattern: byte) <= 0x20 || byte == .backslash
+    }
     guard text.count >= 9 else { return false }
-    if text[4] == ascii("-") { return text[7] == ascii("-") }
+    if text[0].isDigit {
+      // After a year, after a day, and after a compact date.
+      if text[4] == ascii("-") || text[4] == ascii("/") { return text[5].isDigit || text[5] == ascii("W") }
+      return mightBeSpace(text[1]) || mightBeSpace(text[2]) || text[1] == ascii("/") || text[2] == ascii("/")
+        || text[4] == ascii("W") || text[8] | 0x20 == ascii("t")
+    }
     if text[0] == ascii("/") { return text[5] == ascii("(") }
-    // All the others have a clock near their end, and start with a weekday or a day.
-    guard (shortestTimestamp...longestTimestamp).contains(text.count) else { return false }
-    if text[0].isDigit { return text[1] == ascii(" ") || text[2] == ascii(" ") || text[2] == ascii("/") }
-    return text[3] == ascii(",") || (text[3] == ascii(" ") && text[7] == ascii(" "))
+    // A bit for each letter that the name of a month or weekday has in that place; `a` is bit 1.
+    let letters =
+      (0x0098_E452 as UInt32) &>> text[0] & (0x0025_812A as UInt32) &>> text[1] & (0x0275_52BC as UInt32)
+      &>> text[2]
+    return letters & 1 == 1 && startsWithName(text)
   }
 
-  @inline(__always) private static var shortestTimestamp: Int { Bytes("5 Mar 2024 10:20Z").count }
-  @inline(__always) private static var longestTimestamp: Int {
-    Bytes("Tue,  5 Mar 2024 10:20:30 +03:00").count + 1
+  @inline(never) private static func startsWithName(_ text: Bytes) -> Bool {
+    var cursor = DateCursor(text)
+    return (cursor.skipWeekday(allowsFullName: true) || cursor.month(allowsFullName: true) != nil)
+      && (!cursor.next.isLetter || cursor.next.lowercased == ascii("t"))
   }
 
   /// `2024-03-05`, `2024-03-05T10:20:30.25+03:00` and their looser kin.
@@ -28,7 +38,7 @@ extension Moment {
 
   /// What programs write besides ISO: mail and HTTP, Twitter, access logs and .NET. All state a zone.
   @_transparent init?(timestamp text: Bytes) {
-    guard Self.mightBeSpelled(by: text) else { return nil }
+    guard text.count >= 9 else { return nil }
     if text[0] == ascii("/") {
       guard let moment = Self.readDotNet(text) else { return nil }
       self = moment
@@ -45,31 +55,6 @@ extension Moment {
       guard readMailOrLog(from: &cursor, allowsLog: !hasWeekday) else { return nil }
     }
     guard cursor.isAtEnd, isPlausible else { return nil }
-  }
-
-  /// What people write that cannot be misread: `2024/03/05`, `5 March 2024` and `March 5, 2024`,
-  /// perhaps after a weekday and before a time.
-  init?(written text: Bytes) {
-    self.init()
-    var cursor = DateCursor(text)
-    if cursor.skipWeekday(allowsFullName: true) {
-      _ = cursor.skip(",")
-      guard cursor.skipSpaces() else { return nil }
-    }
-    if let year = cursor.number(digits: 4) {
-      guard cursor.skip("/"), let month = cursor.number(1, 2), cursor.skip("/"), let day = cursor.number(1, 2)
-      else { return nil }
-      date = CalendarDay(year: year, month: month, day: day)
-    } else {
-      let dayFirst = cursor.number(1, 2)
-      guard dayFirst == nil || cursor.skipSpaces(), let month = cursor.month(allowsFullName: true),
-        let day = dayFirst ?? (cursor.skipSpaces() ? cursor.number(1, 2) : nil)
-      else { return nil }
-      _ = cursor.skip(",")
-      guard cursor.skipSpaces(), let year = cursor.number(digits: 4) else { return nil }
-      date = CalendarDay(year: year, month: month, day: day)
-    }
-    guard readOptionalTime(from: &cursor), isPlausible else { return nil }
   }
 
   /// Reads to the end: nothing, or a time as ISO has it.
@@ -119,22 +104,29 @@ extension Moment {
     return moment
   }
 
-  /// No zone is past -12:00, and few people live in those past -10:00.
-  @inline(__always) var mightBeRangeOfHours: Bool { offset < -10 * 3600 }
+  @inline(__always) var isWestOfAllZones: Bool { offset < -12 * 3600 }
+  @inline(__always) var mightBeSpan: Bool { offset <= 0 && second == 0 }
 
-  /// Whether what was read from `text` as an offset is more likely a closing time: `09:00-17:00`.
-  @inline(__always) func isRangeOfHours(in text: Bytes) -> Bool {
-    mightBeRangeOfHours && Self.isRangeOfHours(text, from: hour &* 3600 &+ minute &* 60, to: 0 &- offset)
-  }
-
-  @inline(never) private static func isRangeOfHours(_ text: Bytes, from start: Int, to end: Int) -> Bool {
-    func isColon(at index: Int) -> Bool { text[orZero: index] == ascii(":") }
-    let dash = (0..<text.count).first { text[$0] == ascii("-") && isColon(at: $0 - 3) && isColon(at: $0 + 3) }
-    guard let dash else { return false }
-    // In an access log a colon also parts the year from the hour.
-    let hasSeconds = isColon(at: dash - 6) && !text[orZero: dash - 9].isDigit
-    if hasSeconds { return false }
-    return end > 12 * 3600 || (text[orZero: dash - 6] == ascii(" ") && end > start)
+  /// Whether what was read from `text` as an offset may be a closing time, as in `09:00-10:00`. After a `T`,
+  /// and if `isOneTime`, only an offset that no zone has may be.
+  @inline(never) func mayBeSpan(in text: Bytes, isOneTime: Bool) -> Bool {
+    guard mightBeSpan, extent == .zonedTime, isWestOfAllZones || !isOneTime,
+      let dash = (1..<text.count).first(where: {
+        text[$0] == ascii("-") && text[orZero: $0 + 3] == ascii(":")
+      })
+    else { return false }
+    var end = dash
+    if text[end - 1].lowercased == ascii("m") {
+      while end > 0, !text[end - 1].isDigit { end -= 1 }
+    }
+    var start = end
+    while text[orZero: start - 1].isDigit || text[orZero: start - 1] == ascii(":") { start -= 1 }
+    let before = text[orZero: start - 1]
+    // In an access log the time follows the year and a colon.
+    let isLog = before == ascii("/")
+    let digits = text.slice(start, end).count { $0.isDigit } - (isLog ? 4 : 0)
+    guard (1...4).contains(digits), before != ascii("."), before != ascii(",") else { return false }
+    return isWestOfAllZones || !(isLog || before.lowercased == ascii("t"))
   }
 
   /// Whether `text` is `20240305`, perhaps followed by the hour, the minute and the second, in the

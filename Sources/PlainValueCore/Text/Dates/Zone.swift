@@ -45,6 +45,19 @@ package struct Zone: BitwiseCopyable {
     }
     return latest.offset
   }
+
+  /// The day that begins here at a time which states a zone, if one does.
+  @inline(never) func day(startingAt time: Moment) -> CalendarDay? {
+    guard time.extent == .zonedTime, time.fraction.count == 0, time.second < 60 else { return nil }
+    let instant = time.clockSeconds - Int64(time.offset)
+    // Two offsets differ by less than two days.
+    for days in time.date.daysSince1970 - 1...time.date.daysSince1970 + 2 {
+      let day = CalendarDay(daysSince1970: days)
+      let clock = day.secondsSince1970
+      if day.isReal, clock - Int64(offset(atClock: clock, year: day.year)) == instant { return day }
+    }
+    return nil
+  }
 }
 
 extension Zone {

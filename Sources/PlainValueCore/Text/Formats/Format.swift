@@ -1,9 +1,11 @@
-/// The values of `format` that only judge a string. The date formats convert it too, and are `DateKind`s.
+/// The values of `format` that only judge a value. The date formats convert it too, and are `DateKind`s.
 enum Format: UInt8, BitwiseCopyable {
-  case uuid, uri, uriReference, time, duration, email, hostname, ipv4, ipv6
+  case uuid, uri, uriReference, time, duration, email, hostname, ipv4, ipv6, int32, int64
+  /// `duration` where `formats` is not stated. It refuses nothing, and only says what a number counts.
+  case unenforcedDuration
 
   /// In the order of the cases.
-  static var names: Vocabulary { "uuid uri uri-reference time duration email hostname ipv4 ipv6" }
+  static var names: Vocabulary { "uuid uri uri-reference time duration email hostname ipv4 ipv6 int32 int64" }
 
   init?(named name: Bytes) {
     guard let index = Self.names.index(of: name) else { return nil }
@@ -21,6 +23,16 @@ enum Format: UInt8, BitwiseCopyable {
     case .hostname: isHostname(text)
     case .ipv4: isIPv4(text)
     case .ipv6: isIPv6(text)
+    case .int32, .int64, .unenforcedDuration: true
     }
+  }
+
+  @inline(never) func accepts(number text: Bytes) -> Bool {
+    guard self == .int32 || self == .int64 else { return true }
+    let least: Bytes = self == .int32 ? "-2147483648" : "-9223372036854775808"
+    guard let number = ExactDecimal(text), number.isInteger,
+      let bound = ExactDecimal(number.isNegative ? least : least.from(1))
+    else { return false }
+    return number.isNegative ? number.compare(to: bound) >= 0 : number.compare(to: bound) < 0
   }
 }

@@ -6,50 +6,66 @@ struct NumberFormat: BitwiseCopyable {
   /// What stands between groups of three digits, if anything may.
   var group: Bytes = ""
   var decimal: Bytes = "."
-  /// The texts of which one may stand before or after the number. None is empty or has a look-alike.
+  /// The texts of which one may stand before or after the number. None has a look-alike, and the empty one
+  /// stands for no unit.
   var units: Table<Bytes> = .empty
-  /// How many places the point moves to the right.
+  /// How many places the point moves to the right: for each unit, or if that is empty, for all.
+  var unitScales: Table<Int> = .empty
   var scale = 0
+  /// Whether it reads an `Amount` even with no units.
+  var readsAmounts = false
 
   static var scales: ClosedRange<Int> { -30...30 }
 
-  /// The primary reading: ` +007.10 ` gives `7.10`. A format with units or a scale has no other.
+  /// ` +007.10 ` gives `7.10`.
   @inline(__always) func appendNumber(in text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
-    if isForAmounts { return try appendScaledAmount(in: text, to: &out) }
+    if readsAmounts || !units.isEmpty { return try appendScaledAmount(in: text, to: &out) }
     return try appendSignedFigure(text, to: &out)
   }
 
-  /// Also reads a ledger's signs, look-alike characters and a point with digits on one side only.
-  func appendAnyNumber(in text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Reading? {
-    if try appendNumber(in: text, to: &out) { return .primary }
-    guard !isForAmounts, try appendAmount(in: text, allowsLedgerSigns: true, to: &out) else { return nil }
-    return .secondary
-  }
-
-  func longestUnit(where fits: (Bytes) -> Bool) -> Bytes? {
-    var longest: Bytes?
-    for unit in units where unit.count > longest?.count ?? 0 && fits(unit) { longest = unit }
+  /// The index of the longest unit that fits and is not empty.
+  func longestUnit(where fits: (Bytes) -> Bool) -> Int? {
+    var longest: Int?
+    for index in units.indices
+    where units[index].count > (longest.map { units[$0].count } ?? 0) && fits(units[index]) {
+      longest = index
+    }
     return longest
   }
 
-  @inline(__always) private var isForAmounts: Bool { scale != 0 || !units.isEmpty }
+  /// The scale of a string with no unit. Nil if there is a scale, and it belongs to the units.
+  var bareScale: Int? {
+    if let index = units.firstIndex(where: { $0.isEmpty }) { return scale(ofUnit: index) }
+    return units.isEmpty || (scale == 0 && unitScales.allSatisfy { $0 == 0 }) ? scale : nil
+  }
+
+  /// The scale of a JSON number. Nil if nothing says whether it has been scaled already.
+  var numberScale: Int? { units.isEmpty && scale != 0 ? nil : bareScale ?? 0 }
+
+  private func scale(ofUnit index: Int) -> Int { unitScales.isEmpty ? scale : unitScales[index] }
 
   @inline(never) private func appendScaledAmount(in text: Bytes, to out: inout Buffer<UInt8>) throws(Fault)
     -> Bool
   {
     let start = out.count
+    var unit: Int?
     if try !appendSignedFigure(text, to: &out) {
-      guard try appendAmount(in: text, allowsLedgerSigns: true, to: &out) else { return false }
+      guard let amount = try appendAmount(in: text, allowsLedgerSigns: true, to: &out) else { return false }
+      unit = amount.unit
     }
-    if scale != 0 { try out.movePoint(ofNumberAt: start, by: scale) }
+    guard let places = unit.map({ scale(ofUnit: $0) }) ?? bareScale else {
+      out.count = start
+      return false
+    }
+    if places != 0 { try out.movePoint(ofNumberAt: start, by: places) }
     return true
   }
 
-  /// Reads an `Amount`, and does not scale it.
+  /// Reads an `Amount`, and does not scale it. The result's figure is no longer valid.
   @inline(never) func appendAmount(in text: Bytes, allowsLedgerSigns: Bool, to out: inout Buffer<UInt8>)
-    throws(Fault) -> Bool
+    throws(Fault) -> Amount?
   {
-    guard text.contains(where: { $0.isDigit }) else { return false }
+    guard text.contains(where: { $0.isDigit }) else { return nil }
     // The text and the separators are compared without their look-alikes. Those copies lie in `out`,
     // past the room for the result, and nothing after this makes it grow.
     let start = out.count
@@ -68,9 +84,9 @@ struct NumberFormat: BitwiseCopyable {
     out.count = start
     guard format.group != format.decimal,
       let amount = Amount(whole, format, allowsLedgerSigns: allowsLedgerSigns)
-    else { return false }
+    else { return nil }
     return try format.appendFigure(
-      amount.figure, isNegative: amount.isNegative, allowsBarePoint: true, to: &out)
+      amount.figure, isNegative: amount.isNegative, allowsBarePoint: true, to: &out) ? amount : nil
   }
 
   @inline(__always) private func appendSignedFigure(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault)
@@ -140,7 +156,7 @@ struct NumberFormat: BitwiseCopyable {
     return true
   }
 
-  @inline(__always) private static func withoutSpacesAround(_ text: Bytes) -> Bytes {
+  @inline(__always) static func withoutSpacesAround(_ text: Bytes) -> Bytes {
     @inline(__always) func isSpace(_ byte: UInt8) -> Bool { byte == ascii(" ") || byte &- ascii("\t") < 5 }
     var start = 0
     var end = text.count
@@ -153,7 +169,7 @@ struct NumberFormat: BitwiseCopyable {
 extension Buffer<UInt8> {
   /// Multiplies the JSON number that runs from `start` to the end by ten to the `places`, keeping every
   /// digit: `12.50` by -2 gives `0.1250`.
-  fileprivate mutating func movePoint(ofNumberAt start: Int, by places: Int) throws(Fault) {
+  mutating func movePoint(ofNumberAt start: Int, by places: Int) throws(Fault) {
     let oldEnd = count
     try reserve(extra: oldEnd - start + abs(places) + 2)
     let number = bytes.from(self[start] == ascii("-") ? start + 1 : start)
@@ -174,5 +190,12 @@ extension Buffer<UInt8> {
     }
     for byte in number.from(end) { appendUnchecked(byte) }
     remove(from: oldEnd - number.count, to: oldEnd)
+  }
+
+  /// Takes the zeros off the fraction of such a number, which has no exponent, and a point that is left last.
+  mutating func trimFraction(ofNumberAt start: Int) {
+    guard bytes.from(start).contains(ascii(".")) else { return }
+    count = bytes.withoutTrailingZeros.count
+    if last == ascii(".") { count -= 1 }
   }
 }
