@@ -252,7 +252,7 @@ struct ShapeCompiler: ~Copyable {
     values.dates.zone = extensions.zone ?? values.dates.zone
     values.dates.formats = extensions.dateFormats ?? values.dates.formats
     values.dates.epochUnit = extensions.epochUnit ?? values.dates.epochUnit
-    values.dates.refusesCompactDates = extensions.refusesCompactDates ?? false
+    values.dates.refusesCompactDates = extensions.refusesCompactDates ?? true
     if statesType || shape.dateKind != nil {
       (values.rewritesDates, values.readsEpochs, values.quotesBigIntegers) = (false, false, false)
     }
