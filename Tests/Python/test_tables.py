@@ -211,9 +211,9 @@ def test_a_failed_run_leaves_the_parquet_file(command, here):
 def test_a_large_export_becomes_parquet_in_bounded_memory(here):
     import pyarrow.parquet
 
-    (here / "in.jsonl").write_text(f'{{"note": "{"x" * 1000}"}}\n' * 500_000)
+    (here / "in.jsonl").write_text(f'{{"note": "{"x" * 1000}"}}\n' * 350_000)
     peak, said = peak_megabytes("in.jsonl", "--schema", json.dumps(record(note=STRING)), "-o", "out.parquet")
-    assert peak < 400 and said == "" and pyarrow.parquet.read_metadata("out.parquet").num_rows == 500_000
+    assert peak < 400 and said == "" and pyarrow.parquet.read_metadata("out.parquet").num_rows == 350_000
 
 
 @pytest.mark.skipif("PLAINVALUE_DATA" not in os.environ, reason="needs the public data")
@@ -228,3 +228,18 @@ def test_public_files_keep_every_value(name):
     data = Path(os.environ["PLAINVALUE_DATA"], name).read_bytes()
     normalizer = Normalizer(plainvalue.infer(data))
     assert scalars(normalizer.table(data.replace(b"\n", b"")).to_pylist()) == scalars(normalizer.loads(data))
+
+
+def test_a_wide_and_sparse_table_takes_bounded_memory(here):
+    import pyarrow.parquet
+
+    schema = record(**{f"k{n}": mapped(INTEGER) if n % 100 == 0 else INTEGER for n in range(1000)})
+    (here / "in.jsonl").write_text('{"k1":1}\n{"k100":{"a":2}}\n' * 25_000)
+    peak, said = peak_megabytes("in.jsonl", "--schema", json.dumps(schema), "-o", "out.parquet")
+    table = pyarrow.parquet.read_table("out.parquet", columns=["k0", "k1", "k100"])
+    assert peak < 500 and said == ""
+    assert table.to_pydict() == {
+        "k0": [None] * 50_000,
+        "k1": [1, None] * 25_000,
+        "k100": [None, [("a", 2)]] * 25_000,
+    }

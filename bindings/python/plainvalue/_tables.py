@@ -18,6 +18,7 @@ from ._tables_columns import column_of
 from ._tables_rows import elements_of
 
 _BLOCK_BYTES = 2 * 1024 * 1024  # as Python's objects, a block may take 30 times as much
+_BLOCK_CELLS = 8_000_000  # a member that a record lacks still takes room in its column
 _ROW_GROUP_BYTES = 64 * 1024 * 1024
 
 
@@ -75,14 +76,13 @@ class Layout:
             lines = chain.from_iterable(
                 elements_of(each) for some in lines for each in some.splitlines() if each != b"null"
             )
-        block = bytearray()
-        for some in lines:
-            block += some
-            if len(block) >= _BLOCK_BYTES:
-                yield bytes(block)
-                block.clear()
-        if block:
-            yield bytes(block)
+        most_rows = _BLOCK_CELLS // len(self._kinds()) + 1
+        for block in _joined(lines):
+            if len(block) // 3 > most_rows and block.count(b"\n") > most_rows:
+                rows = block.splitlines(keepends=True)
+                yield from (b"".join(rows[at : at + most_rows]) for at in range(0, len(rows), most_rows))
+            else:
+                yield block
 
 
 def table(rules: Rules, source: Source, on_report: OnReport) -> pa.Table:
@@ -93,6 +93,17 @@ def table(rules: Rules, source: Source, on_report: OnReport) -> pa.Table:
     if isinstance(source, list) and not any(isinstance(each, bytes | str) for each in source):
         return layout.table([normalizer.normalize(source, on_report=on_report)])
     return layout.table([normalizer.normalize(b"".join(chunks_of(source)), on_report=on_report)])
+
+
+def _joined(lines: Iterable[bytes]) -> Iterator[bytes]:
+    block = bytearray()
+    for some in lines:
+        block += some
+        if len(block) >= _BLOCK_BYTES:
+            yield bytes(block)
+            block.clear()
+    if block:
+        yield bytes(block)
 
 
 def _groups(batches: Iterable[pa.RecordBatch]) -> Iterator[list[pa.RecordBatch]]:

@@ -175,8 +175,14 @@ def _build(column: Column, values: list[Any]) -> pa.Array:
 
 
 def _struct(column: Column, values: list[Any], ready: dict[str, pa.Array]) -> pa.StructArray:
+    # Each member is built from the rows that have it, so a wide and sparse table costs only its values.
+    found: dict[str, dict[int, Any]] = {name: {} for name in column.members if name not in ready}
+    for row, value in enumerate(values):
+        for name in found.keys() & (value or ()):
+            found[name][row] = value[name]
+    rows = pa.array(range(len(values)), pa.int32())
     arrays = {
-        name: ready[name] if name in ready else _build(member, [v.get(name) if v else None for v in values])
+        name: ready[name] if name in ready else _spread(member, found[name], rows)
         for name, member in column.members.items()
     }
     if column.item:
@@ -187,6 +193,15 @@ def _struct(column: Column, values: list[Any], ready: dict[str, pa.Array]) -> pa
         arrays[name] = _build(column.item, others)
     mask = pa.array([value is None for value in values], pa.bool_())
     return pa.StructArray.from_arrays(list(arrays.values()), list(arrays), mask=mask)
+
+
+def _spread(column: Column, by_row: dict[int, Any], rows: pa.Array) -> pa.Array:
+    array = _build(column, list(by_row.values()))
+    if len(array) == len(rows):
+        return array
+    if not by_row:
+        return pa.nulls(len(rows), array.type)
+    return array.take(pyarrow.compute.index_in(rows, value_set=pa.array(by_row.keys(), pa.int32())))
 
 
 def _collection(column: Column, values: list[Any]) -> pa.Array:
