@@ -31,11 +31,13 @@ extension Handle {
       handle.outputOffsets.removeAll(keepingAtMost: (1 << 20) &+ 16 &* count)
       try handle.outputOffsets.reserve(extra: count + 1)
       handle.outputOffsets.appendUnchecked(0)
+      handle.engine.auditor.begin()
       for record in 0..<count where handle.diagnosis.status == .ok {
         let document = input.slice(Int(offsets[record]) &- start, Int(offsets[record &+ 1]) &- start)
         if !document.isEmpty { try handle.clean(document, asRecord: Int64(record)) }
         handle.outputOffsets.appendUnchecked(Int64(handle.engine.output.count))
       }
+      if handle.diagnosis.status == .ok { try handle.engine.auditor.end(isStream: false, &handle.report) }
     }
     withExtendedLifetime(borrowed) {}
     return status

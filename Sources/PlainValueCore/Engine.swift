@@ -18,6 +18,7 @@ struct Engine: ~Copyable {
   /// Tests turn it off, to hold the two ways to one result.
   var triesOnePass: Bool
   var mender: Mender
+  var auditor: Auditor
   private var writer = TapeWriter()
   private var compactTape = Tape()
   private var compact = Buffer<UInt8>()
@@ -29,6 +30,7 @@ struct Engine: ~Copyable {
     onePass = OnePass(rules: rules, hashKey: hashKey)
     triesOnePass = rules.pointee.allowsOnePass
     mender = Mender(rules: rules)
+    auditor = Auditor(rules: rules)
   }
 
   var output: Buffer<UInt8> {
@@ -87,8 +89,8 @@ struct Engine: ~Copyable {
     try onePass.begin(report, locator)
     do {
       let length = try onePass.write(input, at: root, isWhole: extent != .leadingElement)
-      if !isCompact { try restyle(from: start) }
-      try seal(from: start)
+      if _slowPath(rules.pointee.flatten != nil) { try flatten(from: start) }
+      try seal(from: start, isCompact: isCompact, forInputOf: length)
       onePass.commit()
       return length
     } catch {
@@ -105,8 +107,8 @@ struct Engine: ~Copyable {
     onePass.counters.documents &+= 1
     let length = try shaper.tape.scan(input, rules.pointee.grammar, isWhole: extent != .leadingElement)
     guard try shaper.shape(appliesRoot: extent == .document) else { throw Fault(.explained) }
-    if !isCompact { try restyle(from: start) }
-    try seal(from: start)
+    try seal(from: start, isCompact: isCompact, forInputOf: length)
+    if _slowPath(rules.pointee.audits) { try auditor.observe(onePass.shaper) }
     guard !shaper.draft.events.isEmpty else { return length }
     let (mark, place) = (report.mark, locator)
     do {
@@ -120,19 +122,35 @@ struct Engine: ~Copyable {
     return length
   }
 
-  /// Holds the value to the limit, and leaves room after it for a newline and a NUL.
-  @inline(__always) private mutating func seal(from start: Int) throws(Fault) {
-    if output.count &- start > rules.pointee.limits.bytes { throw Fault(.outputBytes) }
+  /// Gives the value its style, holds it to the limit, and leaves room after it for a newline and a NUL.
+  @inline(__always) private mutating func seal(from start: Int, isCompact: Bool, forInputOf length: Int)
+    throws(Fault)
+  {
+    let limit = rules.pointee.limits.mostOutput(forInputOf: length)
+    if !isCompact { try restyle(from: start, limit: limit) }
+    if output.count &- start > limit { throw Fault(.outputBytes) }
     try output.reserve(extra: 2)
   }
 
-  /// Rewrites the compact JSON at the end of the output as `pretty` or `canonical`.
-  @inline(never) private mutating func restyle(from start: Int) throws(Fault) {
-    let limit = rules.pointee.limits.bytes
+  /// Moves the JSON at the end of the output to `compact`.
+  private mutating func takeBackOutput(from start: Int) throws(Fault) {
     guard output.count - start <= Rules.Limits.mostBytes else { throw Fault(.outputBytes) }
     compact.removeAll()
     try compact.append(output.bytes.from(start))
     output.count = start
+  }
+
+  /// Flattens what the one-pass writer wrote. Only the tape can say where two names that meet came from.
+  @inline(never) private mutating func flatten(from start: Int) throws(Fault) {
+    try takeBackOutput(from: start)
+    try compactTape.scan(compact.bytes, .unlimited)
+    _ = try onePass.shaper.flattener.write(0, of: compactTape, to: &onePass.shaper.draft)
+    guard onePass.shaper.flattener.clashes.isEmpty else { throw .needsTape }
+  }
+
+  /// Rewrites the compact JSON at the end of the output as `pretty` or `canonical`.
+  @inline(never) private mutating func restyle(from start: Int, limit: Int) throws(Fault) {
+    try takeBackOutput(from: start)
     if rules.pointee.output == .pretty {
       return try output.append(indenting: compact.bytes, limit: start + limit)
     }

@@ -78,7 +78,9 @@ package struct Handle: ~Copyable {
     return call(input) { (handle) throws(Fault) in
       try handle.read(input) { (handle, text, encoding, locator) throws(Fault) in
         do throws(Fault) {
+          handle.engine.auditor.begin()
           try handle.engine.clean(document: text, allowsPretty: true, &handle.report, by: &locator)
+          try handle.engine.auditor.end(isStream: false, &handle.report)
         } catch {
           let source = TextSource(.document, in: encoding, under: handle.rules)
           try handle.engine.explain(error, inDocument: text, source, by: locator, &handle.diagnosis)

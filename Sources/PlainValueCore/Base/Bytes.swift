@@ -49,6 +49,11 @@ package struct Bytes: BitwiseCopyable, Sequence, Equatable, ExpressibleByStringL
     memchr(base, Int32(byte), count).map { UnsafeRawPointer($0) - UnsafeRawPointer(base) }
   }
 
+  /// Where a text that is not empty first occurs.
+  func index(ofText text: Bytes) -> Int? {
+    (0..<count).first { self[$0] == text[0] && from($0).hasPrefix(text) }
+  }
+
   @inline(__always) package static func == (left: Bytes, right: Bytes) -> Bool {
     left.count == right.count && memcmp(left.base, right.base, left.count) == 0
   }

@@ -50,4 +50,10 @@ extension UnsafeMutableBufferPointer {
     }
     return range.lowerBound
   }
+
+  /// In such a table, the place of the first element with this key.
+  func index(of wanted: Int, by key: (Element) -> Int) -> Int? {
+    let index = firstIndex(notBelow: wanted, by: key)
+    return index < count && key(self[index]) == wanted ? index : nil
+  }
 }

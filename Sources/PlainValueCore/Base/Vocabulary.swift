@@ -27,7 +27,7 @@ struct Vocabulary: Sequence, IteratorProtocol, ExpressibleByStringLiteral {
   }
 
   /// Insertions, deletions, changes and swaps of neighbours. `word` has under 32 bytes.
-  private static func edits(from name: Bytes, to word: Bytes) -> Int {
+  static func edits(from name: Bytes, to word: Bytes) -> Int {
     var (older, old, row) = (SIMD32<UInt8>.zero, SIMD32<UInt8>.zero, SIMD32<UInt8>.zero)
     for column in 0...word.count { row[column] = UInt8(column) }
     for line in 0..<name.count {

@@ -50,7 +50,9 @@ extension ShapeCompiler {
           if rules.output == .canonical { try refuseRounding(in: node, &source) }
         }
       }
-      let nullFits = shape.pointee.onInvalid == .null ? try fits("null") : false
+      let mayTakeNull = shape.pointee.coerces && shape.pointee.wanted.contains(.null)
+      let nullFits = shape.pointee.onInvalid == .null || mayTakeNull ? try fits("null") : false
+      shape.pointee.nullFits = nullFits
       try spend(0, &source)
       func settled(_ stated: Extensions.Stated?) throws(Fault) -> Recovery {
         guard let stated else { return .error }

@@ -3,7 +3,7 @@ extension RulesSource {
   private static var extensionNames: Vocabulary {
     """
     from collect split extract number-format on-null on-invalid lossy coerce unknown trim nulls zone \
-    date-formats epoch-unit path unwrap map pairs columns rows compact-dates decode
+    date-formats epoch-unit path unwrap map pairs columns rows compact-dates decode table
     """
   }
 
@@ -84,9 +84,9 @@ extension RulesSource {
     case "pairs": extensions.conversion = try pairs(node, matchesAlike: matchesAlike)
     case "columns": extensions.conversion = try columns(node)
     case "rows": extensions.conversion = try rows(node)
-    case "split":
-      extensions.split = try string(node)
-      if extensions.split == "" { throw expected("a separator", at: node) }
+    case "table":
+      extensions.conversion = try choice(node, "header columns") == 0 ? .headedTable : .parallelArrays
+    case "split": extensions.split = try textSeparator(node)
     case "extract":
       let extraction = Extraction(regex: try regex(node), source: try string(node))
       extensions.extract = UnsafePointer(try arena.store(extraction))

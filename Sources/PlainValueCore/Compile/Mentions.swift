@@ -4,7 +4,11 @@
 extension ShapeCompiler {
   /// Whether a name can change what becomes of a member.
   static func namesMatter(in parts: Table<SchemaObject>, under rules: Rules) -> Bool {
-    rules.keys != .keep || rules.unknown != .keep || parts.contains { $0.extensions?.pointee.unknown != nil }
+    rules.keys != .keep || unknownMatters(in: parts, under: rules)
+  }
+
+  static func unknownMatters(in parts: Table<SchemaObject>, under rules: Rules) -> Bool {
+    rules.unknown != .keep || parts.contains { $0.extensions?.pointee.unknown != nil }
   }
 
   /// The plan's mentions, the conditional parts of its uses, and all that they lead to.

@@ -21,6 +21,11 @@ extension ShapeCompiler {
       case .object: othersAreData = true
       default: break
       }
+      switch part.conditions?.pointee.unevaluatedProperties.map({ source.tape.kind(parts[$0].node) }) {
+      case .true: isOpen = true
+      case .object: othersAreData = true
+      default: break
+      }
     }
     for use in plan.uses { for name in parts[use.part].required { try names.insert(name) } }
     let statedCount = names.count
@@ -46,6 +51,7 @@ extension ShapeCompiler {
       collectors: try collectors(of: properties, &source), patterns: try source.arena.copy(patterns.all),
       others: others, keys: matchesAlike && !mode.contains(.keysAreData) ? rules.keys : .keep)
     object.sourced = try sourced(among: properties, &source)
+    object.tradesNames = try tradesNames(object, &source)
     (object.isClosed, object.statesProperties) = (isClosed, statesProperties)
     object.othersAreData = othersAreData || isUntypedMap || !nameSchemas.isEmpty
     object.keysAreData = mode.contains(.keysAreData)
@@ -70,8 +76,15 @@ extension ShapeCompiler {
       {
         continue
       }
-      try properties.append(
-        Property(name: name, written: source.written(key: name), shape: shape, isRequired: false))
+      var property = Property(
+        name: name, written: try source.written(key: name), shape: shape, isRequired: false)
+      let stated = extensions(of: plans[shape.pointee.id])
+      (property.statedNames, property.hasPath) = (stated.from ?? .empty, stated.paths != nil)
+      for use in plan.uses where property.node == nil {
+        guard let node = parts[use.part].propertiesNode else { continue }
+        property.node = try source.member(name, of: node)
+      }
+      try properties.append(property)
     }
     if properties.count < names.count {
       names.removeAll()
@@ -102,10 +115,15 @@ extension ShapeCompiler {
       }
       if uses.count == before, let additional = part.additionalProperties { try uses.append(Use(additional)) }
     }
-    let mentions = try mentions(inside: mentioned, &source) { (part, source) throws(Fault) in
-      try part.property(named: name, &source) ?? part.additionalProperties
+    var mentions = Buffer<Int>()
+    try mentions.append(
+      contentsOf: self.mentions(inside: mentioned, &source) { (part, source) throws(Fault) in
+        try part.property(named: name, &source) ?? part.additionalProperties
+      })
+    for use in plan.uses where namesMatter && uses.isEmpty {
+      if let part = parts[use.part].conditions?.pointee.unevaluatedProperties { try mentions.append(part) }
     }
-    return try shape(for: uses.all, mentioning: mentions, mode, &source)
+    return try shape(for: uses.all, mentioning: source.scaffold.copy(mentions.all), mode, &source)
   }
 
   private mutating func claims(of properties: Table<Property>, alike: Bool, _ source: inout RulesSource)
@@ -116,19 +134,35 @@ extension ShapeCompiler {
     // Backwards, since each claim goes to the front of its list.
     for index in properties.indices.reversed() {
       let property = properties[index]
-      let aliases = extensions(of: plans[property.shape.pointee.id]).from ?? .empty
-      try spend(4 * aliases.count, &source)
-      for position in ((alike ? 0 : 1)..<aliases.count + 1).reversed() {
-        var name = position == 0 ? property.name : aliases[position - 1]
+      let stated = property.statedNames
+      try spend(4 * stated.count, &source)
+      for position in (0..<stated.count + (alike && !property.hasPath ? 1 : 0)).reversed() {
+        let isOwn = position == stated.count
+        var name = isOwn ? property.name : stated[position]
         if alike { name = try source.alikeForm(of: name) }
         let (number, isNew) = try names.insert(name)
-        let rank = alike ? aliases.count + 1 + position : position
+        let rank = isOwn ? property.ownRank + 1 : alike ? stated.count + position : position
         let claim = try source.arena.store(
           Claim(property: index, rank: rank, next: isNew ? nil : lists[number]))
         if isNew { try lists.append(claim) } else { lists[number] = claim }
       }
     }
     return Claims(names: try names.frozen(in: &source.arena), lists: try source.arena.copy(lists.all))
+  }
+
+  /// Whether a property with stated names has an own name that another such property states.
+  private func tradesNames(_ object: ObjectShape, _ source: inout RulesSource) throws(Fault) -> Bool {
+    for (index, property) in object.properties.enumerated() where !property.statedNames.isEmpty {
+      var claim =
+        object.alikes.lists.isEmpty
+        ? object.aliases.first(on: property.name)
+        : object.alikes.first(on: try source.alikeForm(of: property.name))
+      while let other = claim?.pointee {
+        if other.property != index, other.rank < object.properties[other.property].ownRank { return true }
+        claim = other.next
+      }
+    }
+    return false
   }
 
   private func sourced(among properties: Table<Property>, _ source: inout RulesSource) throws(Fault) -> Table<

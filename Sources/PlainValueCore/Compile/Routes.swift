@@ -102,13 +102,13 @@ extension Route {
   }
 
   private mutating func openForContainers(_ shape: Shape.Reference) {
-    if let members = shape.pointee.object?.pointee, members.sourced.isEmpty,
+    if let members = shape.pointee.object?.pointee, members.sourced.isEmpty, !members.tradesNames,
       let mask = mask(for: .object, shape)
     {
       let needsCare = !members.collectors.isEmpty || members.watched.count > Self.watchBitCount
       object = shape
       objectMask = mask | ~(UInt64.max << members.watched.count) | (needsCare ? Self.careBit : 0)
-      if shape.pointee.conversion?.pointee.source == .array { converting = shape }
+      if shape.pointee.conversion?.pointee.makesObject == true { converting = shape }
     }
     if shape.pointee.items != nil, let mask = mask(for: .array, shape) {
       array = shape

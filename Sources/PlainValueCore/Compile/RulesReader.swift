@@ -28,7 +28,9 @@ extension RulesSource {
       && rules.output != .canonical && rules.values.decodings.isEmpty
     // Whether a DynamoDB object is a wrapper depends on what it stands in, which a part cannot see.
     rules.allowsOnePass = rules.wrappers != .dynamodb && rules.wrappers != .firestore
-    if rules.schema?.respelling != nil { rules.allowsOnePass = false }
+    if rules.schema?.respelling != nil || rules.nest != nil || rules.audits { rules.allowsOnePass = false }
+    // Only the shaper remembers which keys were data.
+    if rules.flatten != nil, rules.hasDataKeys { rules.allowsOnePass = false }
     return rules
   }
 
@@ -41,7 +43,7 @@ extension RulesSource {
     case "errors": rules.listsAllErrors = try choice(node, "first all") == 1
     case "wideNumbers": rules.notesWideNumbers = try choice(node, "keep report") == 1
     case "inference": rules.infersLoosely = try choice(node, "exact loose") == 1
-    case "duplicates": rules.duplicates = try choice(node, of: "error first last")
+    case "duplicates": rules.duplicates = try choice(node, of: "error first last list")
     case "collisions": rules.collisions = try choice(node, of: "error first last")
     case "root": rules.root = try pointer(node)
     case "keepKeys": try read(keepKeys: node, into: &rules)
@@ -59,7 +61,11 @@ extension RulesSource {
     case "unknown": rules.unknown = try choice(node, of: "keep drop report")
     case "wrappers": rules.wrappers = try choice(node, of: "keep mongodb dynamodb firestore")
     case "output": rules.output = try choice(node, of: "compact pretty canonical")
-    case "report": rules.listsEverything = try choice(node, "problems all") == 1
+    case "report":
+      let level = try choice(node, "problems all audit")
+      (rules.listsEverything, rules.audits) = (level > 0, level == 2)
+    case "nest": rules.nest = try textSeparator(node)
+    case "flatten": rules.flatten = try textSeparator(node)
     case "limits": try read(limits: node, into: &rules)
     // The other rules depend on one another, so each group's reader asks for them by name.
     case let name where Self.ruleNames.index(of: name) != nil || name == "$schema" || name == "$comment":
@@ -72,11 +78,19 @@ extension RulesSource {
     for key in try keys(node) {
       switch try string(key) {
       case "depth": rules.grammar.depthLimit = try count(key + 1, to: Int64(Rules.Limits.mostDepth))
-      case "bytes": rules.limits.bytes = try count(key + 1, from: 1, to: Int64(Rules.Limits.mostBytes))
+      case "bytes":
+        rules.limits.bytes = try count(key + 1, from: 1, to: Int64(Rules.Limits.mostBytes))
+        rules.limits.statesBytes = true
       case "report": rules.limits.report = try count(key + 1)
       default: throw unknown("limit", at: key, among: "depth bytes report")
       }
     }
+  }
+
+  mutating func textSeparator(_ node: Int) throws(Fault) -> Bytes {
+    let text = try string(node)
+    if text.isEmpty { throw expected("a separator", at: node) }
+    return text
   }
 
   mutating func pointer(_ node: Int) throws(Fault) -> Table<Bytes> {

@@ -162,6 +162,10 @@ struct SchemaParser: ~Copyable {
     switch keyword {
     case "type": part.types = try source.types(node)
     case "default": part.defaultNode = node
+    case "contentMediaType":
+      part.holdsJSON =
+        source.tape.kind(node) == .string ? try source.string(node) == "application/json" : false
+      return part.holdsJSON
     case "nullable":
       if try source.boolean(node) { part.isNullable = true }
       return part.isNullable

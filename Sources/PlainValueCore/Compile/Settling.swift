@@ -10,6 +10,11 @@ extension ShapeCompiler {
     try refuseMisplacedDrops(schema.top, ordered, &source)
     schema.criteria = try criteria.built(&source).copied(to: &source.arena)
     schema.breadth = try breadth(of: ordered, &source) + min(schema.criteria.assertions.count, 2048)
+    // Each path and each list of numbered keys looks at every member of its object.
+    schema.breadth += ordered.reduce(0) { most, shape in
+      guard let object = shape.pointee.object?.pointee else { return most }
+      return max(most, object.sourced.reduce(object.collectors.count) { $0 + $1.paths.count })
+    }
   }
 
   /// How many branches one value may fairly have to try: its own, and some for the unions around it.
@@ -57,7 +62,9 @@ extension ShapeCompiler {
       let plan = plans[property.shape.pointee.id]
       let isFilled = fillsDefault(of: plan)
       property.fallback = isFilled ? property.shape.pointee.fallback : nil
-      property.hasForeignDefault = !isFilled && plan.uses.contains { parts[$0.part].hasForeignDefault }
+      if !isFilled, plan.uses.contains(where: { parts[$0.part].hasForeignDefault }) {
+        property.foreignDefault = defaultNode(of: plan)
+      }
       property.isTag = property.shape.pointee.isTag
       object.pointee.properties[index] = property
       if property.isTag { object.pointee.hasTags = true }

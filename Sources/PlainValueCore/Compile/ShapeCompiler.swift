@@ -50,6 +50,7 @@ struct ShapeCompiler: ~Copyable {
   /// How many shapes the unions of one list of parts may multiply to. At 0, no union is split.
   let mostCombinations: Int
   let namesMatter: Bool
+  let unknownMatters: Bool
   private(set) var shapes = Buffer<Shape.Reference>()
   var plans = Buffer<Plan>()
   var criteria: CriteriaCompiler
@@ -68,6 +69,7 @@ struct ShapeCompiler: ~Copyable {
     self.rules = rules
     self.mostCombinations = mostCombinations
     namesMatter = mostCombinations > 0 && Self.namesMatter(in: parts, under: rules)
+    unknownMatters = Self.unknownMatters(in: parts, under: rules)
     criteria = CriteriaCompiler(parts: parts)
     known = TextIndex(key: source.hashKey)
     workLeft = 2_000_000 + 200 * source.tape.nodes.count
@@ -193,6 +195,9 @@ struct ShapeCompiler: ~Copyable {
     let extensions = extensions(of: plan)
     let statesType = try mergeChecks(plan, into: &shape.pointee, &source)
     bake(extensions, statesType: statesType, into: &shape.pointee)
+    shape.pointee.takesJSONText =
+      shape.pointee.coerces && shape.pointee.wanted.contains(.string)
+      && plan.uses.contains { parts[$0.part].holdsJSON }
     if shape.pointee.refusal == nil, try !buildUnion(plan, into: shape, &source),
       shape.pointee.types.overlaps(.containers)
     {
@@ -241,6 +246,7 @@ struct ShapeCompiler: ~Copyable {
     shape.coerces = extensions.coerce ?? rules.coerces
     shape.statesCoerce = extensions.coerce != nil
     shape.statesUnknown = extensions.unknown != nil
+    shape.statesOnInvalid = extensions.onInvalid != nil
     shape.isLossy = extensions.lossy ?? rules.isLossy
     shape.unknown = extensions.unknown ?? rules.unknown
     shape.onNull = extensions.onNull?.recovery ?? .error

@@ -51,7 +51,7 @@ extension Shape {
       if !step.needsEpochKey { copied.subtract(step.touches) }
       taken.formUnion(step.admits(for: self))
     }
-    if onInvalid != .error { taken = .all }
+    if onInvalid != .error || takesJSONText { taken = .all }
     isTag = isListed && valueSets.contains { $0.pointee.count == 1 }
   }
 }

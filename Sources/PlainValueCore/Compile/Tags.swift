@@ -97,7 +97,8 @@ extension ShapeCompiler {
       // Only a string that reaches the check as it stands says that no other branch can pass.
       if try !alike.add(set.alikeForms.texts, for: leaf.branch) || tag.wanted != .string
         || tag.extraction != nil || tag.hasMap
-        || tag.dateKind != nil || tag.onNull != .error || extensions(of: plans[tag.id]).from != nil
+        || tag.dateKind != nil || tag.onNull != .error || !property.pointee.statedNames.isEmpty
+        || property.pointee.hasPath
         || object.aliases.first(on: name) != nil || object.alikes.first(on: alikeName)?.pointee.next != nil
       {
         namesItsBranch = false

@@ -33,6 +33,9 @@ extension ShapeCompiler {
       $0.pointee.wanted.contains(.object) ? $0.pointee.object : nil
     }
     union.pointee.hasUntaggedRivals = objectBranches.count { !$0.pointee.hasTags } > 1
+    union.pointee.sharesNames =
+      unknownMatters && !union.pointee.isOneOf
+      && union.pointee.branches.count { $0.pointee.wanted.overlaps(.containers) } > 1
     guard shape.pointee.onNull == .error else { return }
     if shape.pointee.isNullable { shape.pointee.copied.formUnion(.null) }
     guard shape.pointee.conditions.isEmpty else { return }

@@ -135,6 +135,11 @@ extension OnePass {
       outcome = try shaper.shapePart(
         slot.shape, member?.setting ?? [], depth: slot.level - levels.base, isLossy: slot.isLossy,
         reserve: &allowance.reserve)
+      if outcome == .failed, let member {
+        outcome =
+          try shaper.replaceBlank(
+            0, of: member, in: slot.level.pointee.shape, from: Draft.Mark(output: start))
+      }
     }
     guard outcome == .written || outcome == .dropped else { return false }
     if outcome == .written, member?.isReported(under: slot.level.pointee.shape) == true {

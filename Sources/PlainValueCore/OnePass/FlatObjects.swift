@@ -127,7 +127,7 @@ extension OnePass {
           guard try state.addPair(&here, key.text, value.text, to: level) else { return false }
         case .columns(let names):
           guard try state.addColumn(&here, at: index, of: names, to: level) else { return false }
-        case .rows: return false
+        case .rows, .headedTable, .parallelArrays: return false
         }
         index &+= 1
       } while try here.take(ascii(","), grammar)

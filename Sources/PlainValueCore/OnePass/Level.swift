@@ -73,6 +73,8 @@ struct Slot {
 
   @inline(__always) var isEpoch: Bool { isMember && entry.pointee.meaning.member.isEpoch }
 
+  var mayBeBlank: Bool { isMember && entry.pointee.meaning.member.mayBeBlank }
+
   var isLossy: Bool {
     switch level.pointee.container {
     case .object: level.pointee.shape.pointee.isLossy && entry.pointee.meaning.member.role == .data

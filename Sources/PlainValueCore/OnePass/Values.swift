@@ -90,7 +90,7 @@ extension OnePass {
     }
     if let outcome, outcome != .failed {
       try end(outcome, in: slot, startingAt: start)
-    } else if outcome == .failed, !slot.catches {
+    } else if outcome == .failed, !slot.catches, !slot.mayBeBlank {
       throw fail(slot.level)
     } else if outcome == .failed, !ledger.hasRoom, slot.isDroppedIfFailing {
       try ledger.count(.dropped, in: slot.level, top: levels.base)

@@ -5,6 +5,8 @@ package enum Action: UInt8, BitwiseCopyable {
   /// Never reported: a number that canonical output cannot write. It is the error if it is still
   /// there at the end, and not in a discarded value.
   case outOfRange
+  /// Never reported: a property found a member, or an object was entered. An `anyOf` and `audit` ask for these.
+  case found
   /// Never reported, but attached to an error or to the next event: a failure under `errors: all`, the same once
   /// it has been recovered from, and the failure of the closest branch of the union that fails next.
   case fault, recoveredFault, cause
@@ -25,13 +27,13 @@ package enum Action: UInt8, BitwiseCopyable {
     case .filled: "filled"
     case .omitted: "omitted"
     case .respelled: "respelled"
-    case .outOfRange, .fault, .recoveredFault, .cause: ""
+    case .outOfRange, .found, .fault, .recoveredFault, .cause: ""
     }
   }
 
   @inline(__always) var isProblem: Bool { rawValue <= Action.unknown.rawValue }
   @inline(__always) var isReported: Bool { rawValue < Action.outOfRange.rawValue }
-  @inline(__always) var isAttachment: Bool { rawValue > Action.outOfRange.rawValue }
+  @inline(__always) var isAttachment: Bool { rawValue >= Action.fault.rawValue }
 }
 
 extension Rules {
@@ -51,7 +53,7 @@ enum Complaint: UInt8, BitwiseCopyable {
   case assertion
   case longInteger, longExponent, canonicalRange
   case duplicate, collision
-  /// `pairs`, `columns` or `rows` cannot take it; its keys are digits, but no list's; a wrapper holds `NaN`.
+  /// A `Conversion` cannot take it; its keys are digits, but no list's; a wrapper holds `NaN`.
   case misshapen, numberedRows, nonFinite
   case root, repeatedRoot
 }
@@ -100,6 +102,15 @@ struct Event: BitwiseCopyable {
   var unconverted: Unconverted? {
     action == .unconverted ? Unconverted(rawValue: UInt8(truncatingIfNeeded: detail)) : nil
   }
+
+  /// With no property, `node` is the object itself.
+  init(found node: Int, by property: Int?, of shape: Int) {
+    self.init(.found, node)
+    (detail, subject) = (property.map { UInt16($0) } ?? .max, UInt32(truncatingIfNeeded: shape))
+  }
+
+  /// For a `found` event, the shape's id and the property's index.
+  var finder: (shape: Int, property: Int?) { (Int(subject), detail == .max ? nil : Int(detail)) }
 
   var isRecovery: Bool { action.rawValue <= Action.nulled.rawValue && complaint != nil }
 

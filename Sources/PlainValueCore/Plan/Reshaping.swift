@@ -46,14 +46,29 @@ enum Conversion: BitwiseCopyable {
   case columns(Table<Bytes?>)
   /// The name under which each row gets its key, if it does.
   case rows(Bytes?)
+  /// `x-table`: rows under a row of names, and an object of arrays that are the columns.
+  case headedTable, parallelArrays
 
-  var source: Types { if case .rows = self { .object } else { .array } }
+  var source: Types {
+    switch self {
+    case .pairs, .columns, .headedTable: .array
+    case .rows, .parallelArrays: .object
+    }
+  }
+
+  var makesObject: Bool {
+    switch self {
+    case .pairs, .columns: true
+    case .rows, .headedTable, .parallelArrays: false
+    }
+  }
 
   var keyword: Bytes {
     switch self {
     case .pairs: "x-pairs"
     case .columns: "x-columns"
     case .rows: "x-rows"
+    case .headedTable, .parallelArrays: "x-table"
     }
   }
 }

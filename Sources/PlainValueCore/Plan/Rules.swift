@@ -2,8 +2,8 @@ internal import CLibc
 
 /// Compiled rules. They never change, and all that they point to lives in one arena.
 package struct Rules: BitwiseCopyable {
-  /// What to do with two members that would share a key.
-  package enum Conflict: UInt8, BitwiseCopyable { case error, first, last }
+  /// What to do with two members that would share a key. Only `duplicates` can be `list`.
+  package enum Conflict: UInt8, BitwiseCopyable { case error, first, last, list }
   package enum Output: UInt8, BitwiseCopyable { case compact, pretty, canonical }
   package enum Records: UInt8, BitwiseCopyable { case lines, array, values, sse }
   /// What becomes of the members that a schema does not name.
@@ -19,7 +19,13 @@ package struct Rules: BitwiseCopyable {
     static var rulesBytes: Int { 16 << 20 }
 
     package var bytes = 1 << 30
+    var statesBytes = false
     var report = 1000
+
+    /// Unless the rules state a limit, a small input must not make a huge output.
+    @inline(__always) func mostOutput(forInputOf length: Int) -> Int {
+      statesBytes ? bytes : Int(truncatingIfNeeded: min(Int64(bytes), 64 << 20 &+ 100 &* Int64(length)))
+    }
   }
 
   package var grammar = Grammar()
@@ -31,6 +37,9 @@ package struct Rules: BitwiseCopyable {
   var root = Table<Bytes>.empty
   package var wrappers = Wrappers.keep
   package var keys = KeyStyle.keep
+  /// The separators at which keys are taken apart, and with which they are joined.
+  var nest: Bytes?
+  var flatten: Bytes?
   var keepKeys = Table<PathMatcher.Step>.empty
   var epochKeys = Table<KeyPattern>.empty
   var values = ValueRules()
@@ -45,6 +54,8 @@ package struct Rules: BitwiseCopyable {
   var infersLoosely = false
   var output = Output.compact
   var listsEverything = false
+  /// Whether the report ends with the parts of the rules that did nothing.
+  var audits = false
   /// Nil unless the rules state it; a stream then reads lines.
   var records: Records?
   var dropsBadRecords = false
@@ -59,6 +70,12 @@ package struct Rules: BitwiseCopyable {
   var source: Bytes = "{}"
 
   package var dates: DateRules { values.dates }
+  var hasDataKeys: Bool {
+    !keepKeys.isEmpty
+      || schema?.shapes.contains {
+        $0.pointee.object.map { $0.pointee.othersAreData || !$0.pointee.patterns.isEmpty } ?? false
+      } == true
+  }
   /// Whether text that the scanner refuses goes to the repair pass.
   @inline(__always) var mendsText: Bool { syntax >= .json5 || truncation != .error }
   /// Whether a stream's records are told apart by their own quotes and brackets.

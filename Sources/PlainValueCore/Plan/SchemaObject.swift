@@ -12,6 +12,8 @@ struct SchemaObject: BitwiseCopyable {
   var hasForeignDefault = false
   /// Whether OpenAPI says that the value is not sent: `writeOnly`, or in a request `readOnly`.
   var isWithheld = false
+  /// Whether its `contentMediaType` is JSON's.
+  var holdsJSON = false
 
   var isNullable = false
   /// Whether it, or any part that applies to the same value through it, is nullable.

@@ -85,11 +85,15 @@ struct Shape: BitwiseCopyable {
   /// Whether `nullable` lets null pass, whatever else the shape says.
   var isNullable = false
   var coerces = false
+  /// Under `coerce`: whether null passes all that the shape says, and whether any value may become its JSON text.
+  var nullFits = false
+  var takesJSONText = false
   var isLossy = false
   var unknown = Rules.Unknown.keep
   /// Whether an extension says so, and no rule can change it.
   var statesCoerce = false
   var statesUnknown = false
+  var statesOnInvalid = false
   /// Whether a step makes something else of a container.
   var reshapes = false
   var onNull = Recovery.error
@@ -133,11 +137,19 @@ struct Property: BitwiseCopyable {
   var watch: Int32 = -1
   /// Whether its value can rule a union's branch out.
   var isTag = false
-  /// Whether it has a default that is not filled, for being someone else's.
-  var hasForeignDefault = false
+  /// The node of a default that is not filled, for being someone else's.
+  var foreignDefault: Int?
   /// What it gets when it is missing.
   var fallback: Bytes?
+  /// Its `x-from` names.
+  var statedNames = Table<Bytes>.empty
+  /// Whether it has `x-path`, and so is not found by its own name.
+  var hasPath = false
+  /// Its schema in the rules, unless it is only required or mentioned.
+  var node: Int?
 
+  /// That of the claim on its own name, which follows its stated names and the keys alike to those.
+  var ownRank: Int { 2 * statedNames.count }
   var isNeeded: Bool { isRequired && fallback == nil }
 }
 
@@ -183,6 +195,8 @@ struct ObjectShape: BitwiseCopyable {
   var watched = Table<Int>.empty
   var neededCount = 0
   var hasTags = false
+  /// Whether properties ask for one another's names, so that no key's fate can be told alone.
+  var tradesNames = false
 
   var patterns: Table<Regex>
   /// The shape of any other member, by the bits of the patterns that its key matches.
@@ -205,6 +219,8 @@ struct Union: BitwiseCopyable {
   var sole = Table<Shape.Reference?>.empty
   /// Whether several untagged branches take objects, so that none of their failures is the error.
   var hasUntaggedRivals = false
+  /// Whether a member that one passing branch names may be unknown to another.
+  var sharesNames = false
   var tag: Tag?
 
   /// A member that names a branch. If that branch passes, it is the result.

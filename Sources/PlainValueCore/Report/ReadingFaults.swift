@@ -114,6 +114,12 @@ struct ReadingFault {
       diagnosis.set(
         .limit, "work",
         "the schema takes too much work on this input; if it has unions, give their branches a \"const\" tag")
+    case .outputBytes where !rules.pointee.limits.statesBytes:
+      diagnosis.set(
+        .limit, "bytes",
+        "the output is over 64 MB plus 100 times the input, or over 1 GiB (state \"bytes\" in \"limits\" to allow more)"
+      )
+      diagnosis.remedy = .bytes
     default:
       let limit = rules.pointee.limits.bytes
       let side: StaticString = kind == .inputBytes ? "input" : "output"

@@ -5,32 +5,39 @@ struct BranchResult: BitwiseCopyable {
   /// Those of this branch alone.
   var blemishes: Blemishes
   var outcome: Shaper.Outcome
+  /// Whether the result has the JSON type that the value has.
+  var keepsType: Bool
 
   /// Whether it took the value just as it stood.
   var isFlawless: Bool {
-    blemishes.recoveries | blemishes.conversions | blemishes.secondaryReadings | blemishes.respelledNumbers
+    blemishes.recoveries | blemishes.conversions | blemishes.lostParts | blemishes.respelledNumbers
       | blemishes.daysMadeTimes == 0
   }
 
-  private var rank: (UInt32, UInt32, Int, UInt32, UInt32) {
+  /// Whether it took the value whole without looking for members, as a map does.
+  var isOpen: Bool { keepsType && !found.isByName }
+
+  private var rank: (UInt32, Int, Int, UInt32, UInt32, UInt32) {
     (
-      found.own, ~blemishes.recoveries, blemishes.conversions == 0 ? 1 : 0, found.inner,
-      ~blemishes.respelledNumbers
+      ~blemishes.recoveries, blemishes.conversions == 0 ? 2 : keepsType ? 1 : 0,
+      blemishes.lostParts == 0 ? 1 : 0, found.own, found.inner, ~blemishes.respelledNumbers
     )
   }
 
-  func beats(_ earlier: BranchResult) -> Bool {
-    if yields(to: earlier) { return false }
-    if earlier.yields(to: self) { return true }
-    guard rank == earlier.rank else { return rank > earlier.rank }
-    return blemishes.daysMadeTimes < earlier.blemishes.daysMadeTimes
-      && blemishes.days > earlier.blemishes.days
+  func beats(_ other: BranchResult) -> Bool {
+    if findsMore(than: other) { return true }
+    if other.findsMore(than: self) { return false }
+    guard rank == other.rank else { return rank > other.rank }
+    return keepsDays(unlike: other) || (branch < other.branch && !other.keepsDays(unlike: self))
   }
 
-  /// A secondary reading is for values that no primary one serves as well.
-  private func yields(to other: BranchResult) -> Bool {
-    blemishes.secondaryReadings > 0 && other.blemishes.secondaryReadings == 0
-      && other.blemishes.recoveries <= blemishes.recoveries
+  /// An open branch has every member, but for one that is only found under another name.
+  private func findsMore(than other: BranchResult) -> Bool {
+    found.own > other.found.own && (!other.isOpen || (found.isIndirect && keepsType))
+  }
+
+  private func keepsDays(unlike other: BranchResult) -> Bool {
+    blemishes.daysMadeTimes < other.blemishes.daysMadeTimes && blemishes.days > other.blemishes.days
   }
 }
 

@@ -3,7 +3,8 @@ struct Blemishes: BitwiseCopyable {
   var recoveries: UInt32 = 0
   /// Coercions, and epochs for a date format.
   var conversions: UInt32 = 0
-  var secondaryReadings: UInt32 = 0
+  /// Readings that lose something: the zone of a midnight, or the list around a value.
+  var lostParts: UInt32 = 0
   var respelledNumbers: UInt32 = 0
   /// Under a date format: the values that became dates, and the dates that became times.
   var days: UInt32 = 0
@@ -17,7 +18,7 @@ struct Blemishes: BitwiseCopyable {
   {
     Blemishes(
       recoveries: combine(recoveries, other.recoveries), conversions: combine(conversions, other.conversions),
-      secondaryReadings: combine(secondaryReadings, other.secondaryReadings),
+      lostParts: combine(lostParts, other.lostParts),
       respelledNumbers: combine(respelledNumbers, other.respelledNumbers), days: combine(days, other.days),
       daysMadeTimes: combine(daysMadeTimes, other.daysMadeTimes))
   }

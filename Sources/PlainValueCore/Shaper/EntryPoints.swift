@@ -11,17 +11,24 @@ extension Shaper {
   private mutating func shapeDocument(appliesRoot: Bool) throws(Fault) -> Bool {
     try begin()
     try dataPaths.begin(rules.pointee.keepKeys)
-    let size = tape.nodes.count &+ Int(tape.nodes[0].end) / 8
-    let work = 1_000_000 + 64 * Int64(schema.shapes.count) + Int64(size) * Int64(64 + 4 * schema.breadth)
-    budget = WorkBudget(work, forSize: size)
+    let length = Int(tape.nodes[0].end)
+    draft.limit = draft.output.count.adding(clamped: rules.pointee.limits.mostOutput(forInputOf: length))
     guard let root = try findRoot(appliesRoot ? rules.pointee.root : .empty) else { return false }
+    if let separator = rules.pointee.nest { try nestKeys(within: root, at: separator) }
+    self.root = root
+    budget = WorkBudget(
+      1_000_000 + 64 * Int64(schema.shapes.count), rate: 64 + 4 * schema.breadth,
+      forSize: tape.nodes.count &+ length / 8)
     let start = draft.output.count
-    if schema.respelling != nil { draft.trail.readers = 1 }
+    let flattens = rules.pointee.flatten != nil
+    if schema.respelling != nil || flattens { draft.trail.readers = 1 }
+    if rules.pointee.audits { stack.findListeners = 1 }
     guard try runAndRecover(root, schema.top, [], isLossy: false) == .written else { return false }
     if let respelling = schema.respelling {
       draft.trail.readers = 0
       guard try respell(from: start, origin: root, as: respelling) == .written else { return false }
     }
+    if flattens, try !flatten(from: start, origin: root) { return false }
     guard rules.pointee.output == .canonical,
       let event = draft.events.all.first(where: { $0.action == .outOfRange })
     else { return true }
@@ -31,10 +38,8 @@ extension Shaper {
 
   /// Gets ready for `shapePart`. The one-pass writer sets the draft's limit, and follows `keepKeys` so far.
   mutating func beginParts(of input: Bytes) throws(Fault) {
-    let limit = draft.limit
     tape.begin(input)
     try begin()
-    draft.limit = limit
     memo.chargesAlways = true
   }
 
@@ -50,6 +55,7 @@ extension Shaper {
     draft.blemishes.recoveries = 0
     stack.isFailureWhole = false
     memo.removeAll()
+    stack.grantedUpTo = 0
     stack.depthLimit = rules.pointee.grammar.depthLimit &- depth
     let size = tape.nodes.count &+ tape.text(0).count / 8
     budget = partBudget(forSize: size, reserve: reserve)
@@ -59,7 +65,7 @@ extension Shaper {
   }
 
   @inline(__always) func partBudget(forSize size: Int, reserve: Int64) -> WorkBudget {
-    WorkBudget(reserve &+ Int64(size) &* Int64(48 &+ 3 &* schema.breadth), forSize: size)
+    WorkBudget(reserve, rate: 48 &+ 3 &* schema.breadth, forSize: size)
   }
 
   @inline(__always) private mutating func runAndRecover(
@@ -78,7 +84,6 @@ extension Shaper {
     draft.blemishes = Blemishes()
     draft.trail.readers = 0
     forgetFinishedValues()
-    draft.limit = draft.output.count.adding(clamped: rules.pointee.limits.bytes)
     stack.removeAll()
     stack.depthLimit = rules.pointee.grammar.depthLimit
     memo.removeAll()

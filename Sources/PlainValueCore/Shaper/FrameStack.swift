@@ -27,6 +27,13 @@ struct FrameStack: ~Copyable {
   var objects = Buffer<Shaper.ObjectFrame>()
   var unions = Buffer<Shaper.UnionFrame>()
   var judgements = Buffer<Shaper.Judgement>()
+  /// How many there are who want `found` events: open unions that share names, and an audit.
+  var findListeners = 0
+  /// What the losing branches of those unions found, and the ranges of it that are lent to a winner.
+  var sharedFinds = Buffer<Event>()
+  var lentFinds = Buffer<(start: Int, end: Int)>()
+  /// The input's nodes before this one have had their share of work for what was derived from them.
+  var grantedUpTo = 0
   /// Under `errors: all`, whether the value that has just failed was written to its end.
   var isFailureWhole = false
   /// Of the container that ended last.
@@ -45,6 +52,8 @@ struct FrameStack: ~Copyable {
     objects.removeAll(keepingAtMost: limit)
     unions.removeAll(keepingAtMost: limit)
     judgements.removeAll(keepingAtMost: limit)
-    isFailureWhole = false
+    sharedFinds.removeAll(keepingAtMost: limit)
+    lentFinds.removeAll(keepingAtMost: limit)
+    (findListeners, grantedUpTo, isFailureWhole) = (0, 0, false)
   }
 }

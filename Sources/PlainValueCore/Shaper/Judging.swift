@@ -111,6 +111,23 @@ extension Shaper {
     let value = try finished.derive(reread(from: start, origin: origin), on: &tape)
     forgetFinishedValues()
     draft.output.count = start
+    if rules.pointee.flatten != nil { draft.trail.readers = 1 }
     return try run(value, shape)
+  }
+
+  /// Writes the value that ends the output again, flat. False, with `failure` set, if two names meet.
+  @inline(never) mutating func flatten(from start: Int, origin: Int) throws(Fault) -> Bool {
+    draft.trail.readers = 0
+    defer { forgetFinishedValues() }
+    let value = try reread(from: start, origin: origin)
+    draft.output.count = start
+    let isWritten = try flattener.write(value, of: finished.tape, to: &draft)
+    for clash in flattener.clashes.all {
+      failure = Failure(
+        complaint: .collision, node: UInt32(finished.origin(of: clash.later)),
+        subject: UInt32(finished.origin(of: clash.earlier)))
+      if isWritten { try draft.note(.duplicate, finished.origin(of: clash.loser), cause: failure) }
+    }
+    return isWritten
   }
 }

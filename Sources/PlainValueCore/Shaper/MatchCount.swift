@@ -8,10 +8,23 @@ struct MatchCount: BitwiseCopyable {
   var object: UInt32?
   /// Whether another branch might find more inside it.
   var mayGrow = false
+  /// Whether the value's shape has properties, and does not take all its other members as data.
+  var isByName = false
+  /// Whether a property found one of its own members by an alike key, a stated name or a path.
+  var isIndirect = false
 
   @inline(__always) mutating func add(_ child: MatchCount) {
     inner &+= child.total
     if child.mayGrow { mayGrow = true }
+  }
+
+  /// Says how an object's own members were found.
+  mutating func describe(_ members: Table<Member>, under shape: Shape.Reference) {
+    let object = shape.pointee.object.unsafelyUnwrapped
+    let isMap = object.pointee.othersAreData || members.contains { $0.role == .data }
+    let hasOthers = members.contains { $0.role == .other || $0.role == .omitted }
+    isByName = !object.pointee.properties.isEmpty && (!isMap || hasOthers)
+    isIndirect = members.contains { $0.isIndirect }
   }
 
   /// What the input does not spell out as a container counts only for its own members.

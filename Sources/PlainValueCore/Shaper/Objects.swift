@@ -3,6 +3,8 @@ extension Shaper {
   struct ObjectFrame: BitwiseCopyable {
     var firstMember: Int
     var arenaMark: Arena.Mark
+    var pathReads: Int
+    var keysAreData: Bool
     var found = 0
     /// The member that the rivals in progress have to equal, and where its output starts.
     var first = (index: 0, start: 0)
@@ -12,7 +14,9 @@ extension Shaper {
     -> Outcome
   {
     let keysAreData = try descend(into: node)
-    var object = ObjectFrame(firstMember: binder.members.count, arenaMark: binder.careful.arena.mark)
+    var object = ObjectFrame(
+      firstMember: binder.members.count, arenaMark: binder.careful.arena.mark,
+      pathReads: binder.paths.reads.mark, keysAreData: keysAreData)
     var outcome = Outcome.pending
     switch try binder.bind(
       node, shape, keysAreData: keysAreData, onlyProperties: setting.contains(.ownObject), &tape, &draft)
@@ -24,6 +28,9 @@ extension Shaper {
     }
     if outcome == .pending, setting.contains(.branch), shape.pointee.onInvalid == .error {
       outcome = try screen(binder.members.slice(from: object.firstMember), of: node, shape, setting)
+    }
+    if _slowPath(stack.findListeners > 0), outcome == .pending {
+      try noteFinds(binder.members.slice(from: object.firstMember), of: node, shape)
     }
     try stack.objects.append(object)
     try stack.frames.append(
@@ -135,7 +142,10 @@ extension Shaper {
   private mutating func markTrail(of member: Member, in object: UnsafeMutablePointer<ObjectShape>)
     throws(Fault)
   {
-    let isData = member.role == .data || object.pointee.keysAreData
+    var isData = member.role == .data || object.pointee.keysAreData
+    if rules.pointee.flatten != nil, member.role == .other, !isData {
+      isData = stack.objects.last.keysAreData || tape.nodes[Int(member.key)].traits.contains(.dataKey)
+    }
     try draft.trail.mark(
       draft.output.count - member.written.count, from: Int(member.key), as: isData ? .dataKey : .origin)
     try draft.trail.mark(draft.output.count, from: tape.resolved(Int(member.value)))
@@ -175,7 +185,10 @@ extension Shaper {
       } else {
         var valueStart = start
         valueStart.output += member.written.count
-        outcome = try recover(value, member.shape, from: valueStart, isLossy: isLossy)
+        outcome = try replaceBlank(value, of: member, in: stack.frames.last.shape, from: valueStart)
+        if outcome == .failed {
+          outcome = try recover(value, member.shape, from: valueStart, isLossy: isLossy)
+        }
         if outcome == .failed { return .failed }
       }
     }
@@ -243,6 +256,12 @@ extension Shaper {
       own: object.found, hasOthers: binder.members.count &- object.firstMember > object.found,
       isDerived: tape.isDerived(stack.frames.last.node))
     stack.lastFound.object = UInt32(truncatingIfNeeded: stack.frames.last.node)
+    if !stack.unions.isEmpty {
+      stack.lastFound.describe(binder.members.slice(from: object.firstMember), under: stack.frames.last.shape)
+    }
+    if _slowPath(binder.paths.reads.mark > object.pathReads) {
+      binder.paths.reads.forget(since: object.pathReads)
+    }
     binder.members.count = object.firstMember
     binder.careful.arena.release(to: object.arenaMark)
     ascend()

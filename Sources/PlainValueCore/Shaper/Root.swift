@@ -29,6 +29,7 @@ extension Shaper {
 
   /// False, with `failure` set, if a wrapper holds what it may not.
   @inline(__always) mutating func unwrapAll(within node: Int) throws(Fault) -> Bool {
+    if _slowPath(rules.pointee.duplicates == .list) { _ = try listingRepeats(within: node) }
     guard rules.pointee.wrappers != .keep,
       let cause = try reshaper.unwrapper.unwrap(within: node, rules, &tape)
     else { return true }

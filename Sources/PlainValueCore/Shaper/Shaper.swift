@@ -22,7 +22,7 @@ struct Shaper: ~Copyable {
     @inline(__always) static var branch: Self { Self(rawValue: 4) }
     /// Nobody will ask why it failed, so it may fail at the first sign.
     @inline(__always) static var hurried: Self { Self(rawValue: 8) }
-    /// The union that it is in has applied `x-plainvalue-unwrap` already.
+    /// The union that it is in has applied `x-unwrap` already.
     @inline(__always) static var unwrapped: Self { Self(rawValue: 16) }
     /// It was made of a scalar, or taken out of a container, and coercion must not turn it back.
     @inline(__always) static var extracted: Self { Self(rawValue: 32) }
@@ -43,6 +43,9 @@ struct Shaper: ~Copyable {
   var validator: Validator
   var finished = FinishedValues()
   var dataPaths = DataPaths()
+  /// The value that `root` led to in the last document.
+  var root = 0
+  var flattener: Flattener
   /// Why the last value that failed did.
   var failure = Failure(complaint: .never, node: 0)
   /// If that is a union's that nothing fits, the failure of the branch that came closest.
@@ -51,8 +54,9 @@ struct Shaper: ~Copyable {
   @inline(never) init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
     self.rules = rules
     binder = Binder(rules: rules, hashKey: hashKey)
-    reshaper = Reshaper(rules: rules)
+    reshaper = Reshaper(rules: rules, hashKey: hashKey)
     containerChecker = ContainerChecker(hashKey: hashKey)
+    flattener = Flattener(rules: rules, hashKey: hashKey)
     memo = UnionMemo(hashKey: hashKey)
     validator = Validator(hashKey: hashKey)
   }
@@ -65,6 +69,7 @@ struct Shaper: ~Copyable {
     binder.removeAll(keepingAtMost: limit)
     reshaper.removeAll(keepingAtMost: limit)
     containerChecker.removeAll(keepingAtMost: limit)
+    flattener.removeAll(keepingAtMost: limit)
     validator.removeAll(keepingAtMost: limit)
     finished.removeAll(keepingAtMost: limit)
     draft.trail.marks.removeAll(keepingAtMost: limit)
@@ -116,7 +121,7 @@ struct Shaper: ~Copyable {
     if _slowPath(shape.pointee.reshapes), tape.kind(node) == .object, !setting.contains(.unwrapped),
       let names = shape.pointee.wrapperNames
     {
-      guard let inner = try unwrap(node, by: names) else { return .failed }
+      guard let inner = try unwrap(node, by: names, shape) else { return .failed }
       if inner != node { setting.remove(.ownObject) }
       node = inner
       setting.insert(.unwrapped)
@@ -172,6 +177,9 @@ struct Shaper: ~Copyable {
       if scalar.isDate, !stack.unions.isEmpty { try countDay(scalar, from: node, shape) }
       return try write(scalar, from: node, shape)
     case .failed, .wantsContainer:
+      if _slowPath(shape.pointee.takesJSONText), tape.kind(node) == .null {
+        return try enterJSONText(of: node, shape, setting)
+      }
       failure = Failure(scalars.complaint, node, shape, detail: Int(scalars.detail))
       if rules.pointee.listsAllErrors, failure.complaint == .check {
         try noteFailedChecks(of: scalar, node, shape)
@@ -195,7 +203,7 @@ struct Shaper: ~Copyable {
     let notes = scalars.notes
     if notes != .none {
       if notes.contains(.epoch) { draft.blemishes.conversions &+= 1 }
-      if notes.contains(.lossy) { draft.blemishes.secondaryReadings &+= 1 }
+      if notes.contains(.lossy) { draft.blemishes.lostParts &+= 1 }
       if notes.contains(.respelled) { draft.blemishes.respelledNumbers &+= 1 }
       if notes.contains(.coerced) {
         try draft.note(blemish: .coerced, node)
@@ -249,6 +257,7 @@ struct Shaper: ~Copyable {
       guard let converted = try convert(node, by: conversion.pointee, shape) else { return .failed }
       node = converted
     }
+    if _slowPath(tape.isDerived(node)) { grantWork(forDerived: node) }
     let kind = tape.kind(node)
     if shape.pointee.coerces, !shape.pointee.wanted.contains(Types(kind)),
       let outcome = try coerce(container: node, shape, setting)

@@ -4,11 +4,14 @@ extension Shaper {
   mutating func value(of tag: Union.Tag, in object: Int) throws(Fault) -> Int? {
     let takesLast = tag.isDiscriminator && rules.pointee.duplicates != .first
     var found: Int?
-    for position in 0..<(tag.matchesAlike ? 2 : 1) * (1 + tag.aliases.count) where found == nil {
-      let index = position % (1 + tag.aliases.count)
-      let isAlike = position > tag.aliases.count
-      var name = index > 0 ? tag.aliases[index - 1] : isAlike ? tag.alikeName : tag.name
-      if isAlike, index > 0 { name = try reshaper.keep(scalars.cleaner.alikeForm(of: name)) }
+    let stated = tag.aliases.count
+    // The stated names, the keys alike to those, its own name, and the keys alike to that.
+    for rank in 0..<2 * stated + 2 where found == nil {
+      let isOwn = rank >= 2 * stated
+      let isAlike = isOwn ? rank > 2 * stated : rank >= stated
+      if isAlike, !tag.matchesAlike { continue }
+      var name = !isOwn ? tag.aliases[rank % stated] : isAlike ? tag.alikeName : tag.name
+      if isAlike, !isOwn { name = try reshaper.keep(scalars.cleaner.alikeForm(of: name)) }
       for key in tape.children(object) {
         let text = try scalars.cleaner.decode(tape.string(key))
         guard try (isAlike ? scalars.cleaner.alikeForm(of: text) : text) == name else { continue }

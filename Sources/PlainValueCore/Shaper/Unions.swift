@@ -5,6 +5,12 @@
 
 extension Shaper {
   struct UnionFrame: BitwiseCopyable {
+    enum Round: UInt8, BitwiseCopyable {
+      case trying
+      /// The winner is written again: with the names of the others that passed, or as it was at first.
+      case sharing, repeating
+    }
+
     var shape: Shape.Reference
     var node: Int
     var setting: Setting
@@ -23,7 +29,14 @@ extension Shaper {
     var isNamed = false
     var current = 0
     var next = 0
+    /// The result that is in the output. An open branch ties with whichever other finds most, so the best of
+    /// each kind is kept until all have been tried.
     var best: BranchResult?
+    var bestOfOtherKind: BranchResult?
+    var passCount = 0
+    /// Where the finds of its losing branches start in `FrameStack.sharedFinds`, if it shares names.
+    var firstShared: Int?
+    var round = Round.trying
     var blame = Blame()
 
     var union: UnsafeMutablePointer<Union> { shape.pointee.union.unsafelyUnwrapped }
@@ -76,6 +89,10 @@ extension Shaper {
       }
       frame.guess = winner
     }
+    if union.pointee.sharesNames, frame.guess == nil, tape.isContainer(node) {
+      frame.firstShared = stack.sharedFinds.count
+      stack.findListeners &+= 1
+    }
     try stack.unions.append(frame)
     try stack.tasks.append(.union)
     if frame.hasRivals { draft.trail.readers &+= 1 }
@@ -91,11 +108,8 @@ extension Shaper {
   mutating func resumeUnion(after last: Outcome) throws(Fault) -> Outcome {
     var frame = stack.unions.last
     var outcome = last
-    var isFirst = last == .pending
-    while outcome == .pending ? isFirst : try !weigh(outcome, &frame) {
-      guard let branch = (isFirst ? frame.guess : nil) ?? nextBranch(&frame) else { break }
+    while let branch = try branch(after: outcome, &frame) {
       frame.current = branch
-      isFirst = false
       dataPaths.way = frame.way
       draft.blemishes = frame.blemishes
       stack.lastFound = MatchCount()
@@ -108,8 +122,13 @@ extension Shaper {
     }
     stack.unions.count &-= 1
     stack.tasks.count &-= 1
+    if let first = frame.firstShared {
+      stack.sharedFinds.count = first
+      stack.findListeners &-= 1
+    }
     outcome = try conclude(frame)
-    guard !stack.unions.isEmpty, !tape.isDerived(frame.node) else { return outcome }
+    // The winner alone would not know the names that the others lent it.
+    guard !stack.unions.isEmpty, !tape.isDerived(frame.node), frame.round != .sharing else { return outcome }
     let passed = outcome == .written || outcome == .dropped
     guard frame.best != nil || !passed else { return outcome }
     let decision = UnionMemo.Decision(
@@ -119,6 +138,41 @@ extension Shaper {
     return outcome
   }
 
+  /// The branch to enter next, if there is one. `outcome` is pending before the first.
+  @inline(__always) private mutating func branch(after outcome: Outcome, _ frame: inout UnionFrame)
+    throws(Fault) -> Int?
+  {
+    if outcome == .pending { return frame.guess ?? nextBranch(&frame) }
+    if try !weigh(outcome, &frame), let next = nextBranch(&frame) { return next }
+    return frame.passCount > 1 ? try branchToRepeat(&frame) : nil
+  }
+
+  /// The winner, if it has to be written again: its result was not kept, or it has left out as unknown what
+  /// another passing branch names.
+  @inline(never) private mutating func branchToRepeat(_ frame: inout UnionFrame) throws(Fault) -> Int? {
+    switch frame.round {
+    case .repeating: return nil
+    case .sharing:
+      stack.lentFinds.count -= 1
+      // With more members the winner may fail, as by `maxProperties`.
+      guard frame.best == nil else { return nil }
+      frame.round = .repeating
+    case .trying:
+      guard let best = frame.best else { return nil }
+      let winner = frame.bestOfOtherKind.flatMap { $0.beats(best) ? $0 : nil } ?? best
+      let isKept = winner.branch == best.branch
+      if !isKept { try shareFinds(from: frame.start, to: frame.bestEnd, of: frame) }
+      let borrows = try lendFinds(of: frame, onlyIfMissed: isKept)
+      guard borrows || !isKept else { return nil }
+      frame.round = borrows ? .sharing : .repeating
+      frame.guess = winner.branch
+    }
+    draft.undo(to: frame.start)
+    (frame.best, frame.bestOfOtherKind, frame.bestEnd) = (nil, nil, frame.start)
+    frame.next = frame.union.pointee.branches.count
+    return frame.guess
+  }
+
   /// The next branch that is worth a try.
   @inline(__always) private func nextBranch(_ frame: inout UnionFrame) -> Int? {
     let branches = frame.union.pointee.branches
@@ -126,7 +180,7 @@ extension Shaper {
     // A branch that has to wrap a container finds no member and coerces, so it beats only one that lost data.
     let mustWantIt =
       !Types.scalars.overlaps(types)
-      && frame.best.map { $0.blemishes.recoveries | $0.blemishes.secondaryReadings } == 0
+      && frame.best.map { $0.blemishes.recoveries | $0.blemishes.lostParts } == 0
     while frame.next < branches.count, !frame.isNamed {
       let index = frame.next
       frame.next &+= 1
@@ -158,12 +212,9 @@ extension Shaper {
     if outcome == .written || outcome == .dropped {
       let result = BranchResult(
         branch: frame.current, found: stack.lastFound, blemishes: draft.blemishes.since(frame.blemishes),
-        outcome: outcome)
-      if frame.best.map(result.beats) ?? true {
-        draft.remove(from: frame.start, to: frame.bestEnd)
-        frame.best = result
-        frame.bestEnd = draft.mark
-      }
+        outcome: outcome,
+        keepsType: last == .written && writtenTypes(at: frame.bestEnd) == Types(tape.kind(frame.node)))
+      try admit(result, to: &frame)
       isSettled =
         frame.current == frame.guess
         || (result.isFlawless && !result.found.mayGrow
@@ -171,6 +222,38 @@ extension Shaper {
     }
     draft.undo(to: frame.bestEnd)
     return isSettled
+  }
+
+  /// Keeps the result that ends the output if it is the best so far.
+  @inline(__always) private mutating func admit(_ result: BranchResult, to frame: inout UnionFrame)
+    throws(Fault)
+  {
+    frame.passCount &+= 1
+    if let best = frame.best {
+      var wins = result.beats(best)
+      if result.isOpen != best.isOpen {
+        let leadsItsKind = frame.bestOfOtherKind.map(result.beats) ?? true
+        wins = wins && leadsItsKind
+        if leadsItsKind { frame.bestOfOtherKind = wins ? best : result }
+      }
+      guard wins else { return try shareFinds(from: frame.bestEnd, to: draft.mark, of: frame) }
+      try shareFinds(from: frame.start, to: frame.bestEnd, of: frame)
+    }
+    draft.remove(from: frame.start, to: frame.bestEnd)
+    frame.best = result
+    frame.bestEnd = draft.mark
+  }
+
+  /// The types that the value written at a mark may have.
+  @inline(__always) private func writtenTypes(at mark: Draft.Mark) -> Types {
+    switch draft.output[mark.output] {
+    case ascii("{"): .object
+    case ascii("["): .array
+    case .quote: .string
+    case ascii("n"): .null
+    case ascii("t"), ascii("f"): .boolean
+    default: .number
+    }
   }
 
   private mutating func blame(_ branch: Shape.Reference, _ frame: inout UnionFrame) throws(Fault) {
@@ -234,14 +317,12 @@ extension Shaper {
 
   @inline(never) private mutating func fitsARival(_ frame: UnionFrame, of winner: Int) throws(Fault) -> Bool {
     let union = frame.union.pointee
-    let first = draft.output[frame.start.output]
-    let types: Types =
-      first == ascii("{") ? .object : first == ascii("[") ? .array : first == .quote ? .string : .scalars
+    let types = writtenTypes(at: frame.start)
     var result: Int?
     for index in union.rivals.indices where index != winner {
       let wanted = union.branches[index].pointee.wanted
       // A branch of a nullable union has left null to it, and its result is not null.
-      guard wanted.overlaps(types) || (first == ascii("n") && !frame.shape.pointee.isNullable) else {
+      guard wanted.overlaps(types) || (types == .null && !frame.shape.pointee.isNullable) else {
         continue
       }
       if result == nil { result = try reread(from: frame.start.output, origin: frame.node) }

@@ -32,6 +32,7 @@ struct Stream: ~Copyable {
     _ report: UnsafeMutablePointer<Report>,
     _ origins: UnsafeMutablePointer<RecordOrigins>, _ diagnosis: inout Diagnosis
   ) throws(Fault) {
+    if !isOpen { engine.pointee.auditor.begin() }
     isOpen = true
     sink.connect(engine, report, origins)
     if Int64(chunk.count) > 1 << 47 {
@@ -64,6 +65,7 @@ struct Stream: ~Copyable {
       try smaller.append(pending.bytes)
       pending = smaller
     }
+    if isLast, sink.isSound { try engine.pointee.auditor.end(isStream: true, &report.pointee) }
     if !sink.isSound { try diagnosis.copy(sink.failure) }
   }
 

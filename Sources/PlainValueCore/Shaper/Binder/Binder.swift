@@ -17,6 +17,8 @@ struct Binder: ~Copyable {
   var work = 0
   var careful: CarefulBinder
   var paths: PathBinder
+  /// By property, the index of its member, while displaced members are taken out.
+  var winners = Buffer<Int?>()
   private var cache: KeyCache<Member>
   /// The key that came first last time, for a few contexts.
   private var firstKeys = Buffer<Guesses<KeyCache<Member>.Entry>>()
@@ -35,6 +37,7 @@ struct Binder: ~Copyable {
     members.removeAll()
     presence.removeAll()
     careful.arena.removeAll()
+    paths.reads.removeAll()
     work = 0
     guard _slowPath(cache.isSpent) else { return }
     cache.removeAll()
@@ -55,19 +58,31 @@ struct Binder: ~Copyable {
   ) throws(Fault) -> Result {
     let object = shape.pointee.object.unsafelyUnwrapped
     let first = members.count
-    let result: Result
-    if object.pointee.collectors.isEmpty, !tape.isDerived(node), !onlyProperties,
-      let found = try bindFromCache(node, shape, keysAreData: keysAreData, tape)
+    let hasPaths = !object.pointee.sourced.isEmpty
+    if _slowPath(hasPaths), let failure = try paths.find(in: node, shape, &careful.finder, &tape, &draft) {
+      return .failed(failure)
+    }
+    var found: Int?
+    if object.pointee.collectors.isEmpty, !object.pointee.tradesNames, !tape.isDerived(node), !onlyProperties,
+      !(hasPaths && paths.overrulesStatedNames)
     {
-      result = .bound(found: found)
-    } else {
+      found = try bindFromCache(node, shape, keysAreData: keysAreData, tape)
+      if let found, _fastPath(!hasPaths) { return .bound(found: found) }
+    }
+    if found == nil {
       members.count = first
       for key in tape.children(node) { work &+= Self.work(forKey: tape.nodes[key]) }
-      result = try careful.bind(
-        node, shape, keysAreData: keysAreData, onlyProperties: onlyProperties, into: &members, &tape, &draft)
+      let result = try careful.bind(
+        node, shape, keysAreData: keysAreData, onlyProperties: onlyProperties,
+        besides: hasPaths ? paths.finds.all : .empty, into: &members, &tape, &draft)
+      guard case .bound(let count) = result else { return result }
+      found = count
     }
-    guard !object.pointee.sourced.isEmpty, case .bound(let found) = result else { return result }
-    return try paths.bind(node, shape, &members, from: first, found: found, &careful.finder, &tape, &draft)
+    if hasPaths { try paths.addFinds(to: &members, from: first, of: node, shape, &careful.finder, &tape) }
+    if members.slice(from: first).contains(where: { $0.role == .displaced }) {
+      try removeDisplaced(from: first, of: node, shape, &tape, &draft)
+    }
+    return .bound(found: found.unsafelyUnwrapped + (hasPaths ? paths.finds.count : 0))
   }
 
   @inline(__always) private static func work(forKey key: Node) -> Int { 1 &+ Int(key.end &- key.start) / 8 }

@@ -4,19 +4,15 @@ struct BoundKey: BitwiseCopyable {
   var node: UInt32
   var value: UInt32
   var property: Int32 = -1
+  /// The property whose own name it is, and whether that keeps it from all others.
+  var owner: Int32 = -1
+  var isReserved = false
   var isCollected = false
 }
 
 /// Binds an object whose keys have to be seen together: they repeat, collide, compete for a property,
 /// or are numbered.
 struct CarefulBinder: ~Copyable {
-  /// A property's wish for one of the keys.
-  struct Bid: BitwiseCopyable {
-    var property: Int32
-    var rank: Int32
-    var key: Int
-  }
-
   /// A member whose key collides with an earlier one's. Both are indices of members.
   struct Rival: BitwiseCopyable {
     var first: Int
@@ -30,7 +26,7 @@ struct CarefulBinder: ~Copyable {
   private var index: TextIndex
   /// For each text in `index`, the member that is written so.
   private var firsts = Buffer<Int>()
-  private var bids = Buffer<Bid>()
+  private var auction = KeyAuction()
   private var rivals = Buffer<Rival>()
   private var gatherer = SlotGatherer()
 
@@ -46,7 +42,7 @@ struct CarefulBinder: ~Copyable {
     keys.removeAll(keepingAtMost: limit)
     index.removeAll(keepingAtMost: limit)
     firsts.removeAll(keepingAtMost: limit)
-    bids.removeAll(keepingAtMost: limit)
+    auction.removeAll(keepingAtMost: limit)
     rivals.removeAll(keepingAtMost: limit)
     gatherer.removeAll(keepingAtMost: limit)
     if arena.size > limit { arena = Arena() }
@@ -54,14 +50,14 @@ struct CarefulBinder: ~Copyable {
 
   @inline(never) mutating func bind(
     _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, onlyProperties: Bool,
-    into members: inout Buffer<Member>,
-    _ tape: inout Tape, _ draft: inout Draft
+    besides byPath: Table<PathBinder.Find>, into members: inout Buffer<Member>, _ tape: inout Tape,
+    _ draft: inout Draft
   ) throws(Fault) -> Binder.Result {
     let object = shape.pointee.object.unsafelyUnwrapped
     let start = draft.mark
     if let failure = try gatherKeys(of: node, tape, &draft) { return .failed(failure) }
     if onlyProperties { draft.undo(to: start) }
-    if !object.pointee.properties.isEmpty { try awardKeys(object) }
+    try auction.award(keys.all, among: object, besides: byPath, &finder)
     let inputCount = keys.count
     for collector in object.pointee.collectors {
       if keys.all.contains(where: { $0.property == collector.property }) { continue }
@@ -99,36 +95,20 @@ struct CarefulBinder: ~Copyable {
         try keys.append(BoundKey(text: text, node: UInt32(key), value: UInt32(key + 1)))
         continue
       }
-      let failure = Failure(complaint: .duplicate, node: UInt32(key))
-      if rules.pointee.duplicates == .error { return failure }
+      var (failure, conflict) = (Failure(complaint: .duplicate, node: UInt32(key)), rules.pointee.duplicates)
+      let origins = (earlier: tape.origin(Int(keys[number].node)), later: tape.origin(key))
+      // `nest` can make one name of two different keys.
+      if rules.pointee.nest != nil, tape.isNested(key + 1) != tape.isNested(Int(keys[number].node) + 1) {
+        failure = Failure(
+          complaint: .collision, node: UInt32(origins.later), subject: UInt32(origins.earlier))
+        conflict = rules.pointee.collisions
+      }
+      if conflict == .error { return failure }
       var loser = UInt32(key + 1)
-      if rules.pointee.duplicates == .last { swap(&loser, &keys[number].value) }
+      if conflict == .last { swap(&loser, &keys[number].value) }
       try draft.note(.duplicate, Int(loser), cause: failure)
     }
     return nil
-  }
-
-  /// Lets each property, in the schema's order, take the best-ranked keys that are still free.
-  private mutating func awardKeys(_ object: UnsafeMutablePointer<ObjectShape>) throws(Fault) {
-    bids.removeAll()
-    for (position, key) in keys.all.enumerated() {
-      if let own = object.pointee.names.find(key.text) {
-        try bids.append(Bid(property: Int32(own), rank: 0, key: position))
-        continue
-      }
-      var (claim, alike) = try finder.claims(on: key.text, object)
-      while let current = claim ?? alike {
-        try bids.append(
-          Bid(property: Int32(current.pointee.property), rank: Int32(current.pointee.rank), key: position))
-        if claim == nil { alike = current.pointee.next } else { claim = current.pointee.next }
-      }
-    }
-    bids.all.heapSort { ($0.property, $0.rank) < ($1.property, $1.rank) }
-    var winner = Bid(property: -1, rank: 0, key: 0)
-    for bid in bids.all where keys[bid.key].property < 0 {
-      if bid.property != winner.property { winner = bid }
-      if bid.rank == winner.rank { keys[bid.key].property = bid.property }
-    }
   }
 
   /// Makes a member of each key that is left, settling collisions. Returns how many keys found a property
@@ -139,6 +119,7 @@ struct CarefulBinder: ~Copyable {
     _ draft: inout Draft
   ) throws(Fault) -> Int {
     let start = members.count
+    let object = shape.pointee.object.unsafelyUnwrapped
     var converted = 0
     // Only conversion can bring two distinct keys together, and only one property can have two.
     let canCollide = rules.pointee.keys != .keep
@@ -149,16 +130,23 @@ struct CarefulBinder: ~Copyable {
       let property = key.property < 0 ? nil : Int(key.property)
       let isData = keysAreData || tape.nodes[Int(key.node)].traits.contains(.dataKey)
       var member = try finder.member(for: key.text, property: property, shape, keysAreData: isData)
+      if property == nil, !object.pointee.sourced.isEmpty || auction.hasStatedFinds,
+        let namesake = try finder.namesake(of: key.text, member, object),
+        object.pointee.properties[namesake].hasPath || auction.isFoundByStatedName(namesake)
+      {
+        member.displace(by: namesake, of: object)
+      }
       if onlyProperties, member.role != .property { continue }
       if property == nil, member.role == .property { converted += 1 }
       member.isCollected = key.node == key.value
+      if member.isCollected, tape.next(Int(key.value)) > key.value + 1 { member.isIndirect = true }
       member.key = key.node
       member.value = key.value
-      if member.role != .property, member.role != .omitted {
+      if member.role == .other || member.role == .data {
         member.written = try arena.copy(
           member.written, padding: max(0, ByteBlock.size - member.written.count))
       }
-      if canCollide, member.role != .omitted {
+      if canCollide, member.role != .omitted, member.role != .displaced {
         let (number, isNew) = try index.insert(member.written)
         if isNew {
           try firsts.append(members.count)

@@ -1,6 +1,10 @@
 /// A member as it will be written.
 struct Member: BitwiseCopyable {
-  enum Role: UInt8, BitwiseCopyable { case property, other, data, omitted }
+  enum Role: UInt8, BitwiseCopyable {
+    case property, other, data, omitted
+    /// It has the name of a property that takes its value from elsewhere. The binder takes it out.
+    case displaced
+  }
 
   /// `"key":`, readable as whole blocks.
   var written: Bytes
@@ -17,6 +21,8 @@ struct Member: BitwiseCopyable {
   var isUnknown = false
   /// Its value is the list of numbered keys.
   var isCollected = false
+  /// Its property found it by something other than the property's exact name.
+  var isIndirect = false
 
   init(written: Bytes, shape: Shape.Reference, role: Role) {
     self.written = written
@@ -24,8 +30,19 @@ struct Member: BitwiseCopyable {
     self.role = role
   }
 
+  mutating func displace(by index: Int, of object: UnsafeMutablePointer<ObjectShape>) {
+    (role, property, watch, written) = (
+      .displaced, UInt16(index), -1, object.pointee.properties[index].written
+    )
+  }
+
   @inline(__always) func isReported(under object: Shape.Reference) -> Bool {
     isUnknown && object.pointee.unknown == .report
+  }
+  /// Whether `coerce` has a say on a blank or a null that it refuses.
+  @inline(__always) var mayBeBlank: Bool {
+    role == .property && shape.pointee.coerces && shape.pointee.onNull == .error
+      && !shape.pointee.statesOnInvalid
   }
   @inline(__always) var isEpoch: Bool { setting.contains(.underEpochKey) }
 }
@@ -51,7 +68,7 @@ struct MemberFinder: ~Copyable {
   /// The property that a key serves if it meets no other key.
   mutating func property(for key: Bytes, _ object: UnsafeMutablePointer<ObjectShape>) throws(Fault) -> Int? {
     if object.pointee.properties.isEmpty { return nil }
-    if let own = object.pointee.names.find(key) { return own }
+    if let own = object.pointee.names.find(key), !object.pointee.properties[own].hasPath { return own }
     let (exact, alike) = try claims(on: key, object)
     guard let first = exact?.pointee.property ?? alike?.pointee.property else { return nil }
     return min(first, alike?.pointee.property ?? first)
@@ -97,7 +114,23 @@ struct MemberFinder: ~Copyable {
       return Member(written: written.bytes, shape: object.pointee.others[0], role: isData ? .data : .other)
     }
     let property = try property(for: key, object)
-    return try member(for: key, property: property, shape, keysAreData: keysAreData)
+    var member = try member(for: key, property: property, shape, keysAreData: keysAreData)
+    if property == nil, !object.pointee.sourced.isEmpty, let namesake = try namesake(of: key, member, object),
+      object.pointee.properties[namesake].hasPath
+    {
+      member.displace(by: namesake, of: object)
+    }
+    return member
+  }
+
+  /// For a key that no property took: the property whose name it has, or would have in the output.
+  mutating func namesake(of key: Bytes, _ member: Member, _ object: UnsafeMutablePointer<ObjectShape>)
+    throws(Fault) -> Int?
+  {
+    if let own = object.pointee.names.find(key) { return own }
+    if member.role == .property { return Int(member.property) }
+    guard member.role == .omitted else { return nil }
+    return object.pointee.names.find(try cleaner.convert(key, to: object.pointee.keys))
   }
 
   /// A numbered key counts as a property's.
@@ -144,6 +177,7 @@ struct MemberFinder: ~Copyable {
     let found = object.pointee.properties[property.unsafelyUnwrapped]
     var member = Member(written: found.written, shape: found.shape, role: .property)
     member.watch = found.watch
+    member.isIndirect = key != found.name
     member.property = UInt16(property.unsafelyUnwrapped)
     if try isEpoch ? true : cleaner.isEpoch(found.name, epochKeys) { member.setting = .underEpochKey }
     return member

@@ -1,10 +1,15 @@
-/// Gives the properties that have `x-plainvalue-path` their values, once an object's own keys are bound.
-/// A path only reads, so the members that it passes through stay what they were.
+/// Gives the properties that have `x-path` their values. A path only reads, so the members that it passes
+/// through stay what they were.
 struct PathBinder: ~Copyable {
   /// How far a path has come. Under `*` there are several at once.
   struct Progress: BitwiseCopyable {
     var node: Int
     var step: Int
+  }
+
+  struct Find: BitwiseCopyable {
+    var property: Int
+    var value: Int
   }
 
   enum Lead {
@@ -13,6 +18,19 @@ struct PathBinder: ~Copyable {
     case failed(Failure)
   }
 
+  /// Which of an object's members a shape is asked to take.
+  enum Sought: Equatable {
+    case anyKey
+    /// One that it takes as data will do too.
+    case anyKeyOrData
+    case key(Int)
+  }
+
+  /// Of the object that was looked at last, in the order of its properties.
+  private(set) var finds = Buffer<Find>()
+  /// Whether one of those properties has stated names, which then take no key.
+  private(set) var overrulesStatedNames = false
+  var reads = PathReads()
   private var lookup: MemberLookup
   private var pending = Buffer<Progress>()
   private var shapes = Buffer<Shape.Reference>()
@@ -22,90 +40,93 @@ struct PathBinder: ~Copyable {
   mutating func removeAll(keepingAtMost limit: Int) {
     lookup.removeAll(keepingAtMost: limit)
     pending.removeAll(keepingAtMost: limit)
+    reads.removeAll(keepingAtMost: limit)
   }
 
-  /// Changes and adds to the object's members, which start at `first`.
-  @inline(never) mutating func bind(
-    _ node: Int, _ shape: Shape.Reference, _ members: inout Buffer<Member>, from first: Int, found bound: Int,
-    _ finder: inout MemberFinder, _ tape: inout Tape, _ draft: inout Draft
-  ) throws(Fault) -> Binder.Result {
+  /// Follows the paths of the object's properties, and fills `finds`. Returns the failure if one meets an error.
+  @inline(never) mutating func find(
+    in node: Int, _ shape: Shape.Reference, _ finder: inout MemberFinder, _ tape: inout Tape,
+    _ draft: inout Draft
+  ) throws(Fault) -> Failure? {
     let object = shape.pointee.object.unsafelyUnwrapped
-    var found = bound
-    // A source that stays reports its own repeated keys. Of one that is dropped, only the path can.
-    let notesLosers = shape.pointee.unknown == .drop
+    finds.removeAll()
+    overrulesStatedNames = false
     for sourced in object.pointee.sourced {
       let property = object.pointee.properties[sourced.property]
       var lead = Lead.nowhere
       for path in sourced.paths {
         if !path.steps.isEmpty {
+          // A source that stays reports its own repeated keys. Of one that goes, only the path can.
+          let notesLosers = shape.pointee.unknown == .drop || startsAtDisplacedMember(path, object)
           lead = try withUnsafeMutablePointer(to: &draft) { (draft) throws(Fault) in
             try follow(path, from: node, &tape, losers: notesLosers ? draft : nil)
           }
-        } else if try takesAKey(of: node, property.shape, asData: false, &finder, &tape) {
+        } else if try takes(.anyKey, of: node, property.shape, &finder, &tape) {
           lead = .value(node)
         }
         guard case .nowhere = lead else { break }
       }
-      if case .failed(let failure) = lead { return .failed(failure) }
+      if case .failed(let failure) = lead { return failure }
       guard case .value(let value) = lead else { continue }
-      var member = try finder.member(
-        for: property.name, property: sourced.property, shape, keysAreData: false)
+      try finds.append(Find(property: sourced.property, value: value))
+      if !property.statedNames.isEmpty { overrulesStatedNames = true }
+    }
+    return nil
+  }
+
+  private func startsAtDisplacedMember(_ path: SourcePath, _ object: UnsafeMutablePointer<ObjectShape>)
+    -> Bool
+  {
+    object.pointee.names.find(path.steps[0].name.text).map { object.pointee.properties[$0].hasPath } ?? false
+  }
+
+  /// Adds a member for each find. They follow the object's own, among the collected ones in the schema's order.
+  @inline(never) func addFinds(
+    to members: inout Buffer<Member>, from first: Int, of node: Int, _ shape: Shape.Reference,
+    _ finder: inout MemberFinder, _ tape: inout Tape
+  ) throws(Fault) {
+    for find in finds.all {
+      let name = shape.pointee.object.unsafelyUnwrapped.pointee.properties[find.property].name
+      var member = try finder.member(for: name, property: find.property, shape, keysAreData: false)
       // `keepKeys` sees the value under the property's name.
       member.key = UInt32(
-        finder.rules.pointee.keepKeys.isEmpty ? node : try tape.derive(string: property.name, from: value))
-      member.value = UInt32(value)
-      if value == node { member.setting.insert(.ownObject) }
-      tape.work &+= (members.count - first) / 4
-      if try place(member, among: &members, from: first, &draft) { found += 1 }
-    }
-    return .bound(found: found)
-  }
-
-  /// Puts a member where its property's key stood; else, and then it returns true, among the added ones.
-  private func place(
-    _ member: Member, among members: inout Buffer<Member>, from first: Int, _ draft: inout Draft
-  )
-    throws(Fault) -> Bool
-  {
-    func isSame(_ index: Int) -> Bool {
-      members[index].role == .property && members[index].property == member.property
-    }
-    if let own = (first..<members.count).first(where: isSame) {
-      var end = own
-      while end < members.count, isSame(end) {
-        try draft.note(.omitted, Int(members[end].value))
-        end += 1
+        finder.rules.pointee.keepKeys.isEmpty ? node : try tape.derive(string: name, from: find.value))
+      member.value = UInt32(find.value)
+      member.isIndirect = true
+      if find.value == node { member.setting.insert(.ownObject) }
+      try members.append(member)
+      var index = members.count - 1
+      while index > first, members[index - 1].isCollected, members[index - 1].property > member.property {
+        members.all.swapAt(index - 1, index)
+        index -= 1
       }
-      members[own] = member
-      members.remove(from: own + 1, to: end)
-      return false
     }
-    try members.append(member)
-    var index = members.count - 1
-    while index > first, members[index - 1].isCollected, members[index - 1].property > member.property {
-      members.all.swapAt(index - 1, index)
-      index -= 1
-    }
-    return true
   }
 
+  /// What a path that leads to a value has read is added to `reads`.
   private mutating func follow(
     _ path: SourcePath, from object: Int, _ tape: inout Tape, losers draft: UnsafeMutablePointer<Draft>?
   ) throws(Fault) -> Lead {
+    let mark = reads.mark
     var list: Int?
+    var hasArrived = false
     var next: Progress? = Progress(node: object, step: 0)
     pending.removeAll()
     while let here = next ?? pending.popLast() {
       next = nil
       let node = tape.resolved(here.node)
       guard here.step < path.steps.count else {
+        try reads.add(here.node, upTo: tape.next(here.node))
+        tape.work &+= (tape.next(here.node) - here.node) / 16
         guard list != nil else { return .value(node) }
         try tape.derive(aliasOf: node)
+        hasArrived = true
         continue
       }
+      if here.step > 0 { try reads.add(here.node, upTo: here.node + 1) }
       let step = path.steps[here.step]
       if tape.kind(node) == .object {
-        // The binder has reported the repeats among the object's own keys.
+        // The binder reports the repeats among the object's own keys.
         switch try lookup.find(step.name, in: node, &tape, losers: here.step == 0 ? nil : draft) {
         case .nothing: break
         case .key(let key): next = Progress(node: key + 1, step: here.step + 1)
@@ -124,18 +145,23 @@ struct PathBinder: ~Copyable {
         var added = pending.slice(from: start)
         added.reverse()
         tape.work &+= added.count
+        if added.isEmpty { hasArrived = true }
       }
     }
-    guard let list else { return .nowhere }
+    guard let list, hasArrived else {
+      reads.forget(since: mark)
+      return .nowhere
+    }
     tape.closeDerived(list)
     return .value(list)
   }
 
-  /// Whether a shape, or a branch of it, has a property that finds something in the object. With `asData`,
-  /// a key that it takes as data counts too.
-  mutating func takesAKey(
-    of node: Int, _ start: Shape.Reference, asData: Bool, _ finder: inout MemberFinder, _ tape: inout Tape
+  /// Whether a shape, or a branch of it, has a property that finds what is sought in the object.
+  mutating func takes(
+    _ sought: Sought, of node: Int, _ start: Shape.Reference, _ finder: inout MemberFinder, _ tape: inout Tape
   ) throws(Fault) -> Bool {
+    let mark = reads.mark
+    defer { reads.forget(since: mark) }
     shapes.removeAll()
     try shapes.append(start)
     var next = 0
@@ -144,22 +170,43 @@ struct PathBinder: ~Copyable {
       next += 1
       for branch in shape.pointee.union?.pointee.branches ?? .empty { try add(branch, &tape) }
       guard let object = shape.pointee.object else { continue }
-      for key in tape.children(node) {
-        tape.work &+= 1 &+ tape.weight(of: key)
-        let role = try finder.role(of: tape.string(key), shape)
-        if role == .property || (role == .data && asData) { return true }
+      if case .key(let key) = sought {
+        if try finder.role(of: tape.string(key), shape) == .property { return true }
+      } else {
+        for key in tape.children(node) {
+          tape.work &+= 1 &+ tape.weight(of: key)
+          let role = try finder.role(of: tape.string(key), shape)
+          if role == .property || (role == .data && sought == .anyKeyOrData) { return true }
+        }
       }
       for sourced in object.pointee.sourced {
         for path in sourced.paths {
           if path.steps.isEmpty {
             try add(object.pointee.properties[sourced.property].shape, &tape)
           } else if case .value = try follow(path, from: node, &tape, losers: nil) {
-            return true
+            guard case .key(let key) = sought, !reads.passes(through: key + 1) else { return true }
           }
         }
       }
     }
     return false
+  }
+
+  /// Whether the shape would look for members in the object, and finds none of them.
+  mutating func missesAll(
+    of node: Int, _ start: Shape.Reference, _ finder: inout MemberFinder, _ tape: inout Tape
+  ) throws(Fault) -> Bool {
+    if try takes(.anyKeyOrData, of: node, start, &finder, &tape) { return false }
+    var namesMembers = false
+    for shape in shapes.all {
+      for name in shape.pointee.wrapperNames ?? .empty {
+        guard case .nothing = try lookup.find(name, in: node, &tape, losers: nil) else { return false }
+      }
+      guard let object = shape.pointee.object else { continue }
+      if object.pointee.properties.isEmpty { return false }
+      namesMembers = true
+    }
+    return namesMembers
   }
 
   private mutating func add(_ shape: Shape.Reference, _ tape: inout Tape) throws(Fault) {

@@ -67,20 +67,22 @@ struct Explainer: ~Copyable {
       let check = shape(of: failure).pointee.checks[Int(failure.detail)]
       return "\(Self.message(for: check, found: found))\(try hint(for: node, shape(of: failure), in: tape))"
     case .required:
-      return
-        "\(Self.message(lacking: property(of: failure).name))\(try hint(forMissing: Int(failure.detail), in: node, shape(of: failure), tape))"
+      let hint: Message = "\(try hint(forMissing: Int(failure.detail), in: node, shape(of: failure), tape))"
+      let search = try search(for: Int(failure.detail), in: node, shape(of: failure), tape)
+      return "\(Self.message(lacking: property(of: failure).name))\(hint)\(search)"
     case .missingTag: return Self.message(lacking: shape(of: failure).pointee.union?.pointee.tag?.name ?? "")
     case .assertion: return assertion(of: failure).message(detail: failure.detail, found: found)
     case .additionalProperties:
       let advice = Advice(#" (set "unknown": "drop" to leave it out)"#, fix: #"{"unknown":"drop"}"#)
       return failure.detail == 1
         ? "the schema allows no such member\(advice)" : "the schema allows no such member"
+    case .misshapen where failure.detail == 1: return "expected a column's name, found \(found)"
     case .misshapen:
       return
         "expected \(Self.demand(of: shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee, found))"
     case .numberedRows:
       return
-        "expected array, found an object whose keys are numbers, but not 0, 1, 2 and so on (give the schema \"x-plainvalue-rows\" to take its values as the rows)"
+        "expected array, found an object whose keys are numbers, but not 0, 1, 2 and so on (give the schema \"x-rows\" to take its values as the rows)"
     case .nonFinite:
       let advice = Advice(" (set \"nonFinite\": \"null\" to read it as null)", fix: #"{"nonFinite":"null"}"#)
       return "expected a number, found \(found), which JSON lacks\(advice)"
@@ -100,9 +102,7 @@ struct Explainer: ~Copyable {
     case .longInteger: return "expected an integer of at most 1000 digits, found \(found)"
     case .longExponent: return "expected numbers with exponents of at most 17 digits, found \(found)"
     case .canonicalRange:
-      let quote = Advice(
-        #" (set "bigIntegers": "string" for an id, or use another "output")"#,
-        fix: #"{"bigIntegers":"string"}"#)
+      let quote: Advice = #" (set "bigIntegers": "string" for an id, or use another "output")"#
       let other = Advice(
         #" ("bigIntegers" quotes only an integer whose schema states no type; use another "output")"#,
         fix: #"{"output":"compact"}"#)
@@ -111,14 +111,12 @@ struct Explainer: ~Copyable {
         && isBigInteger(tape.text(node))
       return "canonical output would change the number \(found)\(isQuotable ? quote : other)"
     case .duplicate:
-      let advice = Advice(
-        #" (set "duplicates" to "first" or "last" to keep one)"#, fix: #"{"duplicates":"last"}"#)
-      return "the key \(found) occurs twice\(advice)"
+      return
+        "the key \(found) occurs twice (set \"duplicates\" to \"first\" or \"last\" to keep one, or to \"list\")"
     case .repeatedRoot: return Self.repeatedRootMessage(found)
     case .collision:
       let other = tape.description(of: Int(failure.subject))
-      let advice = Advice(
-        #" (set "collisions" to "first" or "last", or use "keepKeys")"#, fix: #"{"collisions":"last"}"#)
+      let advice: StaticString = #" (set "collisions" to "first" or "last", or use "keepKeys")"#
       return "the keys \(other) and \(found) become one, with different values\(advice)"
     case .root:
       let step = rules.pointee.root[Int(failure.detail)]
@@ -174,6 +172,12 @@ struct Explainer: ~Copyable {
       guard traits.contains(.nul) else { return "text that is not Unicode became U+FFFD" }
       guard traits.contains(.badText) else { return "U+0000 became U+FFFD" }
       return "U+0000 and text that is not Unicode became U+FFFD"
+    case (.duplicate, _):
+      return "a property of this name takes its value from elsewhere, so \(found) was not kept"
+    case (.dropped, _):
+      let advice = Advice(#" (set "unknown": "drop" if it is not wanted)"#, fix: #"{"unknown":"drop"}"#)
+      return "\(found) stood beside the value that was taken, and was not kept\(advice)"
+    case (.repaired, _): return "the JSON in \(found) was repaired"
     case (.rounded, _): return "\(found) was rounded to a double"
     case (.coerced, _): return "\(found) was converted to fit the schema"
     case (.filled, _): return "\(found) became the default"
@@ -234,6 +238,8 @@ struct Explainer: ~Copyable {
     case .pairs(let key, let value):
       "a pair, with a string as \(quoting: key.text) and any value as \(quoting: value.text), found \(found) that is none"
     case .columns(let names): "a row of at most \(names.count) columns, found more"
+    case .headedTable: "a row with no more columns than the header, found more"
+    case .parallelArrays: "a column: an array as long as the first, found \(found) that is none"
     case .rows(let name): "an object, to put its key in as \(quoting: name ?? ""), found \(found)"
     }
   }

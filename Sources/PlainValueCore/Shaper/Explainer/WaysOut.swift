@@ -57,9 +57,16 @@ extension Explainer {
       guard wanted.contains(.object) else { return "" }
       return tape.kind(node + 1) == .object
         ? #" (if it lists keys and values, say so with "x-pairs")"#
-        : #" (if it is a row, name its columns with "x-columns")"#
+        : #" (if it is a row, name its columns with "x-columns", or give its list "x-table": "header")"#
     }
     if let advice = hint(forWrapper: node, wanted, in: tape) { return advice }
+    if wanted.contains(.array) {
+      let listCount = tape.children(node).count { tape.kind(tape.resolved($0 + 1)) == .array }
+      if listCount == 1 { return #" (if the list is inside it, say where with "root" or "x-unwrap")"# }
+      if listCount == tape.children(node).count {
+        return #" (if its arrays are the columns, say so with "x-table": "columns")"#
+      }
+    }
     if wanted.contains(.array) { return #" (if its values are the rows, say so with "x-rows")"# }
     guard wanted.overlaps(Types.scalars.subtracting(.null)) else { return "" }
     return #" (if the value is inside it, say where with "x-unwrap" or "x-path")"#

@@ -8,13 +8,15 @@ extension Shaper {
     let wanted = shape.pointee.wanted
     // The text may lie among the tape's derived text, which is about to grow.
     let text = try reshaper.keep(scalar.spelling)
-    if scalar.kind == .string,
-      let container = try tape.derive(jsonIn: text, ofTypes: wanted, rules.pointee.grammar, from: node)
-    {
+    let mayWrap = wanted.contains(.array) && !setting.contains(.wrapped)
+    if scalar.kind == .string, let container = try container(in: text.trimmed, node, ofTypes: wanted) {
       try draft.note(blemish: .coerced, node)
       return try enterContainer(container, shape, setting)
     }
-    guard wanted.contains(.array), !setting.contains(.wrapped) else { return nil }
+    guard mayWrap, Coercion.mayBeWrapped(scalar.kind == .string ? text.trimmed : "") else { return nil }
+    if Types(scalar.kind) == .boolean, !shape.pointee.element(at: 0).pointee.wanted.contains(.boolean) {
+      return nil
+    }
     guard scalar.isOriginal else {
       let changed =
         scalar.kind == .string
@@ -26,11 +28,78 @@ extension Shaper {
     return try enterWrapper(around: node, shape, setting)
   }
 
+  /// The container that a string stands for, if it has one of `types`: none but white space is an empty list.
+  private mutating func container(in text: Bytes, _ node: Int, ofTypes types: Types) throws(Fault) -> Int? {
+    if text.isEmpty { return types.contains(.array) ? try tape.derive(.array, from: node) : nil }
+    let (type, closer): (Types, UInt8) = text[0] == ascii("{") ? (.object, ascii("}")) : (.array, ascii("]"))
+    guard text[0] == closer - 2, types.contains(type) else { return nil }
+    var container = try tape.derive(jsonIn: text, rules.pointee.grammar, from: node)
+    if container == nil, rules.pointee.syntax >= .json5, text.last == closer {
+      container = try self.container(mending: text, node)
+    }
+    return try container.map { (found) throws(Fault) in try listingRepeats(within: found) }
+  }
+
+  private mutating func container(mending text: Bytes, _ node: Int) throws(Fault) -> Int? {
+    tape.work &+= text.count / 2
+    let leniency = Leniency(syntax: rules.pointee.syntax, grammar: rules.pointee.grammar)
+    do { try Repairer.mend(text, leniency, into: &reshaper.rewrite) } catch {
+      return try tape.passOver(error, in: node)
+    }
+    let json = reshaper.rewrite.map.written.trimmed
+    guard json.first == text.first,
+      let container = try tape.derive(jsonIn: json, rules.pointee.grammar, from: node)
+    else { return nil }
+    if reshaper.rewrite.log.mayChangeMeaning { try draft.note(.repaired, node) }
+    return container
+  }
+
+  /// Enters the string that holds a value's JSON.
+  @inline(never) mutating func enterJSONText(of node: Int, _ shape: Shape.Reference, _ setting: Setting)
+    throws(Fault) -> Outcome
+  {
+    try draft.note(blemish: .coerced, node)
+    for inner in node..<tape.next(node) {
+      if tape.kind(inner) == .nonFinite { try draft.note(.nulled, inner) }
+      if tape.nodes[inner].traits.contains(.damaged) { try draft.note(.replaced, inner) }
+    }
+    reshaper.text.removeAll()
+    try containerChecker.writer.write(node, of: tape, as: .compact, to: &reshaper.text)
+    let string = try tape.derive(string: reshaper.text.bytes, from: node)
+    return try enterScalar(string, shape, setting.union([.extracted, .wrapped]))
+  }
+
+  /// What `coerce` makes of a blank or a null that a property has just refused. Any other value stays failed.
+  @inline(never) mutating func replaceBlank(
+    _ value: Int, of member: Member, in owner: Shape.Reference, from start: Draft.Mark
+  ) throws(Fault) -> Outcome {
+    let (node, shape) = (tape.resolved(value), member.shape)
+    guard member.mayBeBlank, Types(tape.kind(node)).overlaps([.null, .string]) else { return .failed }
+    var isNull = tape.kind(node) != .string
+    if !isNull {
+      let text = shape.pointee.values.tidied(try scalars.cleaner.decode(tape.string(node)))
+      guard text?.trimmed.isEmpty ?? true else { return .failed }
+      isNull = text == nil
+    }
+    let property = owner.pointee.object.unsafelyUnwrapped.pointee.properties[Int(member.property)]
+    guard let blank = Coercion.blank(nullFits: shape.pointee.nullFits && !isNull, isNeeded: property.isNeeded)
+    else { return .failed }
+    draft.forgetBlemishes(since: start)
+    draft.undo(to: start)
+    stack.isFailureWhole = false
+    _ = try read(node)
+    try draft.note(blemish: .coerced, node)
+    if blank == .missing { return .dropped }
+    try draft.append(invented: "null")
+    return .written
+  }
+
   /// Nil if nothing in the table of coercions applies.
   @inline(never) mutating func coerce(container node: Int, _ shape: Shape.Reference, _ setting: Setting)
     throws(Fault) -> Outcome?
   {
     let wanted = shape.pointee.wanted
+    if shape.pointee.takesJSONText { return try enterJSONText(of: node, shape, setting) }
     if tape.kind(node) == .array, tape.next(node) == node + 1, wanted.contains(.object) {
       try draft.note(blemish: .coerced, node)
       return try enterObject(tape.derive(.object, from: node), shape, setting)
@@ -41,18 +110,18 @@ extension Shaper {
     guard !setting.contains(.extracted), wanted.overlaps(Types.scalars.subtracting(.null)) else { return nil }
     var scalar = tape.loneScalar(in: node)
     if let kind = shape.pointee.dateKind {
-      reshaper.date.removeAll()
+      reshaper.text.removeAll()
       let outcome = try tape.convert(
-        structure: node, as: kind, shape.pointee.values.dates, to: &reshaper.date)
+        structure: node, as: kind, shape.pointee.values.dates, to: &reshaper.text)
       guard outcome.isSuccess || outcome == .notADate else {
         return fail(.date, node, shape, detail: Int(outcome.rawValue))
       }
-      if outcome.isSuccess { scalar = try tape.derive(string: reshaper.date.bytes, from: node) }
+      if outcome.isSuccess { scalar = try tape.derive(string: reshaper.text.bytes, from: node) }
     }
     guard let scalar else { return nil }
     let (start, blemishes) = (draft.mark, draft.blemishes)
     try draft.note(blemish: .coerced, node)
-    draft.blemishes.secondaryReadings &+= 1
+    draft.blemishes.lostParts &+= 1
     let outcome = try enterScalar(scalar, shape, setting.union([.extracted, .wrapped]))
     guard outcome == .failed else { return outcome }
     draft.undo(to: start)
@@ -60,21 +129,25 @@ extension Shaper {
     return nil
   }
 
-  /// An object is one row, unless it is a list that PHP or Firebase wrote with its indices as keys.
+  /// An object is one row, unless it is a list that PHP or Firebase wrote with its indices as keys, or has
+  /// nothing that a row has, as an envelope does.
   private mutating func coerce(toList object: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
     -> Outcome
   {
+    let element = shape.pointee.element(at: 0)
     var isInOrder = true
     for (position, key) in tape.children(object).enumerated() {
       let text = try scalars.cleaner.decode(tape.string(key))
       guard !text.isEmpty, text.allSatisfy({ $0.isDigit }) else {
+        if try binder.paths.missesAll(of: object, element, &binder.careful.finder, &tape) {
+          return fail(.type, object, shape)
+        }
         return try enterWrapper(around: object, shape, setting)
       }
       if Pointer.index(text) != position { isInOrder = false }
       binder.work &+= 1 &+ text.count / 8
     }
-    let element = shape.pointee.element(at: 0)
-    if try binder.paths.takesAKey(of: object, element, asData: true, &binder.careful.finder, &tape) {
+    if try binder.paths.takes(.anyKeyOrData, of: object, element, &binder.careful.finder, &tape) {
       return try enterWrapper(around: object, shape, setting)
     }
     guard isInOrder else { return fail(.numberedRows, object, shape) }

@@ -1,7 +1,9 @@
 // The steps that turn one container into another, or into a scalar. Each derives its result on the tape.
 extension Shaper {
-  /// `x-plainvalue-unwrap`: the value that an object stands for, which may be the object. Nil if it fails.
-  @inline(never) mutating func unwrap(_ object: Int, by names: Table<KeyName>) throws(Fault) -> Int? {
+  /// `x-unwrap`: the value that an object stands for, which may be the object. Nil if it fails.
+  @inline(never) mutating func unwrap(_ object: Int, by names: Table<KeyName>, _ shape: Shape.Reference)
+    throws(Fault) -> Int?
+  {
     for name in names {
       let eventCount = draft.events.count
       switch try reshaper.lookup.find(name, in: object, &tape, losers: &draft) {
@@ -10,7 +12,7 @@ extension Shaper {
         failure = cause
         return nil
       case .key(let key):
-        try omitMembers(of: object, but: key, key, losersFrom: eventCount)
+        try leaveMembers(of: object, but: key, key, shape, losersFrom: eventCount)
         return tape.resolved(key + 1)
       }
     }
@@ -18,7 +20,9 @@ extension Shaper {
   }
 
   /// Notes the members that are left behind, unless an event from `losersFrom` on has already.
-  private mutating func omitMembers(of object: Int, but one: Int, _ other: Int, losersFrom start: Int)
+  private mutating func leaveMembers(
+    of object: Int, but one: Int, _ other: Int, _ shape: Shape.Reference, losersFrom start: Int
+  )
     throws(Fault)
   {
     let end = draft.events.count
@@ -28,24 +32,32 @@ extension Shaper {
       if loser < end, draft.events[loser].node == key + 1 {
         loser += 1
       } else {
-        try draft.note(.omitted, key + 1)
+        let isLoss =
+          shape.pointee.unknown != .drop && tape.kind(tape.resolved(key + 1)) != .null
+          && !binder.paths.reads.reaches(key + 1)
+        try draft.note(isLoss ? .dropped : .omitted, key + 1)
       }
     }
   }
 
-  /// The container that `pairs`, `columns` or `rows` makes of this one. Nil if it fails.
+  /// The container that a conversion makes of this one. Nil if it fails.
   @inline(never) mutating func convert(_ node: Int, by conversion: Conversion, _ shape: Shape.Reference)
     throws(Fault) -> Int?
   {
-    switch conversion {
-    case .pairs(let key, let value): try object(ofPairsIn: node, key, value, shape)
-    case .columns(let names): try object(ofColumnsIn: node, names, shape)
-    case .rows(let name): try list(ofRowsIn: node, keyedAs: name, shape)
-    }
+    let container =
+      switch conversion {
+      case .pairs(let key, let value): try object(ofPairsIn: node, key, value, shape)
+      case .columns(let names): try object(ofColumnsIn: node, names, shape)
+      case .rows(let name): try list(ofRowsIn: node, keyedAs: name, shape)
+      case .headedTable: try list(ofHeadedRowsIn: node, shape)
+      case .parallelArrays: try list(ofParallelArraysIn: node, shape)
+      }
+    guard let container, container != node else { return container }
+    return try listingRepeats(within: container)
   }
 
   /// Refuses one item of a container that is being converted. True if `lossy` drops it instead.
-  private mutating func drops(misshapen item: Int, _ shape: Shape.Reference) throws(Fault) -> Bool {
+  mutating func drops(misshapen item: Int, _ shape: Shape.Reference) throws(Fault) -> Bool {
     _ = fail(.misshapen, item, shape)
     if shape.pointee.isLossy { try draft.note(blemish: .dropped, item, cause: failure) }
     return shape.pointee.isLossy
@@ -72,8 +84,8 @@ extension Shaper {
         return nil
       case (.key(let key), .key(let value))
       where key != value && tape.kind(tape.resolved(key + 1)) == .string:
-        try omitMembers(of: pair, but: key, value, losersFrom: start.events)
-        try derive(copyOf: tape.resolved(key + 1))
+        try leaveMembers(of: pair, but: key, value, shape, losersFrom: start.events)
+        try tape.derive(copyOf: tape.resolved(key + 1), from: tape.resolved(key + 1))
         try tape.derive(aliasOf: value + 1)
       default:
         draft.undo(to: start)
@@ -128,18 +140,12 @@ extension Shaper {
       try tape.derive(string: key.text, from: Int(key.node))
       var children = tape.walk(row)
       while let member = children.next(in: tape) {
-        try derive(copyOf: member)
+        try tape.derive(copyOf: member, from: member)
         try tape.derive(aliasOf: member + 1)
       }
       tape.closeDerived(keyed)
     }
     tape.closeDerived(list)
     return list
-  }
-
-  /// A key cannot be an alias, so a string that becomes one is copied.
-  private mutating func derive(copyOf string: Int) throws(Fault) {
-    let copy = try tape.derive(.string, reshaper.keep(tape.text(string)), from: string)
-    tape.nodes[copy].traits = tape.nodes[string].traits
   }
 }

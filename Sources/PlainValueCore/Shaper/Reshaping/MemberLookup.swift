@@ -70,7 +70,7 @@ struct MemberLookup: ~Copyable {
 }
 
 extension Tape {
-  fileprivate func isSpelledAlike(_ one: Int, _ other: Int) -> Bool {
+  func isSpelledAlike(_ one: Int, _ other: Int) -> Bool {
     let (one, other) = (resolved(one), resolved(other))
     return !(isDerived(one) && isContainer(one)) && text(one) == text(other)
   }

@@ -3,14 +3,24 @@
 struct Reshaper: ~Copyable {
   var lookup: MemberLookup
   var unwrapper = Unwrapper()
-  var date = Buffer<UInt8>()
+  var regrouper: Regrouper
+  /// For JSON in a string that is not strict.
+  var rewrite = Rewrite()
+  /// The text of a scalar that is made of a container.
+  var text = Buffer<UInt8>()
   private var kept = Buffer<UInt8>()
 
-  init(rules: UnsafePointer<Rules>) { lookup = MemberLookup(rules: rules) }
+  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+    lookup = MemberLookup(rules: rules)
+    regrouper = Regrouper(hashKey: hashKey)
+  }
 
   mutating func removeAll(keepingAtMost limit: Int) {
     lookup.removeAll(keepingAtMost: limit)
     unwrapper.removeAll(keepingAtMost: limit)
+    regrouper.removeAll(keepingAtMost: limit)
+    rewrite.removeAll(keepingAtMost: limit)
+    text.removeAll(keepingAtMost: limit)
     kept.removeAll(keepingAtMost: limit)
   }
 
@@ -85,19 +95,15 @@ extension Tape {
     return fields
   }
 
-  /// The array or object that a string holds, if it has one of `types`.
-  mutating func derive(jsonIn string: Bytes, ofTypes types: Types, _ grammar: Grammar, from node: Int)
-    throws(Fault) -> Int?
-  {
-    let text = string.trimmed
-    let isWanted =
-      text.first == ascii("{") ? types.contains(.object) : text.first == ascii("[") && types.contains(.array)
-    guard isWanted else { return nil }
-    do { return try derive(json: text, grammar, from: node) } catch {
-      // Text that only looks like JSON is just a string; but limits hold inside it too.
-      if error.kind == .memory { throw error }
-      if error.kind == .depth || error.kind == .work { throw fault(error.kind, at: node) }
-      return nil
-    }
+  /// The value that a string's text spells, if it is JSON.
+  mutating func derive(jsonIn text: Bytes, _ grammar: Grammar, from node: Int) throws(Fault) -> Int? {
+    do { return try derive(json: text, grammar, from: node) } catch { return try passOver(error, in: node) }
+  }
+
+  /// Text that only looks like JSON is just a string; but limits hold inside it too.
+  func passOver(_ error: Fault, in node: Int) throws(Fault) -> Int? {
+    if error.kind == .memory { throw error }
+    if error.kind == .depth || error.kind == .work { throw fault(error.kind, at: node) }
+    return nil
   }
 }

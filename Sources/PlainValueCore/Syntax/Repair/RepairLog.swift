@@ -43,6 +43,7 @@ struct RepairLog: ~Copyable {
   var hasRoom: Bool { repairs.count < listLimit && pathBytesLeft >= 0 }
 
   func count(of effect: Repair.Effect) -> Int { Int(counts[Int(effect.rawValue)]) }
+  var mayChangeMeaning: Bool { count(of: .repaired) + count(of: .dropped) + count(of: .nulled) > 0 }
   func path(of repair: Repair) -> Bytes { paths.bytes.slice(repair.pathStart, repair.pathEnd) }
 
   @_transparent mutating func count(_ effect: Repair.Effect) { counts[Int(effect.rawValue)] &+= 1 }

@@ -106,11 +106,12 @@ package struct Tape: ~Copyable {
 extension Tape {
   /// The node that an alias or a wrapper stands for, or else the node itself.
   @inline(__always) func resolved(_ node: Int) -> Int {
-    if kind(node) == .alias { return Int(nodes[node].start) }
-    return nodes[node].isWrapper ? next(node &+ 1) : node
+    var plain = kind(node) == .alias ? Int(nodes[node].start) : node
+    while _slowPath(nodes[plain].isWrapper) { plain = next(plain &+ 1) }
+    return plain
   }
 
-  /// `plain` must be no wrapper itself.
+  /// The object must have a member.
   func makeWrapper(_ object: Int, of plain: Int) {
     nodes[object].isWrapper = true
     nodes[object + 1].next = UInt32(plain)
@@ -121,7 +122,7 @@ extension Tape {
     Walk(node: node + 1, end: next(node), valueOffset: kind(node) == .object ? 1 : 0)
   }
 
-  struct Walk {
+  struct Walk: BitwiseCopyable {
     fileprivate var node: Int
     fileprivate let end: Int
     fileprivate let valueOffset: Int
@@ -167,6 +168,14 @@ extension Tape {
     let added = try addDerived(.string, start: start, from: node)
     if isEncoded { nodes[added].traits = .encoded }
     return added
+  }
+
+  /// A key cannot be an alias, so a string that becomes one is copied. Derived strings share their text.
+  mutating func derive(copyOf string: Int, from node: Int) throws(Fault) {
+    let (original, isShared) = (nodes[string], isDerived(string))
+    let copy = try derive(.string, isShared ? "" : text(string), from: node)
+    nodes[copy].traits = original.traits
+    if isShared { (nodes[copy].start, nodes[copy].end) = (original.start, original.end) }
   }
 
   mutating func derive(aliasOf node: Int) throws(Fault) {
