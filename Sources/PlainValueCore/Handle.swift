@@ -16,6 +16,8 @@ package struct Handle: ~Copyable {
   /// Where each result of the last batch starts in the output, and where the last ends.
   var outputOffsets = Buffer<Int64>()
   var views = Views()
+  /// The style of keys under rules that state none.
+  package var defaultKeys = KeyStyle.keep
   let hashKey: HashKey
   private var transcoded = Buffer<UInt8>()
   /// Text that was handed out, made when it is first asked for.
@@ -187,7 +189,7 @@ package struct Handle: ~Copyable {
       var source = RulesSource(hashKey: handle.hashKey)
       do throws(Fault) {
         try source.read(text)
-        let rules = try source.compile()
+        let rules = try source.compile(defaultKeys: handle.defaultKeys)
         handle.adopt(try source.share(rules))
       } catch {
         locator.position = source.tape.source.base

@@ -9,8 +9,9 @@ extension RulesSource {
   }
 
   /// Compiles the JSON that was read.
-  mutating func compile() throws(Fault) -> Rules {
+  mutating func compile(defaultKeys: KeyStyle = .keep) throws(Fault) -> Rules {
     var rules = Rules()
+    rules.keys = defaultKeys
     rules.source = tape.source
     let keys = try keys(0)
     // A later format explains every other surprise, so it is looked at first.

@@ -112,6 +112,13 @@ struct Event: BitwiseCopyable {
   /// For a `found` event, the shape's id and the property's index.
   var finder: (shape: Int, property: Int?) { (Int(subject), detail == .max ? nil : Int(detail)) }
 
+  /// A `coerced` that counts against a union's branch, as that of `decode` does not.
+  init(converted node: Int) {
+    self.init(.coerced, node)
+    detail = 1
+  }
+
+  var isConversion: Bool { action == .coerced && detail == 1 }
   var isRecovery: Bool { action.rawValue <= Action.nulled.rawValue && complaint != nil }
 
   var cause: Failure? {

@@ -61,7 +61,7 @@ struct Draft: ~Copyable {
   /// What was recovered or coerced inside a value no longer counts once the value is discarded.
   @inline(__always) mutating func forgetBlemishes(since mark: Mark) {
     for event in events.slice(from: mark.events) {
-      if event.action == .coerced, blemishes.conversions > 0 { blemishes.conversions &-= 1 }
+      if event.isConversion, blemishes.conversions > 0 { blemishes.conversions &-= 1 }
       if event.isRecovery, blemishes.recoveries > 0 { blemishes.recoveries &-= 1 }
     }
   }
@@ -88,7 +88,7 @@ struct Draft: ~Copyable {
     throws(Fault)
   {
     if action == .coerced { blemishes.conversions &+= 1 } else { blemishes.recoveries &+= 1 }
-    try note(action, node, cause: cause)
+    try events.append(action == .coerced ? Event(converted: node) : Event(action, node, cause: cause))
   }
 
   /// Appends text that no input accounts for, such as a default.

@@ -2,6 +2,8 @@
 /// it renames users' fields.
 package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
   case keep, camel, pascal, snake, kebab, constant, identifier
+  /// No rule names this. It respells nothing, but a schema finds alike keys, as the Swift decoder does.
+  case asWritten
 
   /// Appends `key` in this style. `key` must not lie in `out`.
   ///
@@ -9,7 +11,7 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
   /// lowers capitals that do not read back as starting a word (`posXY`). That never takes from
   /// another capital the non-capital before it or the lower-case letters after it.
   package func convert(_ key: Bytes, to out: inout Buffer<UInt8>) throws(Fault) {
-    if self == .keep { return try out.append(key) }
+    if self == .keep || self == .asWritten { return try out.append(key) }
     if self == .identifier { return try appendIdentifier(for: key, to: &out) }
     let parts = KeyParts(key)
     if !parts.prefix.isEmpty { try out.append(parts.prefix) }
