@@ -124,7 +124,7 @@ def test_adversarial_samples_fit_their_rules_and_lose_nothing():
         assert not before - after, shown(rules, text)
         assert set(after - before) <= set("0123"), "only the numbers of slots are new"
         used.update(set(re.findall(r'"(x-[a-z-]+|format|keys|additionalProperties)":', json.dumps(rules))))
-    assert len(used) == 16 and used.total() > 3000, used
+    assert len(used) == 15 and used.total() > 3000, used
 
 
 def test_any_input_fails_as_it_does_when_cleaned_or_else_fits():

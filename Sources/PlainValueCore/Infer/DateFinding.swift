@@ -150,7 +150,7 @@ extension Verdicts {
 
   /// False if the text is no date.
   private mutating func read(_ text: Bytes, at node: Int, into tally: inout DateTally) throws(Fault) -> Bool {
-    if let moment = rules.pointee.dates.moment(spelledBy: text) ?? Moment(common: text) {
+    if let moment = rules.pointee.dates.moment(spelledBy: text) {
       tally.add(spelled: moment)
       return true
     }
@@ -198,7 +198,7 @@ extension Verdicts {
     }
     var dates = rules.pointee.dates
     if !formats.isEmpty { dates.formats = formats.all }
-    if let unit { (dates.epochUnit, dates.refusesCompactDates) = (unit, true) }
+    if let unit { dates.epochUnit = unit }
     defer { withExtendedLifetime(formats) {} }
     for node in sample.nodes(of: place.values) {
       guard let text = try text(of: node, sample) else { continue }

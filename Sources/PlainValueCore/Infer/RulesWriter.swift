@@ -120,10 +120,10 @@ struct RulesWriter: ~Copyable {
     try write(verdict.types)
     if let format = verdict.format { try member("format", quoting: format == .date ? "date" : "date-time") }
     if let source = property?.source { try member("x-from", quoting: source) }
-    if let path = property?.path { try member("x-plainvalue-path", quoting: path) }
-    if let name = place.textName { try member("x-plainvalue-unwrap", quoting: name) }
+    if let path = property?.path { try member("x-path", quoting: path) }
+    if let name = place.textName { try member("x-unwrap", quoting: name) }
     if let pair = place.pairs {
-      try openList("x-plainvalue-pairs")
+      try openList("x-pairs")
       try item(pair.key)
       try item(pair.value)
       try close("]")
@@ -133,11 +133,10 @@ struct RulesWriter: ~Copyable {
       try member("x-date-formats", verdict.patterns, verdicts)
     }
     if verdict.statesEpochUnit { try member("x-epoch-unit", verdict.epochUnit.rawValue, of: EpochUnit.names) }
-    if verdict.epochUnit != .auto { try member("x-plainvalue-compact-dates", quoting: "error") }
     if let pattern = verdict.timePattern { try member("pattern", quoting: pattern) }
     if verdict.coerces { try member("x-coerce", json: "true") }
     if !verdict.booleans.isEmpty {
-      try key("x-plainvalue-map")
+      try key("x-map")
       try verdict.booleans.appendMap(inAnyCase: rules.pointee.infersLoosely, to: &json)
       try json.append(ascii(","))
     }
