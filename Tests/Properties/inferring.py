@@ -15,7 +15,7 @@ def infer(sample, **given):
     rules = plainvalue.infer(as_json(sample), given)
     assert "under these rules" not in rules["schema"].get("$comment", ""), shown(given, sample)
     assert all(rules[name] == value for name, value in given.items() if name not in ("schema", "inference"))
-    assert rules.keys() - given.keys() <= {"keys", "wrappers", "dateFormats", "schema"}
+    assert rules.keys() - given.keys() <= {"keys", "wrappers", "decode", "dateFormats", "schema"}
     assert "inference" not in rules
     return rules
 

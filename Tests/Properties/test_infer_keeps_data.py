@@ -114,12 +114,14 @@ def test_adversarial_samples_fit_their_rules_and_lose_nothing():
         make = adversary(rng, 3)
         sample, given = [make() for _ in range(rng.randrange(1, 5))], some(rng, GIVEN, 0.15)
         text = json.dumps(sample)
-        if outcome(Normalizer(given), text).error:
+        plain = outcome(Normalizer(given), text)
+        if plain.error:
             continue
         rules = infer(text, **given)
         assert json.dumps(rules) == json.dumps(infer(text, **given))
         result = Normalizer(rules).run(text)
-        assert not result.report.entries, shown(rules, text)
+        assert {each.action for each in result.report.entries} <= {"unconverted"}, shown(rules, text)
+        assert len(result.report.entries) <= len(plain.report.entries), shown(rules, text)
         before, after = facts(sample), facts(json.loads(result.json))
         assert not before - after, shown(rules, text)
         assert set(after - before) <= set("0123"), "only the numbers of slots are new"

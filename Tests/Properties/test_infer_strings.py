@@ -117,3 +117,36 @@ def test_a_flags_name_makes_one_answer_a_boolean():
 def test_a_number_with_two_readings_is_left_with_a_comment(values):
     schema, cleaned = column("value", values)
     assert cleaned == values and '"x-number-format"' in schema["$comment"]
+
+
+def garbled(text):
+    return text.encode().decode("latin-1")
+
+
+@pytest.mark.parametrize(
+    ("values", "wanted"),
+    [
+        ([garbled("Björk"), "Zoë", "a"], ["Björk", "Zoë", "a"]),
+        ([garbled("Москва"), "a"], ["Москва", "a"]),
+        (["itâ€™s", "é"], ["it’s", "é"]),
+        ([garbled("£5"), garbled("£1.50")], [5, 1.5]),
+    ],
+)
+def test_mojibake_is_mended_before_values_are_judged(values, wanted):
+    assert infer(values)["decode"] == ["mojibake"] and clean(values) == wanted
+
+
+@pytest.mark.parametrize("sample", [["Ø²", "Zoë"], ["NESCAFÉ®"], ["SÃO PAULO"], {garbled("é"): "a"}])
+def test_text_that_may_be_sound_is_not_decoded(sample):
+    assert "decode" not in infer(sample)
+
+
+def test_a_stated_decode_says_what_the_sample_is():
+    assert clean(["&#49;2", "3"], decode=["html"]) == [12, 3]
+    assert clean([garbled("é")], decode=[]) == [garbled("é")]
+
+
+def test_entities_are_left_with_a_comment():
+    schema, cleaned = column("name", ["Q&amp;A", "b"])
+    assert cleaned == ["Q&amp;A", "b"] and '"x-decode": ["html"]' in schema["$comment"]
+    assert column("name", ["Q&A; b"])[0] == {"type": "string"}

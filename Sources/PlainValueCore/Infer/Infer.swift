@@ -12,6 +12,7 @@ extension Handle {
     var stated = try StatedRules(rules)
     guard var sample = try Sample(reading: input, under: &stated, failure: &diagnosis) else { return }
     if try !stated.has("wrappers") { try sample.takeOffWrappers(rereading: input, under: &stated) }
+    if try !stated.has("decode") { try sample.mendMojibake(rereading: input, under: &stated) }
 
     var survey = try Survey(under: &stated, hashKey: hashKey)
     try survey.run(over: sample)

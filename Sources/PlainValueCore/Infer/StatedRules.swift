@@ -3,12 +3,17 @@
 struct StatedRules: ~Copyable {
   /// The rules that act before a schema sees a value.
   private static var readingRules: Vocabulary {
-    "syntax truncated badText nonFinite nulCharacter duplicates root wrappers trim nulls records badRecords"
+    """
+    syntax truncated badText nonFinite nulCharacter duplicates root wrappers nest decode trim nulls records \
+    badRecords
+    """
   }
 
   let compiled: UnsafePointer<Rules>
   /// The value of `wrappers`, if the sample calls for one and the rules state none.
   var foundWrappers: Bytes?
+  /// Whether the sample calls for `decode`, and the rules state none.
+  var foundMojibake = false
   private var tape = Tape()
   private var scratch = Buffer<UInt8>()
 
@@ -61,6 +66,7 @@ struct StatedRules: ~Copyable {
       try writer.write(key + 1, of: tape, as: .compact, to: &json)
       try json.append(ascii(","))
     }
+    if foundMojibake { try json.append(#""decode":["mojibake"],"#) }
     guard let foundWrappers else { return }
     try json.append(#""wrappers":"#)
     try json.append(quoting: foundWrappers)

@@ -5,6 +5,7 @@ struct StringTally {
   private(set) var count = 0
   /// Those that look like a number, in any spelling and with any unit.
   private(set) var figures = 0
+  private(set) var hasEntities = false
   private(set) var booleans = BooleanTally()
   /// The strings, read with a decimal point and with a decimal comma.
   private(set) var withPoint = NumberTally(format: NumberFormat(group: ","))
@@ -16,6 +17,7 @@ struct StringTally {
     guard bit == 0 else { return }
     count += 1
     booleans.add(text)
+    if !hasEntities, text.hasEntity { hasEntities = true }
     if text.looksLikeNumber { figures += 1 }
     // An exponent may be a hex digit, and a plus sign or a leading zero part of a code.
     let unsigned = text.from(text.hasPrefix("-") ? 1 : 0)

@@ -130,6 +130,10 @@ struct Verdicts: ~Copyable {
     } else if others.isEmpty, strings.withPoint.count == 0 || strings.withPoint.count == strings.count {
       settle(as: .string, among: Verdict.plainStandIns)
     }
+    if strings.hasEntities {
+      verdict.comment =
+        #"HTML entities: unless this is markup, add "html" to "decode", or set "x-decode": ["html"]"#
+    }
     return verdict
   }
 
