@@ -47,7 +47,7 @@ struct ReadingFault {
   }
 
   private var isTruncated: Bool {
-    if refusal == .cutOff || refusal == .nothingLeft { return true }
+    if refusal == .cutOff || refusal == .nothingLeft || (refusal == .openTag && rest.isEmpty) { return true }
     guard rest.count < Self.lookahead, refusal == nil else { return false }
     func isCutEscape(_ text: Bytes) -> Bool {
       text.count < 6 && Bytes("\\u").hasPrefix(text.upTo(2))
@@ -146,12 +146,14 @@ struct ReadingFault {
     case .colon: "\":\""
     case .commaOrBracket: refusal == .parentheses ? "\",\"" : "\",\" or \"]\""
     case .commaOrBrace: "\",\" or \"}\""
+    case .end where refusal == .openTag: "the closing tag"
     case .end where source.unit == .line: "the end of the line"
     case .end where source.unit == .event: "the end of the event"
     case .end where source.unit == .part && rules.pointee.records == .values: "white space"
     case .end: "the end of the input"
     case .digit: rest[orZero: 0].isDigit ? "a number with no leading zero" : "a digit"
     case .closingQuote: "a closing quote"
+    case .escape where refusal == .escapeInPath || refusal == .needlessEscape: "a doubled backslash"
     case .escape: "an escape like \\n, \\\\ or \\u00e9"
     case .commentEnd: "the end of a comment"
     case .trailingComma: "a closing bracket"
@@ -162,7 +164,8 @@ struct ReadingFault {
   /// The word or the character at the fault.
   private var found: Message {
     if kind == .escape {
-      return "\(showing: rest.upTo(rest[1] == ascii("u") ? 6 : 1 + rest.character(at: 1).length))"
+      return
+        "\(showing: rest.upTo(refusal == .needlessEscape ? 4 : rest[1] == ascii("u") ? 6 : 1 + rest.character(at: 1).length))"
     }
     let isWord = rest[0].isLetter || isNonFinite
     var length = rest.character(at: 0).length
@@ -237,6 +240,9 @@ struct ReadingFault {
     case .prose: "; the text around the value holds what may be another, so it cannot be dropped"
     case .loneUndefined: ", which is no value at all"
     case .mixedBackslashes: "; the string has real escapes too, so its backslashes have two readings"
+    case .escapeInPath: "; the text has stray backslashes and a path with an escape, which has two readings"
+    case .needlessEscape: ", which may be an escape or a part of a path"
+    case .argument: "; it stands in round brackets, and may be only one argument of several"
     case .mixedQuotes: "; the string's quotes do not match"
     case .joinedStrings: "; Python would join these two strings, so they have two readings"
     case .parentheses: "; a tuple of one value has a comma after it"

@@ -41,9 +41,9 @@ extension Repair.Reason {
   /// In the order of the cases.
   fileprivate static var names: Vocabulary {
     """
-    prefix prose jsonp code-fence comment trailing-comma single-quote number white-space unquoted-key \
-    curly-quote python undefined extra-comma missing-comma control-character escape backslash inner-quote \
-    truncated
+    prefix prose jsonp code-fence tag extra-closer comment trailing-comma single-quote number white-space \
+    unquoted-key curly-quote python undefined extra-comma missing-comma control-character escape backslash \
+    inner-quote truncated
     """
   }
 }
@@ -54,12 +54,13 @@ extension Repair {
     case .prose: "the text \(quoting: text), outside the value, was left out"
     case .undefined where effect == .dropped: "a member that is undefined was left out"
     case .undefined: "undefined became null"
+    case .extraCloser: "\(quoting: text), after the value, closes nothing and was left out"
     case .missingComma: "a comma was missing here"
     case .backslash: "\(showing: text) is no escape, so its backslash was kept"
     case .innerQuote: "the quotes of \(showing: text) were taken as part of the string"
     case .truncated where text.allSatisfy { $0.isBlank }: "the text is cut off; what was open has been closed"
     case .truncated: "the text is cut off; \(quoting: text) was left out, and what was open has been closed"
-    case .prefix, .jsonp, .codeFence, .comment, .trailingComma, .extraComma, .whiteSpace:
+    case .prefix, .jsonp, .codeFence, .tag, .comment, .trailingComma, .extraComma, .whiteSpace:
       "\(quoting: text) was passed over"
     default: "\(quoting: text) was rewritten as JSON"
     }

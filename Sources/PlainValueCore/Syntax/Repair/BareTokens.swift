@@ -20,7 +20,10 @@ enum BareTokens {
       return end
     }
     var end = text.endOfDigits(from: first)
-    if end > first + 1, text[first] == ascii("0") { throw Fault(.digit, at: first + 1) }
+    if end > first + 1, text[first] == ascii("0") {
+      try dropPadding(from: first, to: end, &rewrite)
+      isRespelled = true
+    }
     let hasWholePart = end > first
     guard hasWholePart || (isLenient && text[orZero: end] == ascii(".")) else {
       throw missingDigit(at: end, rewrite)
@@ -46,6 +49,19 @@ enum BareTokens {
       try rewrite.note(.number, start, end)
     }
     return end
+  }
+
+  /// Takes the leading zeros off a whole part. With a fraction after it, that is no code and not octal.
+  private static func dropPadding(from first: Int, to end: Int, _ rewrite: inout Rewrite) throws(Fault) {
+    let text = rewrite.text
+    let isGroup = end - first == 3 && text[orZero: first - 1] == ascii(",") && text[orZero: first - 2].isDigit
+    guard rewrite.syntax == .repair, !isGroup else { throw Fault(.digit, at: first + 1) }
+    guard text[orZero: end] == ascii("."), text[orZero: end + 1].isDigit else {
+      let isCut =
+        rewrite.leniency.truncation != .error && Bytes(".").hasPrefix(text.slice(end, rewrite.contentEnd))
+      throw Fault(.digit, at: isCut ? text.count : first + 1)
+    }
+    try rewrite.patch(first, (first..<end).first { text[$0] != ascii("0") } ?? end - 1, with: "")
   }
 
   private static func missingDigit(at offset: Int, _ rewrite: borrowing Rewrite) -> Fault {

@@ -8,7 +8,7 @@ package enum Syntax: UInt8, BitwiseCopyable, Comparable {
 }
 
 /// What becomes of text that ends inside a container.
-package enum Truncation: UInt8, BitwiseCopyable { case error, drop, keep }
+package enum Truncation: UInt8, BitwiseCopyable { case error, drop, keep, partial }
 
 /// What the repair pass is asked to take, and how much it is to remember.
 struct Leniency: BitwiseCopyable {
@@ -20,6 +20,10 @@ struct Leniency: BitwiseCopyable {
   var listsRespellings = false
   /// Whether places in the JSON will have to be traced back to the text.
   var mapsOffsets = false
+  /// Whether the text is a line of JSON Lines, which a comma may end.
+  var isLine = false
+  /// Whether a stream has found where the text ends.
+  var isRecord = false
 }
 
 /// Why the repair pass refused a text, where the fault's kind and place would not tell.
@@ -29,6 +33,14 @@ enum Refusal: UInt8, BitwiseCopyable {
   case empty, html, nonFinite, longHexadecimal, loneUndefined
   /// A string has a backslash that is no escape, beside one that is.
   case mixedBackslashes
+  /// A drive's path has an escape, and the text has a backslash that is none.
+  case escapeInPath
+  /// In double quotes, `\xHH` gives a character that nobody would escape.
+  case needlessEscape
+  /// The value stands in round brackets of the prose, as an argument does.
+  case argument
+  /// A tag before the value lacks its partner after it.
+  case openTag
   case mixedQuotes, joinedStrings, parentheses
   /// The text, or its fence, ends inside a container.
   case cutOff

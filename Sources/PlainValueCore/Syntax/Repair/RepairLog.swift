@@ -1,7 +1,7 @@
 /// One thing that was mended, with its span in the text as it was given.
 struct Repair: BitwiseCopyable {
   enum Reason: UInt8, BitwiseCopyable {
-    case prefix, prose, jsonp, codeFence
+    case prefix, prose, jsonp, codeFence, tag, extraCloser
     case comment, trailingComma, singleQuote, number, whiteSpace, unquotedKey, curlyQuote, python
     case undefined, extraComma, missingComma, controlCharacter, escape, backslash, innerQuote, truncated
   }

@@ -51,11 +51,19 @@ struct Rewrite: ~Copyable {
   var wasCut = false
   var hadNonFinite = false
   private(set) var hadBadText = false
+  /// In the JSON, the offset after which the values end that the cut left open.
+  var openFrom: Int?
+  /// Whether a string that was cut off has been kept.
+  var hasCutString = false
+  /// Whether a string so far had a backslash that starts no escape, and whether a drive's path had an escape.
+  var hasStrayBackslash = false
+  var hasEscapeInPath = false
   private var copied = 0
   private var anchors = Buffer<OffsetMap.Anchor>()
   private var path = Buffer<UInt8>()
 
   @_transparent var syntax: Syntax { leniency.syntax }
+  @_transparent var isArriving: Bool { leniency.truncation == .partial }
   var map: OffsetMap { OffsetMap(given: text, written: json.bytes, anchors: anchors.all) }
 
   mutating func begin(_ text: Bytes, _ leniency: Leniency) {
@@ -72,6 +80,8 @@ struct Rewrite: ~Copyable {
     wasCut = false
     hadNonFinite = false
     hadBadText = false
+    openFrom = nil
+    (hasCutString, hasStrayBackslash, hasEscapeInPath) = (false, false, false)
     copied = 0
     contentEnd = text.count
     while text[orZero: contentEnd - 1].isLineBreak { contentEnd -= 1 }
@@ -183,7 +193,7 @@ struct Rewrite: ~Copyable {
     try discard(fromJSON: kept.jsonOffset, to: offset)
     log.truncate(to: kept.log)
     frames.count = kept.depth
-    frames.last.isInItem = false
+    if !frames.isEmpty { frames.last.isInItem = false }
   }
 
   // MARK: The record

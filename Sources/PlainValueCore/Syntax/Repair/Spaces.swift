@@ -43,7 +43,7 @@ enum Spaces {
     throw Fault(.commentEnd, at: text.count)
   }
 
-  /// Passes the white space that JSON5 has and JSON lacks.
+  /// Passes the white space that JSON5 has and JSON lacks, and under `repair` that which is spelled out, as `\n`.
   private static func unusualSpaceEnd(from start: Int, _ rewrite: borrowing Rewrite) -> Int {
     var end = start
     while rewrite.syntax >= .json5 {
@@ -51,6 +51,10 @@ enum Spaces {
       switch scalar {
       case 0x0B, 0x0C, 0xA0, 0x1680, 0x2000...0x200A, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000, 0xFEFF:
         end += length
+      case 0x5C where rewrite.syntax == .repair && Bytes("nrt").contains(rewrite.text[orZero: end + 1]):
+        end += 2
+      case 0x5C where rewrite.syntax == .repair && rewrite.isArriving && end + 1 == rewrite.text.count:
+        end += 1
       default: return end
       }
     }
@@ -66,8 +70,10 @@ enum Spaces {
 }
 
 extension UInt8 {
-  /// Whether this is a control character, a space, a slash, or a byte past ASCII.
-  @_transparent fileprivate var mayStartSpace: Bool { Int8(bitPattern: self) <= 0x20 || self == ascii("/") }
+  /// Whether this is a control character, a space, a slash, a backslash, or a byte past ASCII.
+  @_transparent fileprivate var mayStartSpace: Bool {
+    Int8(bitPattern: self) <= 0x20 || self == ascii("/") || self == .backslash
+  }
 }
 
 extension Cursor {

@@ -41,6 +41,8 @@ struct StringReader {
   /// The first backslash that starts no escape.
   private var strayBackslash: Int?
   private var hasDecodedEscape = false
+  /// The first escape that may be a backslash of a drive's path.
+  private var escapeInPath: Int?
   /// The second of a pair of inner quotes.
   private var pairEnd: Int?
 
@@ -63,14 +65,20 @@ struct StringReader {
     if let strayBackslash, hasDecodedEscape {
       throw rewrite.refuse(.mixedBackslashes, .escape, at: strayBackslash)
     }
+    if strayBackslash != nil { rewrite.hasStrayBackslash = true }
+    if escapeInPath != nil { rewrite.hasEscapeInPath = true }
+    if rewrite.hasStrayBackslash, rewrite.hasEscapeInPath, let offset = strayBackslash ?? escapeInPath {
+      throw rewrite.refuse(.escapeInPath, .escape, at: offset)
+    }
     try rewrite.replace(cursor.offset, end, with: "\"")
     if !isKey { try opening.note(start, end, in: &rewrite) }
   }
 
-  /// The fault of a string that the text ends in. Under `keep`, a value is first made a complete item.
+  /// The fault of a string that the text ends in. Under `keep` and `partial`, a value is first made a complete item.
   private func cutOff(_ rewrite: inout Rewrite) throws(Fault) -> Fault {
-    if rewrite.leniency.truncation == .keep, !isKey, !rewrite.frames.isEmpty {
+    if !isKey, rewrite.isArriving || (rewrite.leniency.truncation == .keep && !rewrite.frames.isEmpty) {
       try finish(at: cursor.offset, &rewrite)
+      rewrite.hasCutString = true
       rewrite.kept = rewrite.mark(at: cursor.offset)
     }
     return Fault(.closingQuote, at: rewrite.text.count)
@@ -199,12 +207,12 @@ struct StringReader {
     }
     if let escape = Escape(rest) {
       if escape.isLoneSurrogate { try rewrite.admitBadText(.surrogate, at: offset) }
-      if rest[1] != .quote { hasDecodedEscape = true }
+      if rest[1] != .quote { noteDecodedEscape(rest, in: rewrite.text) }
       return escape.length
     }
     guard rewrite.syntax >= .json5 else { throw cursor.fault(.escape) }
     if let length = try decodeForeignEscape(rest, &rewrite) {
-      hasDecodedEscape = true
+      noteDecodedEscape(rest, in: rewrite.text)
       try rewrite.note(.escape, offset, offset + length)
       return length
     }
@@ -224,6 +232,19 @@ struct StringReader {
     return 1
   }
 
+  private mutating func noteDecodedEscape(_ rest: Bytes, in text: Bytes) {
+    hasDecodedEscape = true
+    guard escapeInPath == nil, rest[1].isLetter else { return }
+    let before = text.slice(start + opening.length, cursor.offset)
+    let content = text.from(start + opening.length)
+    let startsAtDrive = content[0].isLetter && content.from(1).hasPrefix(":\\")
+    // Further into a string, only what no heading such as "Option A:" looks like is a drive.
+    let followsDrive =
+      before.last == ascii(":") && (ascii("C")...ascii("Z")).contains(before[orZero: before.count - 2])
+      && !before[orZero: before.count - 3].isInIdentifier && rest[orZero: 2].isLowercase
+    if startsAtDrive || followsDrive { escapeInPath = cursor.offset }
+  }
+
   /// Decodes `\xHH`, `\UHHHHHHHH` or a continued line, and returns its length.
   private func decodeForeignEscape(_ rest: Bytes, _ rewrite: inout Rewrite) throws(Fault) -> Int? {
     let offset = cursor.offset
@@ -235,6 +256,13 @@ struct StringReader {
     let digits = Self.digitCount(after: rest[1], rewrite.syntax)
     guard digits > 0, let scalar = rest.from(2).hexadecimal(digits: digits) else { return nil }
     guard Unicode.Scalar(scalar) != nil else { throw cursor.fault(.escape) }
+    // Pages escape their markup so, and Python its controls. It writes other characters so in single quotes.
+    if digits == 2, rewrite.syntax == .repair, opening.closer == "\"" || opening.closer == "”" {
+      let byte = UInt8(truncatingIfNeeded: scalar)
+      guard byte < 0x7F, byte != 0x20, !byte.isLetter, !byte.isDigit else {
+        throw rewrite.refuse(.needlessEscape, .escape, at: offset)
+      }
+    }
     try rewrite.patch(offset, offset + 2 + digits, withScalar: scalar)
     return 2 + digits
   }

@@ -1,10 +1,14 @@
 // )]}'   <think>…</think>   prose   ```json   VALUE   prose   ```   prose
 //                                  callback(  VALUE  );
+//                                   <answer>  VALUE  </answer>
 
 /// Finds the value in text that holds more, and drops the rest. It never chooses between two values:
 /// text that could be one, or a part of one, is refused.
 struct Surroundings {
+  /// Whether all the text may be prose, with the value still to come.
+  private(set) var mayBeIntroduction = false
   private var isJSONP = false
+  private var tag: ReplyTag?
   /// The first byte of the value.
   private var lead: UInt8 = 0
 
@@ -17,6 +21,8 @@ struct Surroundings {
     if rewrite.syntax == .repair {
       start = try Self.skipPrefix(at: start, &rewrite)
       start = try Self.skipThought(at: start, &rewrite)
+      tag = ReplyTag(opening: rewrite.text.from(start), among: ReplyTag.answers)
+      if let tag { start = try Self.skip(start, start + tag.openingLength, .tag, &rewrite) }
       start = try skipIntroduction(at: start, &rewrite)
     }
     lead = rewrite.text[orZero: start]
@@ -46,23 +52,30 @@ struct Surroundings {
 
   private static func skipThought(at start: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
     let text = rewrite.text
-    guard text.from(start).hasPrefix("<think>") else { return start }
-    let closer: Bytes = "</think>"
+    guard let tag = ReplyTag(opening: text.from(start), among: ReplyTag.thoughts) else { return start }
     guard
-      let end = (start..<text.count).first(where: {
-        text[$0] == ascii("<") && text.from($0).hasPrefix(closer)
+      let closer = (start..<text.count).first(where: {
+        text[$0] == ascii("<") && tag.isClosed(by: text.from($0))
       })
     else { throw Fault(.value, at: text.count) }
-    try dropProse(start, end + closer.count, &rewrite)
-    return try Spaces.end(from: end + closer.count, &rewrite)
+    try dropProse(start, closer + tag.closingLength, &rewrite)
+    return try Spaces.end(from: closer + tag.closingLength, &rewrite)
   }
 
   private mutating func skipIntroduction(at start: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
     let text = rewrite.text
     let rest = text.from(start)
-    if rest.first == ascii("<") { throw rewrite.refuse(.html, .value, at: start) }
+    if rest.first == ascii("<") {
+      mayBeIntroduction = ReplyTag.isBegun(by: rest)
+      throw rewrite.refuse(.html, .value, at: start)
+    }
     // A control character starts no prose, but a file that is not text.
     if rest[orZero: 0] < 0x20 || Bytes("{[(").contains(rest[0]) || Self.startsWithQuote(rest) { return start }
+    // Between tags there is no prose, or any page that starts with <response> would have its value.
+    if tag != nil, !rest.hasPrefix("```") {
+      mayBeIntroduction = Bytes("``").hasPrefix(rest)
+      return start
+    }
     if let length = Self.callLength(rest) {
       isJSONP = true
       return try Self.skip(start, start + length, .jsonp, &rewrite)
@@ -74,9 +87,14 @@ struct Surroundings {
       return try Self.skip(prose.end, Self.endOfLabel(in: text, fence: prose.end), .codeFence, &rewrite)
     }
     let bracket = prose.firstBracket
+    let startsWithBracket =
+      text[orZero: bracket] == ascii("{") || Self.introducesArray(text.upTo(bracket + 1))
+    // A fence may yet follow what has no value without one.
+    mayBeIntroduction = !startsWithBracket && Bytes("\0[").contains(text[orZero: prose.end])
     if bracket == text.count || Self.startsLikeData(rest) { return start }
-    guard text[bracket] == ascii("{") || Self.introducesArray(text.upTo(bracket + 1)) else {
-      throw rewrite.refuse(.prose, .value, at: bracket)
+    guard startsWithBracket else { throw rewrite.refuse(.prose, .value, at: bracket) }
+    if Prose.leavesParenthesisOpen(text.slice(start, bracket)) {
+      throw rewrite.refuse(.argument, .value, at: bracket)
     }
     try Self.dropProse(start, bracket, &rewrite)
     return bracket
@@ -134,6 +152,12 @@ struct Surroundings {
       start = try Self.skip(start, start + 1, nil, &rewrite)
       if text[orZero: start] == ascii(";") { start = try Self.skip(start, start + 1, nil, &rewrite) }
     }
+    if start < text.count, rewrite.syntax == .repair { start = try skipExtraClosers(at: start, &rewrite) }
+    if let tag { start = try Self.skipEnd(of: tag, at: start, &rewrite) }
+    if text[orZero: start] == ascii(","), rewrite.leniency.isLine, rewrite.syntax > .strict {
+      guard try Self.skip(start, start + 1, nil, &rewrite) == text.count else { throw Fault(.end, at: start) }
+      return
+    }
     if start == text.count { return }
     let isAtFence = rewrite.isFenced && text.from(start).hasPrefix("```")
     guard isAtFence || mayPrecede(text.from(start), rewrite.syntax) else { throw Fault(.end, at: start) }
@@ -148,6 +172,48 @@ struct Surroundings {
     }
     guard end == text.count else { throw rewrite.refuse(.prose, .end, at: end) }
     try Self.dropProse(start, end, &rewrite)
+  }
+
+  /// Passes closing brackets after a whole container, if nothing else follows them.
+  private func skipExtraClosers(at start: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
+    let text = rewrite.text
+    var end = start
+    var next = start
+    while text[orZero: next] | 0x20 == ascii("}") || text[orZero: next].isBlank {
+      next += 1
+      if !text[next - 1].isBlank { end = next }
+    }
+    let isLast = rewrite.ends(at: next) || tag?.beginsToClose(text.from(next)) == true
+    guard end > start, lead | 0x20 == ascii("{"), isLast else { return start }
+    try rewrite.note(.extraCloser, start, end, as: .repaired)
+    return try Self.skip(start, end, nil, &rewrite)
+  }
+
+  /// Passes the closing tag, and the end of a fence inside it. A cut may have taken either.
+  private static func skipEnd(of tag: ReplyTag, at offset: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int
+  {
+    let text = rewrite.text
+    var start = offset
+    if rewrite.isFenced { start = try skip(start, endOfFence(in: text, from: start), nil, &rewrite) }
+    rewrite.isFenced = false
+    let rest = text.from(start)
+    guard tag.beginsToClose(rest) else { throw rewrite.refuse(.openTag, .end, at: start) }
+    guard tag.isClosed(by: rest) else {
+      guard rewrite.leniency.truncation != .error else {
+        throw rewrite.refuse(.openTag, .end, at: text.count)
+      }
+      rewrite.wasCut = true
+      // The closing tag is all that shows a number to be whole.
+      if rest.isEmpty, text[start - 1].isDigit, !rewrite.isArriving, rewrite.openFrom == nil {
+        throw rewrite.refuse(.openTag, .end, at: start)
+      }
+      return try skip(start, text.count, nil, &rewrite)
+    }
+    start = try skip(start, start + tag.closingLength, nil, &rewrite)
+    if ReplyTag(opening: text.from(start), among: ReplyTag.answers) != nil {
+      throw rewrite.refuse(.prose, .end, at: start)
+    }
+    return start
   }
 
   /// Whether the value may be followed by prose that starts as `text` does.
@@ -187,37 +253,5 @@ struct Surroundings {
     }
     try rewrite.note(.prose, first, last, as: .dropped)
     try rewrite.blank(first, last)
-  }
-}
-
-/// A stretch of text that holds no brace, no fence and no square bracket without its partner.
-private struct Prose {
-  let end: Int
-  /// The first bracket or brace of any kind, up to `end`; else the end of the whole text.
-  let firstBracket: Int
-  let endsAtFence: Bool
-
-  init(in text: Bytes, from start: Int) {
-    var first: Int?
-    var outermost = 0
-    var depth = 0
-    var index = start
-    scan: while index < text.count {
-      let byte = text[index]
-      if byte | 0x20 == ascii("{") || byte | 0x20 == ascii("}") { first = first ?? index }
-      switch byte {
-      case ascii("["):
-        if depth == 0 { outermost = index }
-        depth += 1
-      case ascii("]") where depth > 0: depth -= 1
-      case ascii("]"), ascii("{"), ascii("}"): break scan
-      case ascii("`") where text.from(index).hasPrefix("```"): break scan
-      default: break
-      }
-      index += 1
-    }
-    end = depth > 0 ? outermost : index
-    firstBracket = first ?? text.count
-    endsAtFence = text[orZero: end] == ascii("`")
   }
 }

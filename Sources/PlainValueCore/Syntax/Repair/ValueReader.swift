@@ -73,6 +73,7 @@ struct ValueReader {
     frame = rewrite.frames.end - 1
     cursor.advance()
     comma = Comma(kind: .none, offset: cursor.offset, jsonOffset: rewrite.jsonOffset(of: cursor.offset))
+    if _slowPath(rewrite.isArriving) { rewrite.kept = rewrite.mark(at: cursor.offset) }
   }
 
   @_transparent private mutating func close(_ rewrite: inout Rewrite) throws(Fault) {
