@@ -70,13 +70,15 @@ extension OnePass {
     return true
   }
 
-  /// Nil if the cache has no room for the key.
+  /// Nil if the cache has no room for the key, or must not hold it.
   private mutating func cachedEntry(for key: StringToken, in level: Level.Reference) throws(Fault) -> KeyBook
     .Entry?
   {
     let context = keys.context(of: level)
     if let entry = keys.cache.entry(for: key.bytes, in: context) { return entry }
-    guard keys.cache.hasRoom(for: key.bytes), let meaning = try meaning(of: key, in: level) else {
+    guard keys.cache.hasRoom(for: key.bytes), let meaning = try meaning(of: key, in: level),
+      !meaning.member.isSpared
+    else {
       return nil
     }
     return try keys.cache.insert(key.bytes, in: context, written: meaning.member.written, meaning)

@@ -82,7 +82,12 @@ struct KeyBook: ~Copyable {
   ) throws(Fault) -> Entry? {
     let (context, written) = (context(of: level), meaning.member.written)
     // After one uncached key all new ones are, or a twin that is cached later would go unnoticed.
-    if !level.pointee.hasUncachedKeys, level.pointee.newKeyCount < .max, cache.hasRoom(for: token.bytes) {
+    // A spared key is never cached, so that each object which has one comes here.
+    if meaning.member.isSpared {
+      if meaning.place == nil { level.pointee.hasSparedKey = true }
+    } else if !level.pointee.hasUncachedKeys, level.pointee.newKeyCount < .max,
+      cache.hasRoom(for: token.bytes)
+    {
       level.pointee.newKeyCount += 1
       return try cache.insert(token.bytes, in: context, written: written, meaning)
     }

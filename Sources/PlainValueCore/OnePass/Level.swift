@@ -23,8 +23,10 @@ struct Level: BitwiseCopyable {
   var newKeyCount: UInt8 = 0
   /// How many uncached keys the object has had, up to two, if it has had no other.
   var strangerCount: UInt8 = 0
+  /// Whether `keys` has left one of its keys alone as an id or a locale.
+  var hasSparedKey = false
   /// Makes the flags one word, which is one store.
-  private var padding: UInt16 = 0
+  private var padding: UInt8 = 0
   var serial: UInt32 = 0
   /// The entry that uncached keys borrow. It outlives the container, for the next at this depth.
   var standIn: KeyBook.Entry?
@@ -41,7 +43,7 @@ struct Level: BitwiseCopyable {
     prediction = key
     (written, dropped) = (0, 0)
     (hasMark, keysAreData, hasUncachedKeys) = (false, false, false)
-    (newKeyCount, strangerCount, padding) = (0, 0, 0)
+    (newKeyCount, strangerCount, hasSparedKey, padding) = (0, 0, false, 0)
   }
 
   /// An object that starts with two keys which a full cache lacks is taken to have no cached key.

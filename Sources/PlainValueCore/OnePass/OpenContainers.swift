@@ -61,8 +61,9 @@ extension OnePass {
       let hashes = keys.repeats.leaveObject()
       if try keys.repeats.hasRepeat(among: hashes) { throw abandon(level) }
     }
-    guard followsShapes else { return try window(before: position) }
     let text = Bytes(level.pointee.position, count: position - level.pointee.position)
+    if _slowPath(level.pointee.hasSparedKey) { try reportSparedKey(in: level, spelledAs: text) }
+    guard followsShapes else { return try window(before: position) }
     if level.pointee.container == .object {
       let object = level.pointee.shape.pointee.object.unsafelyUnwrapped
       if !object.pointee.collectors.isEmpty, try !writeLists(of: level) { throw abandon(level) }
@@ -71,6 +72,18 @@ extension OnePass {
     }
     guard try passesChecks(level, spelledAs: text) else { throw fail(level) }
     return try window(before: position)
+  }
+
+  @inline(never) private mutating func reportSparedKey(in level: Level.Reference, spelledAs text: Bytes)
+    throws(Fault)
+  {
+    // The entries of collected lists are made later, but come first.
+    guard level.pointee.shape.pointee.object?.pointee.collectors.isEmpty != false else {
+      throw abandon(level)
+    }
+    try hold(Token(.object, text))
+    try shaper.draft.note(unconverted: .idKey, 0)
+    try reportEvents(in: level.slot, changing: level)
   }
 
   /// Writes the defaults of missing properties. False if a required one has none.

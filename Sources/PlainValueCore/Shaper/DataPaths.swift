@@ -16,10 +16,24 @@ struct DataPaths: ~Copyable {
   private var matcher = PathMatcher()
   private var cleaner = Cleaner()
   private var index = Buffer<UInt8>()
+  private var stepsFromList = Buffer<PathMatcher.Step>()
 
   @inline(__always) mutating func begin(_ patterns: Table<PathMatcher.Step>) throws(Fault) {
     isInUse = !patterns.isEmpty
     if isInUse { try matcher.begin(patterns) }
+  }
+
+  /// Begins again, for a top value that is the list of the records which a `*` in `root` found. A pattern whose
+  /// first step is a name starts at each record, as it does in a stream.
+  mutating func begin(atListOfRecords patterns: Table<PathMatcher.Step>) throws(Fault) {
+    stepsFromList.removeAll()
+    var isFirst = true
+    for step in patterns {
+      if isFirst, case .name(let name) = step, Pointer.index(name) == nil { try stepsFromList.append(.one) }
+      try stepsFromList.append(step)
+      if case .end = step { isFirst = true } else { isFirst = false }
+    }
+    try begin(stepsFromList.all)
   }
 
   /// Returns whether the keys of the container that is entered are data.

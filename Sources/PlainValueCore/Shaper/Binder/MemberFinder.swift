@@ -23,6 +23,8 @@ struct Member: BitwiseCopyable {
   var isCollected = false
   /// Its property found it by something other than the property's exact name.
   var isIndirect = false
+  /// `keys` takes its key for an id or a locale, and leaves it alone.
+  var isSpared = false
 
   init(written: Bytes, shape: Shape.Reference, role: Role) {
     self.written = written
@@ -105,13 +107,16 @@ struct MemberFinder: ~Copyable {
     let object = shape.pointee.object.unsafelyUnwrapped
     if object.pointee.isBare, rules.pointee.epochKeys.isEmpty {
       let isData = object.pointee.othersAreData
+      let style = isData || keysAreData ? .keep : object.pointee.keys
+      let isSpared = style.spares(key)
       written.removeAll()
       try cleaner.write(
-        key: key, isEncoded: token.traits.contains(.encoded),
-        as: isData || keysAreData ? .keep : object.pointee.keys,
-        to: &written)
+        key: key, isEncoded: token.traits.contains(.encoded), as: isSpared ? .keep : style, to: &written)
       try written.reserve(extra: ByteBlock.size)
-      return Member(written: written.bytes, shape: object.pointee.others[0], role: isData ? .data : .other)
+      var member = Member(
+        written: written.bytes, shape: object.pointee.others[0], role: isData ? .data : .other)
+      member.isSpared = isSpared
+      return member
     }
     let property = try property(for: key, object)
     var member = try member(for: key, property: property, shape, keysAreData: keysAreData)
@@ -171,6 +176,7 @@ struct MemberFinder: ~Copyable {
         var member = Member(written: written.bytes, shape: object.pointee.others[bits], role: role)
         if isEpoch { member.setting = .underEpochKey }
         member.isUnknown = isUnknown
+        member.isSpared = role == .other && !keysAreData && object.pointee.keys.spares(key)
         return member
       }
     }

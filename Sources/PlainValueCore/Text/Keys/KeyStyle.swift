@@ -14,6 +14,7 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
     if self == .keep || self == .asWritten { return try out.append(key) }
     if self == .identifier { return try appendIdentifier(for: key, to: &out) }
     let parts = KeyParts(key)
+    if Self.isIdOrLocale(parts) { return try out.append(key) }
     if !parts.prefix.isEmpty { try out.append(parts.prefix) }
     let start = out.count
     if try convertOnce(parts.stem, to: &out) == .unsettled {
@@ -33,6 +34,18 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
     }
     try out.append(stem)
     return .settled
+  }
+
+  /// Whether the key is a random id or a locale tag, which only `identifier` respells.
+  static func isIdOrLocale(_ key: Bytes) -> Bool { isIdOrLocale(KeyParts(key)) }
+
+  @inline(__always) private static func isIdOrLocale(_ parts: KeyParts) -> Bool {
+    isLocaleTag(parts.stem) || (holdsRandomId(parts.stem) && !isHexId(parts.stem))
+  }
+
+  /// Whether this style passes over the key as one of a kind that cannot always be told, which is reported.
+  @inline(__always) func spares(_ key: Bytes) -> Bool {
+    self != .keep && self != .asWritten && self != .identifier && Self.isIdOrLocale(key)
   }
 
   /// What stands between words, in the styles that do not mark them with capitals.
