@@ -67,7 +67,8 @@ struct Engine: ~Copyable {
     let isCompact = rules.pointee.output == .compact || (rules.pointee.output == .pretty && !allowsPretty)
     largestInput = max(largestInput, input.count)
     do throws(Fault) {
-      if triesOnePass, let length = try writeInOnePass(input, extent, isCompact: isCompact, &report, &locator)
+      if triesOnePass, shaper.tape.cut?.needsTape != true,
+        let length = try writeInOnePass(input, extent, isCompact: isCompact, &report, &locator)
       {
         return length
       }

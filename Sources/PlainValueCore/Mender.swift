@@ -13,6 +13,8 @@ struct Mender: ~Copyable {
   private let rules: UnsafePointer<Rules>
   private(set) var rewrite = Rewrite()
   fileprivate(set) var stage = Stage.unused
+  /// What the text that is being read is.
+  var unit = TextSource.Unit.document
 
   init(rules: UnsafePointer<Rules>) { self.rules = rules }
 
@@ -20,17 +22,39 @@ struct Mender: ~Copyable {
 
   /// Whether a document with this fault is to be mended.
   @inline(__always) func takes(_ fault: Fault) -> Bool {
-    rules.pointee.mendsText && (rules.pointee.grammar.replacesBadText ? fault.isSyntax : fault.isMendable)
+    // The scanner has all of `relaxed` but for the comma after a line's record.
+    guard rules.pointee.mendsText else {
+      return rules.pointee.syntax == .relaxed && unit == .line && fault.isSyntax
+    }
+    return rules.pointee.grammar.replacesBadText ? fault.isSyntax : fault.isMendable
   }
 
-  /// Returns the map, whose `written` is the JSON. Its anchors are left out unless `mapsOffsets`.
+  /// Whether the text is still arriving and has no closing bracket at its end. The scanner would only refuse it,
+  /// or take a number that may yet grow.
+  @inline(__always) fileprivate func goesFirst(on text: Bytes) -> Bool {
+    rules.pointee.truncation == .partial && text[orZero: text.count - 1] | 0x20 != ascii("}")
+  }
+
+  /// Of the text that was mended last. Nil if it was whole, or if no value that was kept is open.
+  var cut: Cut? {
+    guard let offset = rewrite.openFrom else { return nil }
+    let isArriving = rules.pointee.truncation == .partial
+    let route = rules.pointee.schema.unsafelyUnwrapped.top.pointee.route
+    let isPlain =
+      rules.pointee.isUniform && rules.pointee.allowsOnePass && rules.pointee.root.isEmpty
+      && route.strings == .areCopied
+    guard isArriving || rewrite.hasCutString else { return nil }
+    return Cut(position: rewrite.json.bytes.base + offset, isArriving: isArriving, needsTape: !isPlain)
+  }
+
+  /// Returns the map, whose `written` is the JSON, or is empty if no value has arrived yet. Its anchors are left out unless `mapsOffsets`.
   mutating func mend(_ text: Bytes, mapsOffsets: Bool, for report: borrowing Report) throws(Fault)
     -> OffsetMap
   {
     let leniency = Leniency(
       syntax: rules.pointee.syntax, truncation: rules.pointee.truncation, grammar: rules.pointee.grammar,
       listLimit: report.room(under: rules.pointee.limits), listsRespellings: rules.pointee.listsEverything,
-      mapsOffsets: mapsOffsets)
+      mapsOffsets: mapsOffsets, isLine: unit == .line, isRecord: unit != .document)
     stage = .refused
     try Repairer.mend(text, leniency, into: &rewrite)
     stage = .mended
@@ -50,9 +74,14 @@ struct Mender: ~Copyable {
 extension Engine {
   /// Cleans a whole document in the rules' syntax. After a fault, `explain(_:inDocument:…)` can tell why.
   @inline(__always) mutating func clean(
-    document text: Bytes, allowsPretty: Bool, _ report: inout Report, by locator: inout Locator
+    document text: Bytes, as unit: TextSource.Unit = .document, allowsPretty: Bool, _ report: inout Report,
+    by locator: inout Locator
   ) throws(Fault) {
     mender.stage = .unused
+    mender.unit = unit
+    if _slowPath(mender.goesFirst(on: text)) {
+      return try clean(mending: text, allowsPretty: allowsPretty, &report, by: locator)
+    }
     do throws(Fault) {
       _ = try clean(text, .document, allowsPretty: allowsPretty, &report, by: &locator)
     } catch {
@@ -69,8 +98,14 @@ extension Engine {
     let mark = report.mark
     let start = output.count
     var mapsOffsets = !rules.pointee.isUniform
+    defer { shaper.tape.cut = nil }
     while true {
       let map = try mender.mend(text, mapsOffsets: mapsOffsets, for: report)
+      if map.written.isEmpty {
+        try output.append("null")
+        return try output.reserve(extra: 2)
+      }
+      shaper.tape.cut = mender.cut
       do throws(Fault) {
         try report.add(repairsOf: mender.rewrite, by: locator)
         let room = report.room(under: rules.pointee.limits)

@@ -1,13 +1,14 @@
-"""Keys against a model written from the rule in docs/keys.md alone."""
+"""Keys against a model written from the rule in docs/keys.md alone, and ids by the share that stays."""
 
 import json
 import re
+import string
 import unicodedata
 
 import documents
 import pytest
 from documents import STYLES, Object, spell, write
-from harness import all_paths, outcome, seeds, shown
+from harness import all_paths, outcome, public_data, seeds, shown
 
 import plainvalue
 
@@ -83,13 +84,71 @@ def generated_key(rng):
     return "".join(rng.choices(rng.choice(ALPHABETS), k=rng.choice([rng.randrange(9), rng.randrange(70)])))
 
 
+def respelled(keys, style):
+    """What each key becomes, and whether the report says that it was taken for an id or a locale."""
+    normalizer = plainvalue.Normalizer(keys=style, limits={"report": len(keys)})
+    result = normalizer.run(json.dumps([{key: 0} for key in keys]))
+    told = {entry.path for entry in result.report.entries}
+    return [(name, f"/{index}" in told) for index, (name,) in enumerate(json.loads(result.json))]
+
+
 @pytest.mark.parametrize("style", EVERY_STYLE)
 def test_keys_convert_as_the_model_does(style):
-    normalizer = plainvalue.Normalizer(keys=style)
     for rng in seeds(4):
         keys = [generated_key(rng) for _ in range(1000)]
-        for key, got in zip(keys, normalizer.loads(json.dumps([{key: 0} for key in keys])), strict=True):
-            assert list(got) == [convert(key, style)], key
+        for key, (got, is_told) in zip(keys, respelled(keys, style), strict=True):
+            assert got == (key if is_told else convert(key, style)), key
+            assert not is_told or (style != "identifier" and re.search("[a-zA-Z0-9]{10}|^..-..$", key)), key
+
+
+@pytest.mark.parametrize("prefix", ["", "cus_"])
+@pytest.mark.parametrize(("length", "share"), [(14, 0.9), (20, 0.95)])
+def test_random_ids_stay(prefix, length, share):
+    for rng in seeds(1):
+        ids = [
+            prefix + "".join(rng.choices(string.ascii_letters + string.digits, k=length)) for _ in range(2000)
+        ]
+        assert sum(
+            got == (key, True) for key, got in zip(ids, respelled(ids, "snake"), strict=True)
+        ) >= share * len(ids)
+
+
+def property_names(schema):
+    if isinstance(schema, dict) and isinstance(schema.get("properties"), dict):
+        yield from schema["properties"]
+    for each in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
+        yield from property_names(each)
+
+
+def test_the_names_in_real_schemas_are_not_taken_for_ids():
+    paths = [*public_data("schemastore/schemas").iterdir(), *public_data("vendors").glob("*/schema.json")]
+    paths.append(public_data("openapi/stripe.json"))
+    names = sorted({name for path in paths for name in property_names(json.loads(path.read_bytes()))})
+    told = [name for name, is_told in respelled(names, "camel") if is_told]
+    assert len(names) > 4000
+    assert (
+        len([name for name in told if not re.fullmatch("[a-z]{2}-([A-Z]{2}|419)", name)]) <= len(names) / 5000
+    )
+
+
+def test_both_ways_tell_of_the_same_objects():
+    def item(rng, depth):
+        if depth == 0 or rng.random() < 0.2:
+            return rng.choice([None, "x", [item(rng, depth - 1) for _ in range(depth)]])
+        keys = rng.choices(["pt-BR", "kQ7xW2mZp9RtL4vBn8Yc", "aB", "a_b", "c", "d"], k=rng.randrange(4))
+        return Object([(key, item(rng, depth - 1)) for key in keys])
+
+    told = 0
+    for rng in seeds(20):
+        normalizers = all_paths(
+            {"keys": "snake", "collisions": "last", "limits": {"report": rng.choice([2, 99])}}
+        )
+        for _ in range(10):
+            data = spell(rng, item(rng, 4))
+            first, *others = (outcome(each, data) for each in normalizers)
+            assert others == [first, first], data
+            told += first.report.counts.get("unconverted", 0)
+    assert told > 100
 
 
 def test_an_identifier_is_a_plain_name_that_converts_to_itself():

@@ -6,7 +6,7 @@ extension RulesSource {
       rules.grammar.isRelaxed = rules.syntax == .relaxed
     }
     if let node = try member("truncated", of: 0) {
-      rules.truncation = try choice(node, of: "error drop keep")
+      rules.truncation = try choice(node, of: "error drop keep partial")
     }
     if let node = try member("badText", of: 0) {
       rules.grammar.replacesBadText = try choice(node, "error replace") == 1

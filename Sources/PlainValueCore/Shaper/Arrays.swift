@@ -35,7 +35,7 @@ extension Shaper {
         if outcome == .failed, !frame.setting.contains(.wrapped) {
           let isLossy = shape.pointee.mayDropElement(at: frame.index)
           outcome = try recover(
-            frame.next, shape.pointee.element(at: frame.index), from: frame.childStart,
+            item: frame.next, shape.pointee.element(at: frame.index), from: frame.childStart,
             isLossy: isLossy)
         }
         if outcome == .failed {

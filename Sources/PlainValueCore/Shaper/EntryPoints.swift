@@ -13,7 +13,12 @@ extension Shaper {
     try dataPaths.begin(rules.pointee.keepKeys)
     let length = Int(tape.nodes[0].end)
     draft.limit = draft.output.count.adding(clamped: rules.pointee.limits.mostOutput(forInputOf: length))
-    guard let root = try findRoot(appliesRoot ? rules.pointee.root : .empty) else { return false }
+    guard let root = try findRoot(appliesRoot ? rules.pointee.root : .empty) else {
+      guard failure.complaint == .root, tape.isArriving(Int(failure.node)) else { return false }
+      self.root = 0
+      try draft.output.append("null")
+      return true
+    }
     if let separator = rules.pointee.nest { try nestKeys(within: root, at: separator) }
     self.root = root
     budget = WorkBudget(
@@ -74,6 +79,11 @@ extension Shaper {
     let start = draft.mark
     let outcome = try run(node, shape, setting)
     guard outcome == .failed else { return outcome }
+    if tape.isArriving(node), mayYetPass(node, shape, since: start) {
+      _ = leaveOut(from: start)
+      try draft.output.append("null")
+      return .written
+    }
     return try recover(node, shape, from: start, isLossy: isLossy)
   }
 

@@ -6,6 +6,8 @@ extension Shaper {
     var pathReads: Int
     var keysAreData: Bool
     var found = 0
+    /// Whether `keys` has left one of its keys alone as an id or a locale.
+    var hasSparedKey = false
     /// The member that the rivals in progress have to equal, and where its output starts.
     var first = (index: 0, start: 0)
   }
@@ -13,7 +15,9 @@ extension Shaper {
   mutating func enterObject(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
     -> Outcome
   {
-    let keysAreData = try descend(into: node)
+    let traits = tape.nodes[node].traits
+    if _slowPath(traits.contains(.unreadWrapper)), tape.isArriving(node) { return fail(.type, node, shape) }
+    let keysAreData = try descend(into: node) || traits.contains(.keepsKeys)
     var object = ObjectFrame(
       firstMember: binder.members.count, arenaMark: binder.careful.arena.mark,
       pathReads: binder.paths.reads.mark, keysAreData: keysAreData)
@@ -65,7 +69,7 @@ extension Shaper {
         var scalar = try read(value)
         if try scalars.run(&scalar, member.shape, isEpoch: false) == .failed { return .ruledOut }
       }
-    } else if setting.contains(.hurried) {
+    } else if setting.contains(.hurried), !tape.isArriving(node) {
       let needed = members.count {
         $0.role == .property && object.pointee.properties[Int($0.property)].isNeeded
       }
@@ -114,6 +118,7 @@ extension Shaper {
         (outcome, frame.next) = (.pending, frame.next &+ 1)
         continue
       }
+      if _slowPath(member.isSpared) { stack.objects.last.hasSparedKey = true }
       try draft.output.append(padded: member.written)
       if _slowPath(draft.trail.readers > 0) { try markTrail(of: member, in: object) }
       if object.pointee.propertyNames != nil, try !allows(key: member.written, in: object) {
@@ -133,7 +138,13 @@ extension Shaper {
         return .pending
       }
     }
-    if frame.index < object.pointee.watched.count, try !fillMissing(&frame) { return leaveObject(.failed) }
+    if _slowPath(stack.objects.last.hasSparedKey) { try draft.note(unconverted: .idKey, frame.node) }
+    if _slowPath(tape.nodes[frame.node].traits.contains(.unreadWrapper)) {
+      try draft.note(unconverted: .wrapper, frame.node)
+    }
+    if frame.index < object.pointee.watched.count, !tape.isArriving(frame.node), try !fillMissing(&frame) {
+      return leaveObject(.failed)
+    }
     try draft.output.closeContainer(ascii("}"))
     return leaveObject(try check(container: frame, as: .object))
   }
@@ -169,6 +180,7 @@ extension Shaper {
     let member = binder.members[index]
     let value = Int(member.value)
     var outcome = last
+    if member.isRival, tape.isArriving(value) { return leaveOut(from: start) }
     if outcome == .failed {
       if failure.complaint == .additionalProperties, failure.node == tape.resolved(value), member.isUnknown {
         failure.detail = stack.frames.last.shape.pointee.statesUnknown ? 0 : 1
@@ -185,9 +197,11 @@ extension Shaper {
       } else {
         var valueStart = start
         valueStart.output += member.written.count
-        outcome = try replaceBlank(value, of: member, in: stack.frames.last.shape, from: valueStart)
+        if !tape.isCutString(tape.resolved(value)) {
+          outcome = try replaceBlank(value, of: member, in: stack.frames.last.shape, from: valueStart)
+        }
         if outcome == .failed {
-          outcome = try recover(value, member.shape, from: valueStart, isLossy: isLossy)
+          outcome = try recover(item: value, member.shape, from: valueStart, isLossy: isLossy)
         }
         if outcome == .failed { return .failed }
       }

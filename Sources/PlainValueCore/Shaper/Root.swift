@@ -13,6 +13,7 @@ extension Shaper {
         guard try unwrapAll(within: node) else { return nil }
         if !walk.hasSpread { return node }
         try found.append(UInt32(node))
+      case .missing(_, let node) where walk.hasSpread && tape.isArriving(node): continue
       case .missing(let step, let node):
         failure = Failure(complaint: .root, detail: UInt16(clamping: step), node: UInt32(node))
         return nil
@@ -21,6 +22,7 @@ extension Shaper {
         return nil
       }
     }
+    try dataPaths.begin(atListOfRecords: rules.pointee.keepKeys)
     let list = try tape.derive(.array, from: 0)
     for node in found.all { try tape.derive(aliasOf: Int(node)) }
     tape.closeDerived(list)

@@ -133,7 +133,9 @@ struct Shaper: ~Copyable {
       if _slowPath(branch.pointee.reshapes) { return try enterSlowly(node, branch, setting) }
       shape = branch
     }
-    if _slowPath(!shape.pointee.conditions.isEmpty) { return try enterJudgement(node, shape, setting) }
+    if _slowPath(!shape.pointee.conditions.isEmpty), !tape.isArriving(node) {
+      return try enterJudgement(node, shape, setting)
+    }
     return try enterUnjudged(node, shape, setting)
   }
 
@@ -159,7 +161,9 @@ struct Shaper: ~Copyable {
       return Scalar(original: stored.kind, tape.text(node), isKnownInteger: stored.isIntegerLiteral)
     }
     if _slowPath(stored.traits.contains(.damaged)) { try draft.note(.replaced, node) }
-    return Scalar(original: .string, try scalars.cleaner.decode(tape.string(node)))
+    var scalar = Scalar(original: .string, try scalars.cleaner.decode(tape.string(node)))
+    scalar.isCut = tape.isCutString(node)
+    return scalar
   }
 
   mutating func enterScalar(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
@@ -179,6 +183,9 @@ struct Shaper: ~Copyable {
     case .failed, .wantsContainer:
       if _slowPath(shape.pointee.takesJSONText), tape.kind(node) == .null {
         return try enterJSONText(of: node, shape, setting)
+      }
+      if tape.isArriving(node), try lacksOnlyLength(scalar, shape) {
+        return try write(scalar, from: node, shape)
       }
       failure = Failure(scalars.complaint, node, shape, detail: Int(scalars.detail))
       if rules.pointee.listsAllErrors, failure.complaint == .check {
@@ -290,6 +297,7 @@ struct Shaper: ~Copyable {
     var passes = true
     defer { if value != nil { forgetFinishedValues() } }
     for (index, check) in frame.shape.pointee.checks.enumerated() where check.types.contains(type) {
+      if tape.isArriving(frame.node), excuses(check, size: frame.written) { continue }
       let verdict = ContainerChecker.verdict(of: check, on: type, size: frame.written)
       var complaint: Complaint? = verdict == false ? .check : nil
       if verdict == nil {

@@ -26,6 +26,8 @@ package struct Tape: ~Copyable {
   private var origins = Buffer<UInt32>()
   /// What deriving has cost since a budget last took it.
   var work = 0
+  /// Where the source was cut off, while it is being shaped. It outlasts a scan.
+  var cut: Cut?
 
   package init() {}
 

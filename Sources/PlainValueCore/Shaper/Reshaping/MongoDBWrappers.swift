@@ -1,0 +1,78 @@
+// MongoDB's Extended JSON, in its canonical and its relaxed form.
+extension Unwrapper {
+  /// With those that have no plain value.
+  static var mongoDBNames: Vocabulary {
+    """
+    $oid $date $numberInt $numberLong $numberDouble $numberDecimal $uuid $binary $timestamp \
+    $regularExpression $minKey $maxKey $undefined $symbol $code $dbPointer
+    """
+  }
+
+  /// What MongoDB's wrapper of this name makes of a scalar. It is `isOriginal` if it is just that scalar.
+  mutating func value(ofMongoDB name: Bytes, holding scalar: Scalar) throws(Fault) -> Scalar? {
+    if name == "$date" {
+      guard scalar.kind == .string || scalar.kind == .number else { return nil }
+      text.removeAll()
+      let isDate = try DateRules.appendUTC(scalar.text, isMilliseconds: scalar.kind == .number, to: &text)
+      return isDate ? Scalar(date: text.bytes) : nil
+    }
+    guard scalar.kind == .string else { return nil }
+    if name == "$oid" || name == "$uuid" { return scalar }
+    let isInteger = name == "$numberLong" || name == "$numberInt"
+    guard isInteger || name == "$numberDouble" || name == "$numberDecimal" else { return nil }
+    if ExactDecimal.isValid(scalar.text) {
+      let number = Scalar(number: scalar.text)
+      return isInteger && !number.isKnownInteger ? nil : number
+    }
+    let isNonFinite = !scalar.text.isEmpty && scalar.text.nonFiniteLength == scalar.text.count
+    return isNonFinite && !isInteger ? Scalar(.nonFinite, scalar.text) : nil
+  }
+
+  mutating func value(ofMongoDB name: Bytes, at wrapper: Int, _ tape: inout Tape) throws(Fault)
+    -> Int?
+  {
+    if name == "$binary" { return try uuid(inBinary: wrapper, &tape) }
+    var held = wrapper + 2
+    var kind = tape.kind(held)
+    if name == "$date", tape.hasOneMember(held), tape.kind(held + 2) == .string,
+      try cleaner.decode(tape.string(held + 1)) == "$numberLong"
+    {
+      held += 2
+      kind = .number
+    }
+    let content = tape.kind(held) == .string ? try cleaner.decode(tape.string(held)) : tape.text(held)
+    guard let plain = try value(ofMongoDB: name, holding: Scalar(original: kind, content)) else { return nil }
+    if plain.isOriginal { return held }
+    if tape.isCutString(held) { return nil }
+    return plain.kind == .string
+      ? try tape.derive(string: plain.text, from: wrapper)
+      : try tape.derive(plain.kind, plain.text, from: wrapper)
+  }
+
+  /// Of `{"$binary": {"base64": "…", "subType": "04"}}`. The older subtype 03 has its bytes in any of three orders.
+  private mutating func uuid(inBinary wrapper: Int, _ tape: inout Tape) throws(Fault) -> Int? {
+    let fields = wrapper + 2
+    guard tape.kind(fields) == .object, tape.next(fields) == fields + 5 else { return nil }
+    var isUUID = false
+    text.removeAll()
+    for key in tape.children(fields) {
+      guard tape.kind(key + 1) == .string, !tape.isCutString(key + 1) else { return nil }
+      let isSubtype = try cleaner.decode(tape.string(key)) == "subType"
+      guard try cleaner.decode(tape.string(key)) == (isSubtype ? "subType" : "base64") else { return nil }
+      let value = try cleaner.decode(tape.string(key + 1))
+      if isSubtype {
+        isUUID = value == "04" || value == "4"
+      } else if try !text.append(base64: value) {
+        return nil
+      }
+    }
+    guard isUUID, text.count == 16 else { return nil }
+    for index in 0..<16 {
+      if index == 4 || index == 6 || index == 8 || index == 10 { try text.append(ascii("-")) }
+      let byte = text[index]
+      try text.append((byte >> 4).hexDigit)
+      try text.append(byte.hexDigit)
+    }
+    return try tape.derive(string: text.bytes.from(16), from: wrapper)
+  }
+}
