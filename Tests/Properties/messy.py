@@ -136,7 +136,7 @@ def events(rng, records):
         end = rng.choice([b"\n", b"\r\n", b"\r"])
         offsets.append([])
         for line in record.split(b"\n"):
-            data += rng.choice([b"", b"", b"event: data" + end, b": {" + end, b"dat" + end, b"id:7" + end])
+            data += rng.choice([b"", b"", b"event: data" + end, b": {" + end, b"id" + end, b"id:7" + end])
             data += b"data: " if line.startswith(b" ") else rng.choice([b"data: ", b"data:"])
             offsets[-1] += range(len(data), len(data) + len(line) + 1)
             data += line + end

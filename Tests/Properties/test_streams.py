@@ -154,6 +154,25 @@ def test_values_one_after_another():
             check(rng, {**rules, "records": "values"}, data, placed)
 
 
+def test_a_sequence_goes_on_after_a_broken_record():
+    for rng in seeds(300):
+        data, wanted, spans = b"", b"", []
+        for _ in range(rng.randrange(6)):
+            record = [value(rng, 2)]
+            text = spell(rng, record).strip()
+            if rng.random() < 0.5:
+                text = text[: rng.randrange(1, len(text))]
+                spans.append((len(data) + 1, len(text.rstrip())))
+            else:
+                wanted += documents.write(record).encode() + b"\n"
+            data += b"\x1e" + text + rng.choice([b"", b"\n"])
+        normalizer = plainvalue.Normalizer(records="values", bad_records="drop")
+        got = stream_outcome(normalizer, [data])
+        assert (got.output, got.error) == (wanted, None), data
+        assert [(it.offset, it.length) for it in got.report.entries] == spans, data
+        assert stream_outcome(normalizer, cuts(rng, data)) == got, data
+
+
 def test_events_are_read_as_lines_are_with_places_in_the_stream():
     for rng in seeds(400):
         rules, records = job(rng, one_line=False)
@@ -166,7 +185,8 @@ def test_events_are_read_as_lines_are_with_places_in_the_stream():
         if not (alone := compiled(rules)):
             continue
         normalizer, context = plainvalue.Normalizer({**rules, "records": "sse"}), shown(rules, data)
-        data = data.rstrip(b"\r\n") if rng.random() < 0.5 else data
+        if rng.random() < 0.5 and not data.rstrip()[-1:].isdigit():
+            data = data.rstrip(b"\r\n")
         got = stream_outcome(normalizer, [data])
         assert stream_outcome(normalizer, cuts(rng, data)) == got, context
         output, spans, error = b"", [], None

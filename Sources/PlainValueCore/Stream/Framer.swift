@@ -10,10 +10,12 @@ struct Framer {
   var isFresh: Bool { index == 0 }
 
   /// The length of what `text` starts with, or nil if it goes on. Call it again with the text grown.
-  mutating func length(in text: Bytes, allowsComments: Bool) -> Int? {
+  /// In a sequence of RFC 7464, nothing reaches past a separator.
+  mutating func length(in text: Bytes, allowsComments: Bool, isSequence: Bool) -> Int? {
     while index < text.count {
       let byte = text[index]
       index &+= 1
+      if _slowPath(byte == .recordSeparator), isSequence, mode != .word { return index }
       switch mode {
       case .word:
         if byte.endsWord { return index - 1 }

@@ -11,6 +11,8 @@ struct PartReader: ~Copyable {
 
   /// A fault, counted from the part's start, that waits for the bytes after it, which help to name its cause.
   var fault: Fault?
+  /// Whether the stream is a sequence of RFC 7464.
+  var isSequence = false
   /// The last token that was read.
   private(set) var tape = Tape()
   private var framer = Framer()
@@ -22,7 +24,8 @@ struct PartReader: ~Copyable {
   )? {
     let limit = rules.pointee.limits.bytes
     let text = rest.count > limit ? rest.upTo(limit + 1) : rest
-    let length = framer.length(in: text, allowsComments: rules.pointee.grammar.isRelaxed)
+    let length = framer.length(
+      in: text, allowsComments: rules.pointee.grammar.isRelaxed, isSequence: isSequence)
     guard length != nil || isEnd || text.count > limit else { return nil }
     framer = Framer()
     guard let length, length <= limit else { return (text, false) }
@@ -38,6 +41,9 @@ struct PartReader: ~Copyable {
       fault = unexpected
     } else if text.count > rules.pointee.limits.bytes {
       fault = Fault(.inputBytes)
+    } else if isSequence, text.last == .recordSeparator {
+      if text.hasPrefix("//") { return text.count - 1 }
+      fault = Fault(.commentEnd, at: text.count - 1)
     } else if !isWhole, text.hasPrefix("/*") {
       fault = Fault(.commentEnd, at: text.count)
     }
@@ -84,7 +90,10 @@ struct PartReader: ~Copyable {
     _ rest: Bytes, isEnd: Bool, isDocument: Bool, before follower: Follower, _ sink: inout RecordSink
   ) throws(Fault) -> Int? {
     // Most records are whole and sound, and a container shows its own end, so it needs no framing.
-    if framer.isFresh, rest[0] | 0x20 == ascii("{"), !isDocument {
+    // The scanner would read a comment past a sequence's separator.
+    if framer.isFresh, rest[0] | 0x20 == ascii("{"), !isDocument,
+      !isSequence || !sink.rules.pointee.grammar.isRelaxed
+    {
       do throws(Fault) {
         return try sink.write(rest.upTo(sink.rules.pointee.limits.bytes), .leadingElement)
       } catch {
@@ -111,13 +120,24 @@ struct PartReader: ~Copyable {
     return text.count
   }
 
+  mutating func forgetFault() {
+    fault = nil
+    framer = Framer()
+    faultPath.removeAll()
+  }
+
   /// Fails the stream with the fault that waits, if there is one and enough has come after it.
   @inline(never) func explainFault(_ rest: Bytes, isEnd: Bool, isFirst: Bool, _ sink: inout RecordSink)
     throws(Fault)
   {
-    guard let fault, isEnd || rest.count - fault.offset >= ReadingFault.lookahead else { return }
+    guard let fault else { return }
+    let record =
+      isSequence
+      ? rest.upTo(rest.upTo(fault.offset + ReadingFault.lookahead).index(of: .recordSeparator) ?? .max) : rest
+    let offset = min(fault.offset, record.count)
+    guard isEnd || record.count < rest.count || rest.count - offset >= ReadingFault.lookahead else { return }
     var reading = ReadingFault(fault.kind, sink.source)
-    reading.rest = rest.from(fault.offset).upTo(ReadingFault.lookahead)
+    reading.rest = record.from(offset).upTo(ReadingFault.lookahead)
     reading.isFirst = isFirst
     reading.followsDigit = rest[orZero: fault.offset - 1].isDigit
     reading.explain(in: &sink.failure)

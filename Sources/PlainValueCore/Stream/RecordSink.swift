@@ -8,12 +8,15 @@ struct RecordSink: ~Copyable {
   /// A document in which `root` may find several records.
   private var tape = Tape()
   private var walk = PointerWalk()
+  /// Whether a separator of RFC 7464 has come, so that the next one tells where a broken record ends.
+  var isSequence = false
 
   /// These last for one call only, since a handle may move between two.
   private var engine = UnsafeMutablePointer<Engine>.unset
   private var report = UnsafeMutablePointer<Report>.unset
   private var origins = UnsafeMutablePointer<RecordOrigins>.unset
   private var mayFindSeveral = false
+  private var unit = TextSource.Unit.line
 
   mutating func connect(
     _ engine: UnsafeMutablePointer<Engine>, _ report: UnsafeMutablePointer<Report>,
@@ -23,16 +26,14 @@ struct RecordSink: ~Copyable {
     self.report = report
     self.origins = origins
     mayFindSeveral = rules.pointee.root.contains("*")
+    unit = rules.pointee.framesByGrammar ? .part : rules.pointee.records == .sse ? .event : .line
+    engine.pointee.mender.unit = unit
   }
 
   @inline(__always) var rules: UnsafePointer<Rules> { engine.pointee.rules }
   @inline(__always) var isSound: Bool { failure.status == .ok }
 
-  var source: TextSource {
-    let unit: TextSource.Unit =
-      rules.pointee.framesByGrammar ? .part : rules.pointee.records == .sse ? .event : .line
-    return TextSource(unit, in: encoding, under: rules)
-  }
+  var source: TextSource { TextSource(unit, in: encoding, under: rules) }
 
   // MARK: Good records
 
@@ -47,7 +48,7 @@ struct RecordSink: ~Copyable {
   @inline(__always) mutating func write(document text: Bytes) throws(Fault) {
     if _slowPath(mayFindSeveral), try spread(text) { return }
     let start = beginRecord(text)
-    try engine.pointee.clean(document: text, allowsPretty: false, &report.pointee, by: &locator)
+    try engine.pointee.clean(document: text, as: unit, allowsPretty: false, &report.pointee, by: &locator)
     try endRecord(text, from: start)
   }
 
@@ -92,6 +93,9 @@ struct RecordSink: ~Copyable {
       if error.kind == .memory { throw error }
       return false
     }
+    tape.cut = map == nil ? nil : engine.pointee.mender.cut
+    engine.pointee.shaper.tape.cut = tape.cut
+    defer { engine.pointee.shaper.tape.cut = nil }
     try walk.begin()
     let first = try walk.next(rules.pointee.root, in: tape)
     guard walk.hasSpread else { return false }
@@ -116,6 +120,7 @@ struct RecordSink: ~Copyable {
         do throws(Fault) { try write(tape.text(node), .element) } catch {
           try reject(tape.text(node), error, isDocument: false)
         }
+      case .missing(_, let node) where tape.isArriving(node): break
       case .missing(let step, let node): try rejectElement(at: node, step: step, isRepeated: false)
       case .repeated(let step, let key): try rejectElement(at: key, step: step, isRepeated: true)
       }
@@ -144,12 +149,12 @@ struct RecordSink: ~Copyable {
 
   // MARK: Bad records
 
-  /// Drops a record that `write` refused, or fails the stream. Where the grammar tells the records apart, only
-  /// a fault in a value can be dropped.
+  /// Drops a record that `write` refused, or fails the stream. Where only the grammar tells the records apart,
+  /// only a fault in a value can be dropped.
   @inline(never) mutating func reject(_ text: Bytes, _ fault: Fault, isDocument: Bool) throws(Fault) {
     if fault.kind == .memory { throw fault }
     let engine = engine
-    try reject(text, isDroppable: fault.kind == .explained || !rules.pointee.framesByGrammar) {
+    try reject(text, isDroppable: fault.kind == .explained || !rules.pointee.framesByGrammar || isSequence) {
       (sink) throws(Fault) in
       if isDocument {
         try engine.pointee.explain(fault, inDocument: text, sink.source, by: sink.locator, &sink.failure)
@@ -165,6 +170,18 @@ struct RecordSink: ~Copyable {
       ReadingFault(.inputBytes, sink.source).explain(in: &sink.failure)
       sink.failure.locate(sink.locator.position, by: sink.locator)
     }
+  }
+
+  /// The same for a stretch of the input that has been passed, and whose text may be gone.
+  @inline(never) mutating func reject(
+    from place: Place, length: Int64, explain: (inout RecordSink) throws(Fault) -> Void
+  )
+    throws(Fault)
+  {
+    let here = locator.place
+    locator.place = place
+    defer { locator.place = here }
+    try reject(Bytes(locator.position, count: 0), length: length, isDroppable: true, explain: explain)
   }
 
   /// `explain` sets the failure. It is not called for a record that is only counted.
@@ -184,19 +201,8 @@ struct RecordSink: ~Copyable {
 
   /// Turns the failure into an entry.
   @inline(never) private mutating func listDropped(length: Int64) throws(Fault) {
-    var errors = Buffer<UInt8>()
-    if rules.pointee.listsAllErrors, failure.details.isEmpty {
-      try errors.append(",\"errors\":[")
-      try failure.append(jsonTo: &errors)
-      try errors.append("]")
-    }
-    var entry = Report.Entry(.dropped, path: "", span: (locator.place.offset, length))
-    entry.record = (locator.record ?? 0, locator.place.line)
-    entry.reason = failure.reason
-    entry.at = failure.path.bytes
-    entry.details = errors.isEmpty ? failure.details.bytes : errors.bytes
-    try report.pointee.list(entry, failure.cause)
-    withExtendedLifetime(errors) {}
+    try report.pointee.list(
+      dropped: failure, at: locator.place, length: length, record: locator.record ?? 0, under: rules)
     failure.clear()
   }
 

@@ -4,13 +4,54 @@ struct ValueCutter: ~Copyable {
   private var hasBegun = false
   /// RFC 7464 puts a newline after each value, so there a number that lacks one was cut off.
   private var followsSeparator = false
+  /// A broken record of a sequence that is being passed over: where it starts, its length so far without the white
+  /// space at its end, and its length with that.
+  private var broken: (place: Place, length: Int64, passed: Int64)?
+  private var cause = Diagnosis()
 
   mutating func cut(_ text: Bytes, isEnd: Bool, _ sink: inout RecordSink) throws(Fault) -> Int {
     var start = 0
+    while true {
+      if broken != nil { start += try passBrokenRecord(text.from(start), isEnd: isEnd, &sink) }
+      if broken == nil { start += try cutSound(text.from(start), isEnd: isEnd, &sink) }
+      guard sink.isSound || (parts.fault != nil && sink.isSequence && sink.rules.pointee.dropsBadRecords)
+      else { return start }
+      sink.locator.advance(to: text.base + start)
+      if sink.isSound { return start }
+      try cause.copy(sink.failure)
+      sink.failure.clear()
+      parts.forgetFault()
+      broken = (sink.locator.place, 0, 0)
+    }
+  }
+
+  /// Passes all up to the next separator, and drops the record once it ends.
+  private mutating func passBrokenRecord(_ rest: Bytes, isEnd: Bool, _ sink: inout RecordSink) throws(Fault)
+    -> Int
+  {
+    var record = broken.unsafelyUnwrapped
+    let end = rest.index(of: .recordSeparator)
+    let piece = rest.upTo(end ?? rest.count)
+    if let last = (0..<piece.count).last(where: { !piece[$0].isBlank }) {
+      record.length = record.passed + Int64(last + 1)
+    }
+    record.passed += Int64(piece.count)
+    broken = end == nil && !isEnd ? record : nil
+    guard broken == nil else { return piece.count }
+    try sink.reject(from: record.place, length: record.length) { (sink) throws(Fault) in
+      try sink.failure.copy(cause)
+    }
+    return piece.count
+  }
+
+  /// Stops at a fault, with which it fails the stream.
+  private mutating func cutSound(_ text: Bytes, isEnd: Bool, _ sink: inout RecordSink) throws(Fault) -> Int {
+    var start = 0
     while start < text.count, parts.fault == nil, sink.isSound {
-      let byte = text[start]
-      if byte.isBlank || byte == .recordSeparator {
-        followsSeparator = followsSeparator || byte == .recordSeparator
+      if text[start] == .recordSeparator {
+        (followsSeparator, parts.isSequence, sink.isSequence) = (true, true, true)
+        start &+= 1
+      } else if text[start].isBlank {
         start &+= 1
       } else {
         guard let length = try partLength(text.from(start), isEnd: isEnd, &sink) else { break }
@@ -19,7 +60,6 @@ struct ValueCutter: ~Copyable {
     }
     let isFirst = !hasBegun && parts.fault?.offset == 0
     try parts.explainFault(text.from(start), isEnd: isEnd, isFirst: isFirst, &sink)
-    if sink.isSound { sink.locator.advance(to: text.base + start) }
     return start
   }
 
