@@ -116,7 +116,7 @@ def in_code(value: object) -> str:
 
 
 def core_vocabulary(name: str, words: Iterable[str]) -> Lines:
-    start, text = f"    package static var {name}: Vocabulary {{", " ".join(words)
+    start, text = f"    static var {name}: Vocabulary {{", " ".join(words)
     if len(line := f'{start} "{text}" }}') <= WIDTH:
         yield line
     else:
@@ -124,23 +124,26 @@ def core_vocabulary(name: str, words: Iterable[str]) -> Lines:
         yield "    }"
 
 
-def core_enum(title: str, words: list[str], shared: list[str] | None = None) -> Lines:
+def core_enum(title: str, words: list[str], subsets: dict[str, list[str]] | None = None) -> Lines:
     cases = ", ".join("`default`" if word == "default" else camel(word) for word in words)
-    yield f"  package enum {title}: UInt8, Word {{"
+    yield f"  package enum {title}: UInt8, BitwiseCopyable, Sendable, Word {{"
     yield from (line.removesuffix(",") for line in wrapped(cases, "    case "))
     yield from core_vocabulary("names", words)
-    if shared:
-        yield "    /// The names that a stored schema may use after `x-` for something else."
-        yield from core_vocabulary("sharedNames", shared)
+    for name, subset in (subsets or {}).items():
+        yield from core_vocabulary(f"{name}Names", subset)
     yield "  }"
 
 
 def core_words() -> Lines:
     shared = [name for name, entry in EXTENSIONS.items() if entry.get("shared")]
-    enums = [core_enum("Rule", list(RULES)), core_enum("Extension", list(EXTENSIONS), shared)]
+    enums = [core_enum("Rule", list(RULES)), core_enum("Extension", list(EXTENSIONS), {"shared": shared})]
     entries = [*RULES.values(), *EXTENSIONS.values()]
     enums += (core_enum(it["title"], list(it["properties"])) for it in entries if "properties" in it)
-    enums += (core_enum(title, list(words)) for title, words in word_types(entries).items())
+    for title, words in word_types(entries).items():
+        taken = {name: list(word_types([entry]).get(title, words)) for name, entry in RULES.items()}
+        enums.append(
+            core_enum(title, list(words), {name: it for name, it in taken.items() if it != list(words)})
+        )
     yield "package enum Catalogue {"
     yield "\n\n".join("\n".join(lines) for lines in enums)
     yield "}"

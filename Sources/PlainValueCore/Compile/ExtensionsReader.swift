@@ -1,17 +1,5 @@
 // The extensions: keywords that start with `x-`, or with `x-plainvalue-` in its place.
 extension RulesSource {
-  private static var extensionNames: Vocabulary {
-    """
-    from collect split extract number-format on-null on-invalid lossy coerce unknown trim nulls zone \
-    date-formats epoch-unit path unwrap map pairs columns rows compact-dates decode table
-    """
-  }
-
-  /// The names that a stored schema may use after `x-` for something else.
-  private static var sharedNames: Vocabulary {
-    "path unwrap map pairs columns rows compact-dates table decode"
-  }
-
   /// Reads an `x-` keyword of `schema`. False if it is another tool's.
   mutating func read(
     extension key: Int, of schema: Int, into extensions: inout Extensions, matchesAlike: Bool,
@@ -20,24 +8,25 @@ extension RulesSource {
     let keyword = try string(key)
     let isPrefixed = keyword.hasPrefix(Self.ownPrefix)
     let name = keyword.from(isPrefixed ? Self.ownPrefix.count : 2)
-    guard Self.extensionNames.index(of: name) != nil else {
+    guard let known = Catalogue.Extension(named: name) else {
       if !isPrefixed { guard refusesNearNames, try isSlip(name) else { return false } }
       let prefix = keyword.upTo(keyword.count - name.count)
-      let nearest = Self.extensionNames.nearest(to: name).name
+      let nearest = Catalogue.Extension.names.nearest(to: name).name
       throw refuse(
         key, "unknown keyword \(quoting: keyword); the nearest is \"\(path: prefix)\(path: nearest)\"")
     }
     if !isPrefixed, try hasPrefixed(name, in: schema) { return false }
     var stated = extensions
     do {
-      try read(extensionNamed: name, key + 1, into: &stated, matchesAlike: matchesAlike)
+      try read(known, key + 1, into: &stated, matchesAlike: matchesAlike)
     } catch {
-      if error.kind == .explained, !isPrefixed, Self.sharedNames.index(of: name) != nil { return false }
+      if error.kind == .explained, !isPrefixed, Self.isShared(name) { return false }
       throw error
     }
     if let earlier = extensions.conversion, let later = stated.conversion, earlier.keyword != later.keyword {
       throw refuse(key + 1, "\(quoting: later.keyword) cannot stand beside \(quoting: earlier.keyword)")
     }
+    if extensions.conversion == nil, stated.conversion != nil { stated.conversionHasLongName = isPrefixed }
     extensions = stated
     return true
   }
@@ -55,6 +44,9 @@ extension RulesSource {
 
   private static var ownPrefix: Bytes { "x-plainvalue-" }
 
+  /// Whether a stored schema may use this name after `x-` for something else.
+  private static func isShared(_ name: Bytes) -> Bool { Catalogue.Extension.sharedNames.contains(name) }
+
   private mutating func hasPrefixed(_ name: Bytes, in schema: Int) throws(Fault) -> Bool {
     var keyword = Buffer<UInt8>()
     try keyword.append(Self.ownPrefix)
@@ -64,49 +56,48 @@ extension RulesSource {
 
   /// Whether a name is a slip for one that only we use. Rules are in camel case, so `x-onInvalid` is an easy one.
   private mutating func isSlip(_ name: Bytes) throws(Fault) -> Bool {
-    let nearest = Self.extensionNames.nearest(to: name)
-    guard Self.sharedNames.index(of: nearest.name) == nil else { return false }
+    let nearest = Catalogue.Extension.names.nearest(to: name)
+    if Self.isShared(nearest.name) { return false }
     if nearest.edits == 1 { return true }
     return try alikeForm(of: name) == alikeForm(of: nearest.name)
   }
 
   private mutating func read(
-    extensionNamed name: Bytes, _ node: Int, into extensions: inout Extensions, matchesAlike: Bool
+    _ name: Catalogue.Extension, _ node: Int, into extensions: inout Extensions, matchesAlike: Bool
   ) throws(Fault) {
     switch name {
-    case "from":
+    case .from:
       extensions.from =
         tape.kind(node) == .array ? try strings(node) : try arena.table(repeating: string(node), count: 1)
-    case "path": extensions.paths = try sourcePaths(node, matchesAlike: matchesAlike)
-    case "collect": extensions.collect = try collectedFields(node, matchesAlike: matchesAlike)
-    case "unwrap": extensions.unwrap = try wrapperNames(node, matchesAlike: matchesAlike)
-    case "map": extensions.map = try valueMap(node)
-    case "pairs": extensions.conversion = try pairs(node, matchesAlike: matchesAlike)
-    case "columns": extensions.conversion = try columns(node)
-    case "rows": extensions.conversion = try rows(node)
-    case "table":
-      extensions.conversion = try choice(node, "header columns") == 0 ? .headedTable : .parallelArrays
-    case "split": extensions.split = try textSeparator(node)
-    case "extract":
+    case .path: extensions.paths = try sourcePaths(node, matchesAlike: matchesAlike)
+    case .collect: extensions.collect = try collectedFields(node, matchesAlike: matchesAlike)
+    case .unwrap: extensions.unwrap = try wrapperNames(node, matchesAlike: matchesAlike)
+    case .map: extensions.map = try valueMap(node)
+    case .pairs: extensions.conversion = try pairs(node, matchesAlike: matchesAlike)
+    case .columns: extensions.conversion = try columns(node)
+    case .rows: extensions.conversion = try rows(node)
+    case .table:
+      extensions.conversion = try word(node) == Catalogue.Table.header ? .headedTable : .parallelArrays
+    case .split: extensions.split = try textSeparator(node)
+    case .extract:
       let extraction = Extraction(regex: try regex(node), source: try string(node))
       extensions.extract = UnsafePointer(try arena.store(extraction))
-    case "number-format": extensions.numberFormat = try numberFormat(node)
-    case "on-null":
+    case .numberFormat: extensions.numberFormat = try numberFormat(node)
+    case .onNull:
       extensions.onNull = .init(
-        recovery: try choice(node, "default drop") == 0 ? .default : .drop, node: node)
-    case "on-invalid":
-      extensions.onInvalid = .init(recovery: try choice(node, of: "error default null drop"), node: node)
-    case "lossy": extensions.lossy = try boolean(node)
-    case "coerce": extensions.coerce = try boolean(node)
-    case "unknown": extensions.unknown = try choice(node, of: "keep drop report") as Rules.Unknown
-    case "decode": extensions.decode = try decodings(node, forOneValue: true)
-    case "trim": extensions.trim = try boolean(node)
-    case "nulls": extensions.nulls = .some(try nulls(node))
-    case "zone": extensions.zone = try zone(node)
-    case "date-formats": extensions.dateFormats = try dateFormats(node, rewrites: false)
-    case "epoch-unit": extensions.epochUnit = try epochUnit(node)
-    case "compact-dates": extensions.refusesCompactDates = try choice(node, "epoch error") == 1
-    default: break
+        recovery: try word(node) == Catalogue.OnNull.default ? .default : .drop, node: node)
+    case .onInvalid:
+      extensions.onInvalid = .init(recovery: try word(node), node: node)
+    case .lossy: extensions.lossy = try boolean(node)
+    case .coerce: extensions.coerce = try boolean(node)
+    case .unknown: extensions.unknown = try word(node) as Rules.Unknown
+    case .decode: extensions.decode = try decodings(node, forOneValue: true)
+    case .trim: extensions.trim = try boolean(node)
+    case .nulls: extensions.nulls = .some(try nulls(node))
+    case .zone: extensions.zone = try zone(node)
+    case .dateFormats: extensions.dateFormats = try dateFormats(node, rewrites: false)
+    case .epochUnit: extensions.epochUnit = try epochUnit(node)
+    case .compactDates: extensions.refusesCompactDates = try word(node) == Catalogue.CompactDates.error
     }
   }
 

@@ -1,13 +1,4 @@
 extension RulesSource {
-  private static var ruleNames: Vocabulary {
-    """
-    version syntax badText nonFinite duplicates root keys keepKeys collisions dates zone dateFormats \
-    epochKeys epochUnit trim nulls bigIntegers schema coerce lossy unknown output report records \
-    badRecords limits truncated documents formats defaults schemaFor errors wrappers nulCharacter \
-    monthNames zoneData inference wideNumbers decode nest flatten
-    """
-  }
-
   /// Compiles the JSON that was read.
   mutating func compile(defaultKeys: KeyStyle = .keep) throws(Fault) -> Rules {
     var rules = Rules()
@@ -36,54 +27,54 @@ extension RulesSource {
   }
 
   private mutating func read(rule key: Int, into rules: inout Rules) throws(Fault) {
-    let node = key + 1
-    switch try string(key) {
-    case "keys": rules.keys = try choice(node, of: KeyStyle.names)
-    case "defaults": rules.fillsDefaults = try choice(node, "fill ignore") == 0
-    case "schemaFor": rules.schemaIsForInput = try choice(node, "output input") == 1
-    case "errors": rules.listsAllErrors = try choice(node, "first all") == 1
-    case "wideNumbers": rules.notesWideNumbers = try choice(node, "keep report") == 1
-    case "inference": rules.infersLoosely = try choice(node, "exact loose") == 1
-    case "duplicates": rules.duplicates = try choice(node, of: "error first last list")
-    case "collisions": rules.collisions = try choice(node, of: "error first last")
-    case "root": rules.root = try pointer(node)
-    case "keepKeys": try read(keepKeys: node, into: &rules)
-    case "epochKeys":
+    let (name, node) = (try string(key), key + 1)
+    if name == "$schema" || name == "$comment" { return }
+    switch try word(key, naming: "rule") as Catalogue.Rule {
+    case .keys: rules.keys = KeyStyle(try word(node))
+    case .defaults: rules.fillsDefaults = try word(node) == Catalogue.Defaults.fill
+    case .schemaFor: rules.schemaIsForInput = try word(node) == Catalogue.SchemaFor.input
+    case .errors: rules.listsAllErrors = try word(node) == Catalogue.Errors.all
+    case .wideNumbers: rules.notesWideNumbers = try word(node) == Catalogue.WideNumbers.report
+    case .inference: rules.infersLoosely = try word(node) == Catalogue.Inference.loose
+    case .duplicates: rules.duplicates = try word(node)
+    case .collisions: rules.collisions = try word(node, among: Rules.Conflict.collisionsNames)
+    case .root: rules.root = try pointer(node)
+    case .keepKeys: try read(keepKeys: node, into: &rules)
+    case .epochKeys:
       rules.epochKeys = try table(of: elements(node)) { (source, node) throws(Fault) in
         let pattern = try source.string(node)
         return try KeyPattern(pattern, in: &source.arena)
       }
-    case "decode": rules.values.decodings = try decodings(node, forOneValue: false)
-    case "trim": rules.values.trims = try boolean(node)
-    case "nulls": rules.values.nulls = try nulls(node)
-    case "bigIntegers": rules.values.quotesBigIntegers = try choice(node, "keep string") == 1
-    case "coerce": rules.coerces = try boolean(node)
-    case "lossy": rules.isLossy = try boolean(node)
-    case "unknown": rules.unknown = try choice(node, of: "keep drop report")
-    case "wrappers": rules.wrappers = try choice(node, of: "keep mongodb dynamodb firestore")
-    case "output": rules.output = try choice(node, of: "compact pretty canonical")
-    case "report":
-      let level = try choice(node, "problems all audit")
-      (rules.listsEverything, rules.audits) = (level > 0, level == 2)
-    case "nest": rules.nest = try textSeparator(node)
-    case "flatten": rules.flatten = try textSeparator(node)
-    case "limits": try read(limits: node, into: &rules)
+    case .decode: rules.values.decodings = try decodings(node, forOneValue: false)
+    case .trim: rules.values.trims = try boolean(node)
+    case .nulls: rules.values.nulls = try nulls(node)
+    case .bigIntegers: rules.values.quotesBigIntegers = try word(node) == Catalogue.BigIntegers.string
+    case .coerce: rules.coerces = try boolean(node)
+    case .lossy: rules.isLossy = try boolean(node)
+    case .unknown: rules.unknown = try word(node)
+    case .wrappers: rules.wrappers = try word(node)
+    case .output: rules.output = try word(node)
+    case .report:
+      let listing: Catalogue.Listing = try word(node)
+      (rules.listsEverything, rules.audits) = (listing != .problems, listing == .audit)
+    case .nest: rules.nest = try textSeparator(node)
+    case .flatten: rules.flatten = try textSeparator(node)
+    case .limits: try read(limits: node, into: &rules)
     // The other rules depend on one another, so each group's reader asks for them by name.
-    case let name where Self.ruleNames.index(of: name) != nil || name == "$schema" || name == "$comment":
-      break
-    default: throw unknown("rule", at: key, among: Self.ruleNames)
+    case .syntax, .truncated, .badText, .nonFinite, .nulCharacter, .records, .badRecords: break
+    case .dates, .zone, .zoneData, .dateFormats, .monthNames, .epochUnit: break
+    case .version, .schema, .documents, .formats: break
     }
   }
 
   private mutating func read(limits node: Int, into rules: inout Rules) throws(Fault) {
     for key in try keys(node) {
-      switch try string(key) {
-      case "depth": rules.grammar.depthLimit = try count(key + 1, to: Int64(Rules.Limits.mostDepth))
-      case "bytes":
+      switch try word(key, naming: "limit") as Catalogue.Limits {
+      case .depth: rules.grammar.depthLimit = try count(key + 1, to: Int64(Rules.Limits.mostDepth))
+      case .bytes:
         rules.limits.bytes = try count(key + 1, from: 1, to: Int64(Rules.Limits.mostBytes))
         rules.limits.statesBytes = true
-      case "report": rules.limits.report = try count(key + 1)
-      default: throw unknown("limit", at: key, among: "depth bytes report")
+      case .report: rules.limits.report = try count(key + 1)
       }
     }
   }
@@ -110,5 +101,20 @@ extension RulesSource {
       try steps.append(.end)
     }
     rules.keepKeys = try arena.copy(steps.all)
+  }
+}
+
+extension KeyStyle {
+  fileprivate init(_ word: Catalogue.KeyStyle) {
+    self =
+      switch word {
+      case .keep: .keep
+      case .camel: .camel
+      case .pascal: .pascal
+      case .snake: .snake
+      case .kebab: .kebab
+      case .constant: .constant
+      case .identifier: .identifier
+      }
   }
 }

@@ -128,6 +128,18 @@ struct RulesSource: ~Copyable {
     Case(rawValue: try choice(node, names)).unsafelyUnwrapped
   }
 
+  /// The word that the value is. A rule may take only some of a type's `names`.
+  mutating func word<Case: Word>(_ node: Int, among names: Vocabulary = Case.names) throws(Fault) -> Case {
+    _ = try choice(node, names)
+    return Case(named: try string(node)).unsafelyUnwrapped
+  }
+
+  /// The word that a key is.
+  mutating func word<Case: Word>(_ key: Int, naming what: StaticString) throws(Fault) -> Case {
+    guard let word = Case(named: try string(key)) else { throw unknown(what, at: key, among: Case.names) }
+    return word
+  }
+
   mutating func elements(_ node: Int) throws(Fault) -> Tape.Children {
     guard tape.kind(node) == .array else { throw expected("an array", at: node) }
     return tape.children(node)

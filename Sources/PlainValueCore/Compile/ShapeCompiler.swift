@@ -244,6 +244,7 @@ struct ShapeCompiler: ~Copyable {
 
   private func bake(_ extensions: Extensions, statesType: Bool, into shape: inout Shape) {
     shape.coerces = extensions.coerce ?? rules.coerces
+    shape.conversionHasLongName = extensions.conversionHasLongName
     shape.statesCoerce = extensions.coerce != nil
     shape.statesUnknown = extensions.unknown != nil
     shape.statesOnInvalid = extensions.onInvalid != nil

@@ -11,6 +11,7 @@ struct Extensions: BitwiseCopyable {
   var unwrap: Table<KeyName>?
   var map: UnsafePointer<ValueMap>?
   var conversion: Conversion?
+  var conversionHasLongName = false
   var split: Bytes?
   var extract: UnsafePointer<Extraction>?
   var numberFormat: UnsafePointer<NumberFormat>?
@@ -34,7 +35,9 @@ struct Extensions: BitwiseCopyable {
     paths = paths ?? inner.paths
     unwrap = unwrap ?? inner.unwrap
     map = map ?? inner.map
-    conversion = conversion ?? inner.conversion
+    if conversion == nil {
+      (conversion, conversionHasLongName) = (inner.conversion, inner.conversionHasLongName)
+    }
     split = split ?? inner.split
     extract = extract ?? inner.extract
     numberFormat = numberFormat ?? inner.numberFormat

@@ -63,12 +63,14 @@ enum Conversion: BitwiseCopyable {
     }
   }
 
-  var keyword: Bytes {
+  var keyword: Bytes { keyword(isLong: false) }
+
+  func keyword(isLong: Bool) -> Bytes {
     switch self {
-    case .pairs: "x-pairs"
-    case .columns: "x-columns"
-    case .rows: "x-rows"
-    case .headedTable, .parallelArrays: "x-table"
+    case .pairs: isLong ? "x-plainvalue-pairs" : "x-pairs"
+    case .columns: isLong ? "x-plainvalue-columns" : "x-columns"
+    case .rows: isLong ? "x-plainvalue-rows" : "x-rows"
+    case .headedTable, .parallelArrays: isLong ? "x-plainvalue-table" : "x-table"
     }
   }
 }

@@ -3,13 +3,12 @@ internal import CLibc
 /// Compiled rules. They never change, and all that they point to lives in one arena.
 package struct Rules: BitwiseCopyable {
   /// What to do with two members that would share a key. Only `duplicates` can be `list`.
-  package enum Conflict: UInt8, BitwiseCopyable { case error, first, last, list }
-  package enum Output: UInt8, BitwiseCopyable { case compact, pretty, canonical }
-  package enum Records: UInt8, BitwiseCopyable { case lines, array, values, sse }
+  package typealias Conflict = Catalogue.Conflict
+  package typealias Output = Catalogue.OutputStyle
+  package typealias Records = Catalogue.Records
   /// What becomes of the members that a schema does not name.
-  enum Unknown: UInt8, BitwiseCopyable { case keep, drop, report }
-
-  package enum Wrappers: UInt8, BitwiseCopyable { case keep, mongodb, dynamodb, firestore }
+  typealias Unknown = Catalogue.Unknown
+  package typealias Wrappers = Catalogue.Wrappers
 
   package struct Limits: BitwiseCopyable {
     /// Offsets on a tape have 32 bits.

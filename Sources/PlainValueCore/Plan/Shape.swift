@@ -67,7 +67,7 @@ struct ValueSet: BitwiseCopyable {
 }
 
 /// What takes the place of a null or invalid value.
-enum Recovery: UInt8, BitwiseCopyable { case error, `default`, null, drop }
+typealias Recovery = Catalogue.OnInvalid
 
 struct Shape: BitwiseCopyable {
   typealias Reference = UnsafeMutablePointer<Shape>
@@ -93,6 +93,8 @@ struct Shape: BitwiseCopyable {
   /// Whether an extension says so, and no rule can change it.
   var statesCoerce = false
   var statesUnknown = false
+  /// An error names a conversion as the schema does.
+  var conversionHasLongName = false
   var statesOnInvalid = false
   /// Whether a step makes something else of a container.
   var reshapes = false

@@ -37,7 +37,9 @@ struct Explainer: ~Copyable {
     switch failure.complaint {
     case .never: "false"
     case .type, .numberedRows, .unscaled: "type"
-    case .misshapen: shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee.keyword
+    case .misshapen:
+      shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee.keyword(
+        isLong: shape(of: failure).pointee.conversionHasLongName)
     case .nonFinite: "non-finite"
     case .assertion: assertion(of: failure).reason(detail: failure.detail)
     case .check: shape(of: failure).pointee.checks[Int(failure.detail)].keyword
