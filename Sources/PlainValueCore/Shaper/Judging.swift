@@ -6,12 +6,26 @@ extension Shaper {
     var shape: Shape.Reference
     var setting: Setting
     var start: Draft.Mark
+    /// These three are as they were at its start, for a second try.
+    var way: DataPaths.Way
+    var blemishes: Blemishes
+    var respellings: UInt32
+    /// Whether it or a value around it failed with our spelling of dates, and is being tried with their own.
+    var keepsSpellings: Bool
+  }
+
+  @inline(__always) var keepsSpellings: Bool {
+    !stack.judgements.isEmpty && stack.judgements.last.keepsSpellings
   }
 
   @inline(never) mutating func enterJudgement(_ node: Int, _ shape: Shape.Reference, _ setting: Setting)
     throws(Fault) -> Outcome
   {
-    try stack.judgements.append(Judgement(node: node, shape: shape, setting: setting, start: draft.mark))
+    let frame = Judgement(
+      node: node, shape: shape, setting: setting, start: draft.mark, way: dataPaths.way,
+      blemishes: draft.blemishes,
+      respellings: scalars.respellings, keepsSpellings: keepsSpellings)
+    try stack.judgements.append(frame)
     try stack.tasks.append(.judgement)
     draft.trail.readers += 1
     stack.lastFound = MatchCount()
@@ -35,6 +49,7 @@ extension Shaper {
     let value = try reread(from: frame.start.output, origin: frame.node)
     let mostFaults = rules.pointee.listsAllErrors ? max(1, rules.pointee.limits.report) : 1
     if try !meets(frame.shape.pointee.conditions, value, mostFaults: mostFaults) {
+      if !goesOn, !frame.keepsSpellings, frame.respellings != scalars.respellings { return try retry(frame) }
       for fault in validator.faults.all {
         failure = fault
         failure.node = UInt32(finished.origin(of: Int(fault.node)))
@@ -44,6 +59,16 @@ extension Shaper {
       return .written
     }
     return failWhole()
+  }
+
+  /// No value may fail a condition only because we respelled it.
+  private mutating func retry(_ frame: Judgement) throws(Fault) -> Outcome {
+    draft.undo(to: frame.start)
+    forgetFinishedValues()
+    (draft.blemishes, dataPaths.way) = (frame.blemishes, frame.way)
+    _ = try enterJudgement(frame.node, frame.shape, frame.setting)
+    stack.judgements.last.keepsSpellings = true
+    return .pending
   }
 
   /// Reads the value that ends the output.

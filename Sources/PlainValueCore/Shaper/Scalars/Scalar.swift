@@ -10,6 +10,8 @@ struct Scalar {
   var isCut = false
   /// Whether it was made from a string that has been through its own steps, as by `x-split`.
   var isPartOfString = false
+  /// Whether our spelling of it may have failed a condition, so that its own is preferred.
+  var keepsSpelling = false
   /// A string's decoded text, or a number's text.
   var text: Bytes = ""
 

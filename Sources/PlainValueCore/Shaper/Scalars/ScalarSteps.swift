@@ -40,6 +40,8 @@ struct ScalarSteps: ~Copyable {
   private(set) var complaint = Complaint.never
   private(set) var detail: UInt16 = 0
   private(set) var unconverted = Unconverted.noZone
+  /// How many scalars have been given another spelling. It wraps around.
+  private(set) var respellings: UInt32 = 0
   private var nextStep = 0
   /// Whether the input's last scalar was decoded, so that the rules' `decode` must spare its parts.
   private var hasDecodedSource = false
@@ -208,18 +210,21 @@ struct ScalarSteps: ~Copyable {
     _ scalar: inout Scalar, as ours: Scalar, _ shape: Shape.Reference, else reason: Unconverted
   ) throws(Fault) {
     // A date format is itself a check.
-    if _slowPath(shape.pointee.checks.count > (shape.pointee.dateKind == nil ? 0 : 1)),
+    if _slowPath(
+      shape.pointee.checks.count > (shape.pointee.dateKind == nil ? 0 : 1) || scalar.keepsSpelling),
       try keeps(scalar, insteadOf: ours, shape, reason)
     {
       return
     }
+    if scalar.kind != ours.kind || !scalar.text.isSame(as: ours.text) { respellings &+= 1 }
     scalar = ours
   }
 
   @inline(never) private mutating func keeps(
     _ scalar: Scalar, insteadOf ours: Scalar, _ shape: Shape.Reference, _ reason: Unconverted
   ) throws(Fault) -> Bool {
-    guard try !checker.passesAll(ours, of: shape), try checker.passesAll(scalar, of: shape) else {
+    let isOursFine = scalar.keepsSpelling ? false : try checker.passesAll(ours, of: shape)
+    guard !isOursFine, try checker.passesAll(scalar, of: shape) else {
       return false
     }
     // RFC 3339 text is what was asked for, unless it was to be moved to UTC. A format allows a number.
