@@ -27,7 +27,7 @@ private func place(_ text: String = "2024-07-01 12:00", in file: [UInt8]) throws
     try Zone.parsing(tzif: Bytes($0.baseAddress!, count: file.count), in: &arena)
   }
   guard let zone else { return nil }
-  let result = try text.appendedIfTaken { try DateRules(zone: zone).rewrite($0, to: &$1) }
+  let result = try text.appendedIfTaken { try DateRules(zone: zone).rewrite($0, to: &$1).isSuccess }
   arena.removeAll()
   return result
 }
