@@ -1,14 +1,3 @@
-extension Moment {
-  /// What `CommonSpellingReader` reads, unless it has two meanings.
-  @inline(never) init?(common text: Bytes) {
-    var reader = CommonSpellingReader(text)
-    guard reader.read(), !reader.abbreviatesZone, !reader.moment.mayBeSpan(in: text, isOneTime: false) else {
-      return nil
-    }
-    self = reader.moment
-  }
-}
-
 /// Reads what mail, HTTP, JavaScript, Go, Java, ISO 8601 and English formatters write: a date, then a time,
 /// then a zone. How the date is written decides what may follow it.
 struct CommonSpellingReader {
