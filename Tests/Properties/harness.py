@@ -6,6 +6,7 @@ import random
 from ctypes import CDLL
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
@@ -56,8 +57,11 @@ def outcome(normalizer, data):
 
 def stream_outcome(normalizer, chunks):
     outputs, reports, failure = [], [], None
+    # From an iterable, a last number that is cut in two would be refused as two lines without their ends.
+    pieces = filter(None, chunks)
+    reader = SimpleNamespace(read=lambda _: next(pieces, b""))
     try:
-        for output in normalizer.stream(iter(chunks), on_report=reports.append):
+        for output in normalizer.stream(reader, on_report=reports.append):
             outputs.append(output)
     except plainvalue.Error as error:
         failure = fields(error)

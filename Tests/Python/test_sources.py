@@ -23,6 +23,7 @@ async def gathered(items):
         ("lines", ["1", "2", "3"]),
         ("lines", ["", '{"a": 1}', "", '{"a": 2}']),
         ("values", [b"1", b"2"]),
+        ("values", ["{}", "1", "2"]),
         ("sse", ["data: 1", "", "data: 2", ""]),
         ("sse", ["event: delta", 'data: {"a": 1}', ""]),
         ("sse", [": ping", "", "data: [DONE]"]),
@@ -33,7 +34,7 @@ async def gathered(items):
 def test_lines_without_their_ends_are_refused(records, lines, bad_records):
     normalizer = Normalizer(records=records, bad_records=bad_records)
     with pytest.raises(Error, match="iter_lines"):
-        next(normalizer.records(lines))
+        list(normalizer.records(lines))
     with pytest.raises(Error, match="iter_lines"):
         asyncio.run(gathered(normalizer.astream(arriving(lines))))
 
@@ -51,6 +52,9 @@ def test_endless_lines_are_refused_too():
         ("lines", ["[1,", "2]"], [[1, 2]]),
         ("lines", ["12", "", " "], [12]),
         ("values", ['{"a": 1}', "[2]"], [{"a": 1}, [2]]),
+        ("values", [*"1 23"], [1, 23]),
+        ("values", ["1 ", "23"], [1, 23]),
+        ("sse", [":", " ping"], []),
         ("array", ["[", "1,", "2", "]"], [1, 2]),
         ("sse", ['data: {"a"', ": 1}"], [{"a": 1}]),
     ],
