@@ -49,7 +49,7 @@ class Normalizer(Generic[Built]):
     it. A Normalizer never changes: share it between threads, pickle it, or fork with it.
     """
 
-    __slots__ = ("__weakref__", "_checking", "_idle", "_parsing", "_pool", "_rules", "_vouching")
+    __slots__ = ("__weakref__", "_arriving", "_checking", "_idle", "_parsing", "_pool", "_rules", "_vouching")
 
     @overload
     def __init__(
@@ -64,6 +64,7 @@ class Normalizer(Generic[Built]):
         self._pool = self._rules.compile()
         self._idle = self._pool.idle
         # Variants of the rules, compiled when they are first needed.
+        self._arriving: Pool | None = None
         self._checking: Pool | None = None
         self._vouching: Pool | None = None
         self._parsing: Pool | None = None
@@ -117,6 +118,15 @@ class Normalizer(Generic[Built]):
         else:
             built = model.build(*_vouched(self._parsing or self._for_parsing(), data, on_report))
         return built
+
+    def partial(self, data: Data) -> Any:
+        """What has arrived of a document so far, as `loads` gives it, or None. It never warns."""
+        if self._arriving is None:
+            rules = self._rules.changed(truncated="partial", records=None, wide_numbers="report")
+            self._arriving = rules.compile()
+        with self._arriving.borrow() as handle:
+            output = handle.whole("normalize", as_bytes(data))
+            return vouched_objects(output, handle.report_json().endswith(VOUCHED))
 
     @overload
     def normalize_many(self, documents: ArrowArray | ArrowStream, *, on_report: OnReport = None) -> Any: ...
