@@ -12,15 +12,25 @@ package struct KeyNumbers: ~Copyable {
     try texts.insert(text, copyingTo: &arena).number
   }
 
-  /// A style rewrites the separator between two digits, which tells alike keys apart. The form is taken
-  /// from the snake case, so that a name has the same one in every style.
-  package mutating func number(ofAlikeFormOf text: Bytes) throws(Fault) -> Int {
+  /// The numbers of its alike form, and of that form without any `_`, as Foundation's camel case has none.
+  ///
+  /// A style rewrites the separator between two digits, which tells alike keys apart. The forms are taken
+  /// from the snake case, so that a name has the same ones in every style.
+  package mutating func numbers(ofFormsOf text: Bytes) throws(Fault) -> (alike: Int, loose: Int) {
     snake.removeAll()
     scratch.removeAll()
     try KeyStyle.snake.convert(text, to: &snake)
     try appendAlikeForm(of: snake.bytes, to: &scratch)
-    return try forms.insert(scratch.bytes, copyingTo: &arena).number
+    let alike = try forms.insert(scratch.bytes, copyingTo: &arena).number
+    guard scratch.bytes.index(of: ascii("_")) != nil else { return (alike, alike) }
+    snake.removeAll()
+    for byte in scratch.bytes where byte != ascii("_") { try snake.append(byte) }
+    return (alike, try forms.insert(snake.bytes, copyingTo: &arena).number)
   }
+}
+
+extension Bytes {
+  package var trimmedText: Bytes { trimmed }
 }
 
 extension Buffer<UInt8> {

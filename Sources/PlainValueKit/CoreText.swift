@@ -52,6 +52,19 @@ extension String {
   /// The form that alike keys share.
   var alikeForm: String { String.written { out in try withBytes { try appendAlikeForm(of: $0, to: &out) } } }
 
+  /// The form that keys share if they are alike, or become one by `.convertFromSnakeCase`.
+  var looseForm: String { converted(to: .snake).alikeForm.replacing("_", with: "") }
+
+  /// The keys of this JSON Pointer.
+  var pointerKeys: [String] {
+    unicodeScalars.split(separator: "/", omittingEmptySubsequences: false).dropFirst().map {
+      String($0).replacing("~1", with: "/").replacing("~0", with: "~")
+    }
+  }
+
+  /// The index in an array that this step of a pointer spells.
+  var arrayIndex: Int? { Int(self).flatMap { $0 >= 0 && String($0) == self ? $0 : nil } }
+
   func converted(to style: PlainValueCore.KeyStyle) -> String {
     String.written { out in try withBytes { try style.convert($0, to: &out) } }
   }

@@ -115,8 +115,12 @@ extension Error {
     (self as? DecodingError)?.context?.underlyingError as? PlainValueError
   }
 
-  /// Whether a value may be left out for this error. A passed limit and a cancellation are not its fault.
-  var isRecoverable: Bool { underlyingFault?.status != .limit && !(self is CancellationError) }
+  /// Whether a value may be left out for this error. A passed limit, wrong sources and a cancellation are not its
+  /// fault.
+  var isRecoverable: Bool {
+    let status = underlyingFault?.status
+    return status != .limit && status != .rules && !(self is CancellationError)
+  }
 }
 
 extension EncodingError {

@@ -138,6 +138,44 @@ private func refusal(of value: some Encodable, by encoder: PlainEncoder = PlainE
     #expect(refusal(of: ["at": Date(timeIntervalSince1970: .nan)]).hasPrefix("at: RFC 3339 cannot hold"))
   }
 
+  @Test func theDistantPastAndFutureComeBack() throws {
+    let json = try PlainEncoder().encode([Date.distantPast, .distantFuture])
+    #expect(json.text == #"["0000-12-30T00:00:00Z","4001-01-01T00:00:00Z"]"#)
+    #expect(try PlainDecoder().decode([Date].self, from: json) == [.distantPast, .distantFuture])
+  }
+
+  @Test func datesAreWrittenAsAsked() throws {
+    let date = Date(timeIntervalSince1970: 1_709_644_030.25)
+    func text(_ dates: PlainEncoder.DateEncoding) throws -> String {
+      try PlainEncoder(dates: dates).encode(date).text
+    }
+    #expect(try text(.seconds) == "1709644030.25" && text(.milliseconds) == "1709644030250")
+    #expect(try text(.format("%Y-%m-%d")) == #""2024-03-05""#)
+    let pattern = "%a, %d %B %y %I:%M:%S.%f %p %z"
+    #expect(try text(.format(pattern)) == #""Tue, 05 March 24 01:07:10.250000 PM +0000""#)
+    let decoder = try PlainDecoder(rules: Rules(dateFormats: [pattern]))
+    #expect(try decoder.decode(Date.self, from: text(.format(pattern)).data) == date)
+    #expect(refusal(of: date, by: PlainEncoder(dates: .format("%Q"))).contains("is not valid"))
+    #expect(
+      refusal(of: Date.distantFuture, by: PlainEncoder(dates: .format(pattern))).contains("cannot hold"))
+  }
+
+  @Test func keysThatAreStructsAreRespelledAndKeepTheirNumbers() throws {
+    struct Key: CodingKey {
+      var stringValue: String
+      var intValue: Int?
+      init(stringValue: String) { self.stringValue = stringValue }
+      init(intValue: Int) { (stringValue, self.intValue) = ("rowNumber", intValue) }
+    }
+    let value = Custom {
+      var members = $0.container(keyedBy: Key.self)
+      try members.encode(1, forKey: Key(stringValue: "userID"))
+      try members.encode(
+        Custom { try $0.codingPath.map(\.intValue).encode(to: $0) }, forKey: Key(intValue: 7))
+    }
+    #expect(try PlainEncoder(keys: .snake).encode(value).text == #"{"user_id":1,"row_number":[7]}"#)
+  }
+
   @Test func canonicalRefusesToChangeANumber() {
     let canonical = PlainEncoder(output: .canonical)
     #expect(refusal(of: ["a/b": Int64.max], by: canonical).hasPrefix("a/b: "))

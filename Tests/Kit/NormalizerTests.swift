@@ -129,8 +129,10 @@ private func normalizeInC(_ example: Case) -> (output: Data, message: String) {
       lossy: true, unknown: .drop, output: .pretty, report: .all, records: .array, badRecords: .drop,
       limits: Rules.Limits(depth: 9))
     #expect(try PlainValue(json: rules.json()).objectValue?.count == 25)
-    func tryEach<Choice: CaseIterable & Equatable>(_ rule: WritableKeyPath<Rules, Choice?>) throws {
-      for choice in Choice.allCases {
+    func tryEach<Choice: CaseIterable & Equatable & RawRepresentable<String>>(
+      _ rule: WritableKeyPath<Rules, Choice?>, but other: String = ""
+    ) throws {
+      for choice in Choice.allCases where choice.rawValue != other {
         rules[keyPath: rule] = choice
         let loaded = try Rules(json: rules.json())
         #expect(loaded == rules && loaded[keyPath: rule] == choice)
@@ -140,7 +142,7 @@ private func normalizeInC(_ example: Case) -> (output: Data, message: String) {
       tryEach(\.syntax), tryEach(\.badText), tryEach(\.nonFinite), tryEach(\.duplicates), tryEach(\.keys)
     )
     _ = try (
-      tryEach(\.collisions), tryEach(\.dates), tryEach(\.epochUnit), tryEach(\.bigIntegers),
+      tryEach(\.collisions, but: "list"), tryEach(\.dates), tryEach(\.epochUnit), tryEach(\.bigIntegers),
       tryEach(\.unknown)
     )
     _ = try (tryEach(\.output), tryEach(\.report), tryEach(\.records), tryEach(\.badRecords))

@@ -32,6 +32,7 @@ final class DateReader: @unchecked Sendable {
       let digits = String.written { try rules.appendFractionDigits(text, isNumber: isNumber, to: &$0) }
       return Date(timeIntervalSinceReferenceDate: Self.nearest(whole, plus: digits))
     case .refused(let outcome):
+      if let date = dateInYearZero(text) { return date }
       let advice =
         switch outcome {
         case .needsEpochUnit: ", whose unit is unknown (give PlainDecoder rules with an epochUnit)"
@@ -44,6 +45,14 @@ final class DateReader: @unchecked Sendable {
       throw DecodingError.corrupted(
         at: path(), by: PlainValueError(.value, reason: "format", fix: fix, message))
     }
+  }
+
+  /// The core's years start with 1, but `Date.distantPast` lies two days before that.
+  private func dateInYearZero(_ text: Bytes) -> Date? {
+    let text = String(copying: text)
+    guard text.hasPrefix("0000-") else { return nil }
+    let later = try? ("0400" + text.dropFirst(4)).withBytes { try date($0, isNumber: false, at: []) }
+    return later?.addingTimeInterval(-Date.calendarCycle)
   }
 
   /// The date that `[2024,3,5]` or `{"seconds":…,"nanos":…}` stands for.

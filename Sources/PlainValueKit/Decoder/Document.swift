@@ -37,24 +37,26 @@ final class Document {
   }
 
   /// What the engine makes of the input, or says is wrong with it.
-  static func cleaning(_ json: some ContiguousBytes, with normalizer: Normalizer, reports: Bool)
-    throws(PlainValueError) -> (document: Document, report: Report)
-  {
+  /// With `warns`, a report that has problems is read even if `reports` is not set.
+  static func cleaning(
+    _ json: some ContiguousBytes, with normalizer: Normalizer, reports: Bool, warns: Bool = false
+  ) throws(PlainValueError) -> (document: Document, report: Report) {
     try normalizer.engines.withEngine { (engine) throws(PlainValueError) in
       try engine.check(json.withBytes { engine.handle.pointee.normalize($0) })
+      let reports = reports || (warns && engine.handle.pointee.report.problemCount > 0)
       return (try clean(engine.handle.pointee.output), reports ? try engine.report() : Report())
     }
   }
 
   /// The input as it stands, if that serves; else what the engine makes of it. Only the engine sees a
   /// repeated key, so a report always needs it.
-  static func reading(_ json: some ContiguousBytes, with normalizer: Normalizer, reports: Bool)
+  static func reading(_ json: some ContiguousBytes, with normalizer: Normalizer, hasListener: Bool)
     throws(PlainValueError) -> (document: Document, report: Report, isCleaned: Bool)
   {
-    if normalizer.changesNothing, !reports, let document = json.withBytes({ Document(scanning: $0) }) {
+    if normalizer.changesNothing, !hasListener, let document = json.withBytes({ Document(scanning: $0) }) {
       return (document, Report(), false)
     }
-    let (document, report) = try cleaning(json, with: normalizer, reports: reports)
+    let (document, report) = try cleaning(json, with: normalizer, reports: hasListener, warns: true)
     return (document, report, true)
   }
 
@@ -106,6 +108,14 @@ final class Document {
     while key < end {
       try body(key)
       key = next(key &+ 1)
+    }
+  }
+
+  func elements(of array: Int) -> some Sequence<Int> {
+    sequence(state: array + 1) { [self] element -> Int? in
+      guard element < next(array) else { return nil }
+      defer { element = next(element) }
+      return element
     }
   }
 

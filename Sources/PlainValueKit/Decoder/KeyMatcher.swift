@@ -1,3 +1,4 @@
+internal import Foundation
 internal import PlainValueCore
 
 /// Finds the member that a coding key means.
@@ -41,20 +42,23 @@ final class KeyMatcher {
   private let document: Document
   private let spelling: Spelling
   private let collisions: Rules.Conflict
+  /// Whether a key matches only its own spelling.
+  let isExact: Bool
   private let notes: NoteTaker?
   /// By node: a key. At an object's own node, the name's `number` is 0 until it is prepared, then 1, or 2 if
   /// it has an index.
   private let members: UnsafeMutablePointer<Member>
-  private let names = KeyNames.borrow()
+  let names = KeyNames.borrow()
   private var indexes: [Int: Index] = [:]
   /// By the number of a key as it is written, the name that it is converted to.
   private var converted: [KeyNames.Name?] = []
   private var restored: [Int: String] = [:]
 
-  init(_ document: Document, spelling: Spelling, collisions: Rules.Conflict, notes: NoteTaker?) {
+  init(_ document: Document, spelling: Spelling, plan: DecodingPlan, notes: NoteTaker?) {
     self.document = document
     self.spelling = spelling
-    self.collisions = collisions
+    collisions = plan.collisions
+    isExact = plan.matchesExactly
     self.notes = notes
     members = .allocate(capacity: document.nodeCount)
     members.initialize(repeating: Member(), count: document.nodeCount)
@@ -97,7 +101,9 @@ final class KeyMatcher {
     }
   }
 
-  private func text(of member: Int) -> String {
+  @inline(__always) func name(of member: Int) -> KeyNames.Name { members[member].name }
+
+  func text(of member: Int) -> String {
     switch spelling {
     case .asWritten: document.string(member)
     case .converted(let style): document.string(member).converted(to: style)
@@ -111,9 +117,16 @@ final class KeyMatcher {
     match(key.stringValue, of: Key.self, in: object)
   }
 
-  private func match(_ text: String, of type: any CodingKey.Type, in object: Int) -> Match {
-    let name = text.withBytes { names.name(of: $0) }
-    if _slowPath(members[object].name.number == 2) { return matchByIndex(name, of: type, in: object) }
+  func match(_ text: String, of type: (any CodingKey.Type)?, in object: Int) -> Match {
+    match(text.withBytes { names.name(of: $0) }, text, of: type, in: object, takesAlike: true)
+  }
+
+  /// With no `type`, the name is one step of a path, which reads whatever else a member serves.
+  @inline(__always) func match(
+    _ name: KeyNames.Name, _ text: String, of type: (any CodingKey.Type)?, in object: Int, takesAlike: Bool
+  ) -> Match {
+    func byIndex() -> Match { matchByIndex(name, text, of: type, in: object, takesAlike: takesAlike) }
+    if _slowPath(members[object].name.number == 2) { return byIndex() }
     var (own, ownCount, alike, alikeCount) = (0, 0, 0, 0)
     document.forEachKey(of: object) { key in
       guard members[key].name.form == name.form else { return }
@@ -126,18 +139,27 @@ final class KeyMatcher {
       }
     }
     if ownCount == 1 { return .one(own) }
-    guard ownCount == 0, alikeCount <= 1 else { return matchByIndex(name, of: type, in: object) }
-    if alikeCount == 0 || !canBorrow(alike, for: type) { return .none }
+    if ownCount == 0, alikeCount == 0 || isExact || !takesAlike { return .none }
+    guard ownCount == 0, alikeCount == 1, members[alike].name.likeness == name.likeness else {
+      return byIndex()
+    }
+    guard canBorrow(alike, for: type) else { return .none }
     members[alike].isBorrowed = true
     return .one(alike)
   }
 
-  @inline(never) private func matchByIndex(_ name: KeyNames.Name, of type: any CodingKey.Type, in object: Int)
-    -> Match
-  {
+  @inline(never) private func matchByIndex(
+    _ name: KeyNames.Name, _ text: String, of type: (any CodingKey.Type)?, in object: Int, takesAlike: Bool
+  ) -> Match {
     let index = indexes[object] ?? index(object)
     guard let own = index.byName[name.number] else {
-      let alike = (index.byForm[name.form] ?? []).filter { canBorrow($0, for: type) }
+      guard takesAlike, !isExact else { return .none }
+      var alike = (index.byForm[name.form] ?? []).filter { canBorrow($0, for: type) }
+      if alike.count > 1 || alike.contains(where: { members[$0].name.likeness != name.likeness }) {
+        // The member that `JSONDecoder` would take comes first.
+        let converted = alike.filter { self.text(of: $0).convertedFromSnakeCase == text }
+        alike = converted.isEmpty ? alike.filter { members[$0].name.likeness == name.likeness } : converted
+      }
       for member in alike { members[member].isBorrowed = true }
       return choose(among: alike.flatMap { index.collisions[members[$0].name.number] ?? [$0] }.sorted())
     }
@@ -151,8 +173,7 @@ final class KeyMatcher {
     var seen = Set<Int32>()
     document.forEachKey(of: object) { member in
       let text = text(of: member)
-      let own = Key(stringValue: text)
-      for key in own.map({ [$0] }) ?? self.keys(alikeTo: text, form: members[member].name.form)
+      for key in Key(stringValue: text).map({ [$0] }) ?? self.keys(alikeTo: member, in: object)
       where seen.insert(key.stringValue.withBytes(names.name(of:)).number).inserted {
         keys.append(key)
       }
@@ -165,7 +186,7 @@ final class KeyMatcher {
     var wasBorrowed = false
     document.forEachKey(of: object) { key in
       guard members[key].isBorrowed, !members[key].isReserved,
-        types.contains(where: { $0.init(stringValue: text(of: key)) != nil && !$0.takesAnyName })
+        types.contains(where: { isOwn(key, of: $0) })
       else { return }
       members[key].isReserved = true
       wasBorrowed = true
@@ -173,13 +194,30 @@ final class KeyMatcher {
     return wasBorrowed
   }
 
-  private func keys<Key: CodingKey>(alikeTo text: String, form: Int32) -> [Key] {
-    if let listed = names.names(of: Key.self) {
-      return listed.filter { $0.name.form == form }.compactMap { Key(stringValue: $0.text) }
+  func isLent(_ member: Int) -> Bool { members[member].isBorrowed && !members[member].isReserved }
+
+  @inline(__always) func setReserved(_ isReserved: Bool, member: Int) {
+    members[member].isReserved = isReserved
+  }
+
+  /// Whether the member has the very name of one of these keys.
+  @inline(__always) func isOwn(_ member: Int, of type: any CodingKey.Type) -> Bool {
+    names.isOwn(members[member].name, of: type, text: text(of: member))
+  }
+
+  private func keys<Key: CodingKey>(alikeTo member: Int, in object: Int) -> [Key] {
+    guard !isExact else { return [] }
+    let text = text(of: member)
+    let guesses = names.names(of: Key.self, alikeTo: members[member].name, text: text)
+    return (guesses + [text.convertedFromSnakeCase]).compactMap(Key.init(stringValue:)).filter {
+      match($0, in: object) != .none
     }
-    let styles: [PlainValueCore.KeyStyle] = [.camel, .snake, .pascal, .kebab, .constant]
-    let guesses = styles.map(text.converted(to:)) + [text.alikeForm]
-    return Array(guesses.compactMap(Key.init(stringValue:)).prefix(1))
+  }
+
+  /// As `choose`, but of a key that is repeated only the last counts.
+  func choose(amongSpellings candidates: [Int]) -> Match {
+    let last = Dictionary(candidates.map { (CodePoints(document.string($0)), $0) }) { $1 }
+    return choose(among: last.values.sorted())
   }
 
   /// Members agree if their values are the same. Else the rule `collisions` decides.
@@ -194,8 +232,9 @@ final class KeyMatcher {
     return .one(winner)
   }
 
-  @inline(__always) private func canBorrow(_ member: Int, for type: any CodingKey.Type) -> Bool {
-    !members[member].isReserved && !names.isOwn(members[member].name, of: type, text: text(of: member))
+  @inline(__always) private func canBorrow(_ member: Int, for type: (any CodingKey.Type)?) -> Bool {
+    guard let type else { return true }
+    return !members[member].isReserved && !isOwn(member, of: type)
   }
 
   private func index(_ object: Int) -> Index {
@@ -218,5 +257,16 @@ final class KeyMatcher {
       index.twins[members[twin].name.number] = key
     }
     return index
+  }
+}
+
+extension String {
+  /// What `JSONDecoder`'s `.convertFromSnakeCase` makes of this key.
+  fileprivate var convertedFromSnakeCase: String {
+    let words = split(separator: "_")
+    guard words.count > 1 else { return self }
+    let (lead, trail) = (self[..<words[0].startIndex], self[words[words.count - 1].endIndex...])
+    return String(lead) + words[0].lowercased() + words.dropFirst().map(\.capitalized).joined()
+      + String(trail)
   }
 }

@@ -7,8 +7,10 @@ internal import PlainValueCore
 final class KeyNames {
   struct Name {
     var number: Int32 = 0
-    /// The number of the alike form.
+    /// The number of the loose form, which all keys share that could mean one property.
     var form: Int32 = 0
+    /// The number of the form that alike keys share.
+    var likeness: Int32 = 0
     /// If not, a Swift string might be equal to it without having its code points.
     var isASCII = true
   }
@@ -25,7 +27,8 @@ final class KeyNames {
   @exclusivity(unchecked) private var numbers = KeyNumbers()
   @exclusivity(unchecked) private var entries: [Entry] = []
   private var byteCount = 0
-  private var listed: [ObjectIdentifier: [(text: String, name: Name)]?] = [:]
+  private var alikeNames: [ObjectIdentifier: [Int32: [String]]] = [:]
+  @exclusivity(unchecked) private var sources = UseCache<BoundSources>()
 
   static func borrow() -> KeyNames { idle.take() ?? KeyNames() }
 
@@ -39,12 +42,20 @@ final class KeyNames {
     return entries[number].name
   }
 
-  /// Every key of `type`, if they can be listed.
-  func names(of type: any CodingKey.Type) -> [(text: String, name: Name)]? {
-    if let known = listed[ObjectIdentifier(type)] { return known }
-    let names = type.allNames?.map { (text: $0, name: $0.withBytes(name(of:))) }
-    listed[ObjectIdentifier(type)] = .some(names)
+  /// The names of `type`'s keys that are alike to this one, as far as they can be guessed.
+  func names(of type: any CodingKey.Type, alikeTo name: Name, text: String) -> [String] {
+    if let known = alikeNames[ObjectIdentifier(type)]?[name.number] { return known }
+    let names = type.names(alikeTo: text)
+    alikeNames[ObjectIdentifier(type), default: [:]][name.number] = names
     return names
+  }
+
+  /// The sources that apply where `owner` reads with these keys.
+  @inline(__always) func sources(of owner: Any.Type?, keyedBy keys: any CodingKey.Type) -> BoundSources? {
+    if let known = sources[Sourcing.Use(owner, keys)] { return known }
+    let bound = Sourcing.of(owner, keyedBy: keys).map { BoundSources($0, in: self) }
+    sources[Sourcing.Use(owner, keys)] = .some(bound)
+    return bound
   }
 
   /// Whether `type` has a key of just this name. One that takes any text, as `AnyCodingKey` does, has none.
@@ -65,9 +76,11 @@ final class KeyNames {
   }
 
   @inline(never) private func add(_ text: Bytes) {
-    let form = allocating { try numbers.number(ofAlikeFormOf: text) }
+    let (likeness, form) = allocating { try numbers.numbers(ofFormsOf: text) }
     let isASCII = text.memory.allSatisfy { $0 < 0x80 }
-    entries.append(Entry(name: Name(number: Int32(entries.count), form: Int32(form), isASCII: isASCII)))
+    let name = Name(
+      number: Int32(entries.count), form: Int32(form), likeness: Int32(likeness), isASCII: isASCII)
+    entries.append(Entry(name: name))
     byteCount += text.count
   }
 }

@@ -11,6 +11,11 @@ final class Notebook {
     /// The object has no member for this property.
     case missing(String)
     case collision
+    /// The property took another member's value.
+    case displaced
+    /// A type opened the member's object. This note stands unless there is a `read` for it too.
+    case unread
+    case read
     /// What the engine did to a part of the value.
     case relayed(Report.Entry)
   }
@@ -21,15 +26,22 @@ final class Notebook {
     /// The node itself, or one in the JSON that it holds as a string.
     let subject: Int
     let cause: Cause
+    /// Whether a rule did it, and no wrapper that the type asked for.
+    var isByRule = false
 
-    var isProblem: Bool { ![.coerced, .filled, .omitted, .respelled].contains(action) }
+    var isProblem: Bool { action.isProblem }
   }
 
   private(set) var notes: [Note] = []
   /// The nodes that were no case of their enum. The standard library's error does not tell.
   var refusedCases: Set<Int> = []
 
-  func add(_ note: Note) { notes.append(note) }
+  /// With no listener, only what a rule lost is kept, for the warning.
+  let hasListener: Bool
+
+  init(hasListener: Bool) { self.hasListener = hasListener }
+
+  func add(_ note: Note) { if hasListener || note.isByRule { notes.append(note) } }
 
   /// Forgets what was done inside a value that then failed, since none of it reaches the caller.
   func truncate(to count: Int) { notes.removeLast(max(notes.count - count, 0)) }
@@ -42,7 +54,7 @@ final class Notebook {
   ///   - discarded: The offsets of the values that the engine left out.
   ///   - normalizer: The engine's rules.
   func added(
-    to report: Report, about document: Document, madeFrom input: Input?, discarded: Set<Int>,
+    to report: Report, about document: Document, madeFrom input: GivenText?, discarded: Set<Int>,
     by normalizer: Normalizer
   ) -> Report {
     guard !notes.isEmpty else { return report }
@@ -66,6 +78,10 @@ final class Notebook {
   private func distinctNotes() -> [Note] {
     struct Identity: Hashable { let action: Report.Action, node: Int, subject: Int, detail: String }
     var seen = Set<Identity>()
+    for note in notes {
+      guard case .read = note.cause else { continue }
+      seen.insert(Identity(action: note.action, node: note.node, subject: note.subject, detail: ""))
+    }
     return notes.filter { note in
       let detail =
         switch note.cause {
@@ -91,9 +107,11 @@ final class Notebook {
     switch note.cause {
     case .converted(let type): return entry("type", "\(found) became \(type)")
     case .unknownCase(let type): return entry("enum", at: place.path, "\(type) has no case for \(found)")
-    case .null: return entry("null", "null became the default")
+    case .null: return entry("null", "\(found) became the default")
     case .missing(let name): return entry("missing", "\(name.excerpt) is missing, and became the default")
     case .collision: return entry("collision", "\(found) lost to the value of an alike key")
+    case .displaced: return entry("duplicate", "\(found) gave way to the property's source")
+    case .unread, .read: return entry(nil, "no property reads this member")
     case .relayed(let inner):
       return entry(inner.reason, "at \(inner.path.excerpt) inside it, \(inner.message)")
     case .failed(let error, let pathLength):
@@ -118,19 +136,43 @@ final class Notebook {
 }
 
 /// Writes in a notebook about the nodes of one document.
-struct NoteTaker {
+final class NoteTaker {
   let notebook: Notebook
   /// For JSON that a string holds, that string's node in the notebook's document.
-  let host: Int?
+  private let host: Int?
+  /// For a list that a source made, the node that each of its own was made of.
+  private let origins: [Int]?
 
-  func add(_ action: Report.Action, _ node: Int, _ cause: Notebook.Cause) {
+  init(notebook: Notebook, host: Int? = nil, origins: [Int]? = nil) {
+    (self.notebook, self.host, self.origins) = (notebook, host, origins)
+  }
+
+  /// For the JSON that this string holds.
+  func inside(_ string: Int) -> NoteTaker { NoteTaker(notebook: notebook, host: host ?? origin(of: string)) }
+
+  /// For a document whose nodes were made of these.
+  func following(_ nodes: [Int]) -> NoteTaker {
+    NoteTaker(notebook: notebook, host: host, origins: nodes.map(origin(of:)))
+  }
+
+  func add(_ action: Report.Action, _ node: Int, _ cause: Notebook.Cause, byRule: Bool = false) {
     guard node != Document.noNode else { return }
-    notebook.add(Notebook.Note(action: action, node: host ?? node, subject: node, cause: cause))
+    let subject = origin(of: node)
+    notebook.add(
+      Notebook.Note(action: action, node: host ?? subject, subject: subject, cause: cause, isByRule: byRule))
+  }
+
+  func addRead(_ node: Int) { add(.unknown, node, .read) }
+
+  func addRefusedCase(_ node: Int) {
+    if host == nil, node != Document.noNode { notebook.refusedCases.insert(origin(of: node)) }
   }
 
   func relay(_ report: Report, about node: Int) {
-    for entry in report.entries { add(entry.action, node, .relayed(entry)) }
+    for entry in report.entries { add(entry.action, node, .relayed(entry), byRule: entry.action.isProblem) }
   }
+
+  private func origin(of node: Int) -> Int { origins?[node] ?? node }
 }
 
 /// Tells where in the input a node of the clean document came from.
@@ -143,7 +185,7 @@ private struct Places {
   private var rootPointer = ""
   private var scanned: ScannedInput?
 
-  init(in document: Document, madeFrom input: Input?, discarded: Set<Int>, by normalizer: Normalizer) {
+  init(in document: Document, madeFrom input: GivenText?, discarded: Set<Int>, by normalizer: Normalizer) {
     clean = Outline(document)
     record = input?.record
     firstLine = input?.line
@@ -178,15 +220,8 @@ private struct Places {
 }
 
 extension String {
-  /// The keys of this JSON Pointer.
-  fileprivate var pointerKeys: [String] {
-    unicodeScalars.split(separator: "/", omittingEmptySubsequences: false).dropFirst().map {
-      String($0).replacing("~1", with: "/").replacing("~0", with: "~")
-    }
-  }
-
   /// Someone else's message may quote the input at any length, with its control characters.
-  fileprivate var printable: String {
+  var printable: String {
     let start = unicodeScalars.prefix(400).map {
       $0.properties.generalCategory == .control ? $0.escaped(asASCII: true) : String($0)
     }

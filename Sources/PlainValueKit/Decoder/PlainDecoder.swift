@@ -7,7 +7,8 @@ public import Foundation
 /// A property takes the member of its own name, or else the one whose key is alike: `imdb_id` reaches
 /// `imdbID`. Two such members with different values are an error. A dictionary's keys stay as they are.
 ///
-/// With no schema, the rules `coerce` and `lossy` go by the types that are decoded.
+/// The rules `coerce`, `lossy` and `unknown` go by the types that are decoded. They change nothing that decodes as
+/// it stands, so an initializer that fails may be run again with their help.
 public struct PlainDecoder: Sendable {
   /// What the types that are decoded see as their decoder's `userInfo`.
   public var userInfo: [CodingUserInfoKey: any Sendable] = [:]
@@ -17,6 +18,7 @@ public struct PlainDecoder: Sendable {
   public var depthLimit = 128
 
   /// Gets the report of each call that is given no `onReport` of its own, such as one that a library makes.
+  /// With neither, a call in which the rules lose something says so on standard error.
   public var onReport: (@Sendable (Report) -> Void)?
 
   let plan: DecodingPlan
@@ -29,6 +31,7 @@ public struct PlainDecoder: Sendable {
   /// - Parameters:
   ///   - rules: Their `zone`, `dateFormats` and `epochUnit` also apply to each `Date`.
   ///   - zone: The zone of a `Date` that states none, unless the rules name one.
+  /// - Throws: If the rules are wrong, or one of them can do nothing in a decoder, such as `output`.
   public init(rules: Rules, zone: TimeZone = .gmt) throws(PlainValueError) {
     plan = try DecodingPlan(rules: rules, zone: zone)
   }
@@ -66,9 +69,7 @@ public struct PlainDecoder: Sendable {
     _ type: Value.Type, from json: some ContiguousBytes, configuration: Value.DecodingConfiguration,
     onReport: ((Report) -> Void)? = nil
   ) throws -> Value {
-    try read(json, onReport: onReport) { decoder in
-      try decoder.build { try decoder.read(type, configuration: configuration) }
-    }
+    try read(json, onReport: onReport) { try $0.read(type, 0, at: .here, configuration: configuration) }
   }
 
   /// Decodes a value with the configuration that a type provides.
@@ -84,20 +85,21 @@ public struct PlainDecoder: Sendable {
   ) throws -> Value {
     let onReport = onReport ?? self.onReport
     let reading: (document: Document, report: Report, isCleaned: Bool)
-    do { reading = try Document.reading(json, with: plan.normalizer, reports: onReport != nil) } catch {
+    do { reading = try Document.reading(json, with: plan.normalizer, hasListener: onReport != nil) } catch {
       throw DecodingError.corrupted(at: [], by: error)
     }
-    let input = reading.isCleaned ? Input(text: Data(holding: json)) : nil
-    let notebook = onReport.map { _ in Notebook() }
-    defer {
-      let report = notebook?.added(
+    let input = reading.isCleaned ? GivenText(text: Data(holding: json)) : nil
+    let notebook = plan.notebook(hasListener: onReport != nil)
+    func report() -> Report {
+      notebook?.added(
         to: reading.report, about: reading.document, madeFrom: input,
-        discarded: reading.report.discardedOffsets,
-        by: plan.normalizer)
-      if let report, !report.counts.isEmpty { onReport?(report) }
+        discarded: reading.report.discardedOffsets, by: plan.normalizer) ?? reading.report
     }
-    return try decode(
-      TapeDecoder(
-        root: DecodingContext(document: reading.document, input: input, decoder: self, notebook: notebook)))
+    defer { if let onReport, case let report = report(), !report.counts.isEmpty { onReport(report) } }
+    let context = DecodingContext(document: reading.document, input: input, decoder: self, notebook: notebook)
+    defer { context.forgetOutcomes() }
+    let value = try decode(TapeDecoder(root: context))
+    if onReport == nil { report().warn(advice: "set the decoder's onReport to get them all") }
+    return value
   }
 }

@@ -132,8 +132,9 @@ private final class RecordReader<Value: Decodable> {
   private var unread = Data()
   private var hasLastChunk = false
   private var isFinished = false
+  private var hasWarned = false
   /// What the last slice completed and is still to be decoded, last record first.
-  private var waiting: [(json: Data, input: Input)] = []
+  private var waiting: [(json: Data, input: GivenText)] = []
   private var discarded: Set<Int> = []
   /// Why the engine stopped. It is thrown after the records before it.
   private var failure: PlainValueError?
@@ -182,17 +183,25 @@ private final class RecordReader<Value: Decodable> {
     waiting = zip(output.records, inputs()).reversed()
     discarded = output.report.discardedOffsets
     do { try engine.check(status) } catch { failure = error }
-    if !output.report.counts.isEmpty { onReport?(output.report) }
+    pass(output.report)
   }
 
-  private func inputs() -> [Input] {
+  private func pass(_ report: Report) {
+    if let onReport {
+      if !report.counts.isEmpty { onReport(report) }
+    } else if !hasWarned {
+      hasWarned = report.warn(advice: "more may follow in this stream: pass onReport to get them all")
+    }
+  }
+
+  private func inputs() -> [GivenText] {
     let isBelowRoot = rules.records == .array || rules.root?.split(separator: "/").contains("*") == true
     let text = Data(copying: engine.handle.pointee.origins.text.bytes)
     var start = 0
     return (0..<engine.handle.pointee.origins.all.count).map { index in
       let origin = engine.handle.pointee.origins.all[index]
       defer { start = origin.textEnd }
-      return Input(
+      return GivenText(
         text: text[start..<origin.textEnd], offset: Int(clamping: origin.place.offset),
         record: Int(clamping: origin.record), line: Int(clamping: origin.place.line), isBelowRoot: isBelowRoot
       )
@@ -200,17 +209,19 @@ private final class RecordReader<Value: Decodable> {
   }
 
   /// Nil for a record that is dropped.
-  private func decode(_ json: Data, from input: Input) throws -> Value? {
+  private func decode(_ json: Data, from input: GivenText) throws -> Value? {
     let document = try json.withBytes { try Document.clean($0) }
-    let notebook = onReport.map { _ in Notebook() }
+    let notebook = hasWarned ? nil : decoder.plan.notebook(hasListener: onReport != nil)
     let context = DecodingContext(document: document, input: input, decoder: decoder, notebook: notebook)
+    defer { context.forgetOutcomes() }
     var value: Value?
     do { value = try TapeDecoder(root: context, at: .index(input.record ?? 0)).decode(Value.self) } catch {
-      guard rules.badRecords == .drop, !(error is CancellationError) else { throw error }
-      context.notes?.add(.dropped, 0, .failed(error, pathLength: 1))
+      guard rules.badRecords == .drop, !(error is CancellationError), error.underlyingFault?.status != .rules
+      else { throw error }
+      context.notes?.add(.dropped, 0, .failed(error, pathLength: 1), byRule: true)
     }
     if let notebook, !notebook.notes.isEmpty {
-      onReport?(
+      pass(
         notebook.added(
           to: Report(), about: document, madeFrom: input, discarded: discarded, by: decoder.plan.normalizer))
     }

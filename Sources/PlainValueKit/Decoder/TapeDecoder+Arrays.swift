@@ -11,13 +11,14 @@ extension TapeDecoder {
     if type == [Int].self { return unsafeBitCast(try elements(Int.self), to: type) }
     if type == [Double].self { return unsafeBitCast(try elements(Double.self), to: type) }
     guard let array = type as? any DecodableArray.Type else {
-      return try context.plan.isLossy ? readLossily(type) : Value(from: self)
+      return try ceiling.contains(.lossy) ? readLossily(type) : type.init(from: self)
     }
     return try array.read(from: self, as: type)
   }
 
   @inline(__always) fileprivate func elements<Element: Decodable>(_ type: Element.Type) throws -> [Element] {
     try checkDepth()
+    granted = ceiling
     let total = document.count(node)
     return try Array(unsafeUninitializedCapacity: total) { storage, count in
       var element = node &+ 1
@@ -25,8 +26,8 @@ extension TapeDecoder {
         do {
           storage.initializeElement(at: count, to: try read(type, element, at: .index(index)))
           count &+= 1
-        } catch  where context.plan.isLossy {
-          try giveUp(element, at: .index(index), as: .dropped, because: error)
+        } catch  where ceiling.contains(.lossy) {
+          try giveUp(element, at: .index(index), as: .dropped, byRule: true, because: error)
         }
         element = document.next(element)
       }
@@ -34,14 +35,15 @@ extension TapeDecoder {
   }
 
   /// Foundation's own way to decode an array with a configuration would know nothing of `lossy`.
-  func read<Value: DecodableWithConfiguration>(_ type: Value.Type, configuration: Value.DecodingConfiguration)
-    throws -> Value
-  {
-    guard context.plan.isLossy, document.kind(node) == .array, let array = type as? any ConfiguredArray.Type
+  func read<Value: DecodableWithConfiguration>(
+    _ type: Value.Type, _ node: Int, at step: Step, configuration: Value.DecodingConfiguration
+  ) throws -> Value {
+    let decoder = TapeDecoder(node, in: self, at: step, as: type, ceiling: ceiling)
+    guard !ceiling.isEmpty, document.kind(node) == .array, let array = type as? any ConfiguredArray.Type
     else {
-      return try Value(from: self, configuration: configuration)
+      return try decoder.build { try type.init(from: decoder, configuration: configuration) }
     }
-    return try array.survivors(from: self, configuration: configuration) as! Value
+    return try array.survivors(from: decoder, configuration: configuration) as! Value
   }
 }
 
@@ -55,9 +57,12 @@ extension Array: ConfiguredArray where Element: DecodableWithConfiguration {
     try decoder.checkDepth()
     let configuration = configuration as! Element.DecodingConfiguration
     return try Outline(decoder.document).children(of: decoder.node).enumerated().compactMap { index, node in
-      let child = TapeDecoder(node, in: decoder, at: .index(index))
-      do { return try child.build { try child.read(Element.self, configuration: configuration) } } catch {
-        try child.giveUp(node, at: .here, as: .dropped, because: error)
+      do {
+        return try decoder.read(Element.self, node, at: .index(index), configuration: configuration)
+      } catch
+        where decoder.ceiling.contains(.lossy)
+      {
+        try decoder.giveUp(node, at: .index(index), as: .dropped, byRule: true, because: error)
         return nil
       }
     }

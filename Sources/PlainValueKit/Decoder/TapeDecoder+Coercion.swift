@@ -11,7 +11,7 @@ extension TapeDecoder {
       switch document.kind(scalar) {
       case .true: true
       case .false: false
-      case .string, .number: Coercion.boolean(spelledBy: document.scalarText(scalar))?.value
+      case .string, .number: Coercion.boolean(spelledBy: document.scalarText(scalar))
       default: nil
       }
     return try accept(value, node, at: step)
@@ -62,52 +62,71 @@ extension TapeDecoder {
   /// The elements that this value stands for.
   @inline(never) func coercedArray() throws -> UnkeyedContainer {
     var list: UnkeyedContainer?
-    if let inner = try embedded(.array) {
-      list = UnkeyedContainer(decoder: inner)
+    if isBlank(node) {
+      list = UnkeyedContainer(emptying: self)
+    } else if document.kind(node) == .string, !Coercion.mayBeWrapped(document.content(node).trimmedText) {
+      list = try embedded(.array).map(UnkeyedContainer.init(decoder:))
     } else if document.kind(node) == .object, let indices = digitKeys() {
       let isList = indices.enumerated().allSatisfy { String($0) == $1 }
       list = isList ? UnkeyedContainer(decoder: self) : nil
-    } else if document.kind(node) != .null, !isOnlyElementOfItself {
+    } else if document.kind(node) != .null, !isWrapped {
       list = UnkeyedContainer(wrapping: self)
     }
     return try accept(list, as: [Any].self, node, at: .here)
   }
 
-  /// Whether the node is `""` where that means nil, which is then noted.
-  @inline(__always) func isBlank(_ node: Int, for type: Any.Type) -> Bool {
-    context.plan.coerces && document.kind(node) == .string && document.text(node).count == 2
-      && takesAsNil(node, for: type)
+  /// Reads this value as the only element of a list. A boolean must fit as it is, and an object must have a
+  /// member that the type knows, or else an envelope would become one blank row.
+  @inline(never) func readWrapped<Value: Decodable>(_ type: Value.Type) throws -> Value {
+    let isBoolean = document.kind(node) == .true || document.kind(node) == .false
+    let list = TapeDecoder(node, in: self, at: .here, as: [Any].self, ceiling: isBoolean ? [] : ceiling)
+    list.granted = list.ceiling
+    guard document.kind(node) == .object else { return try list.read(type, node, at: .index(0)) }
+    guard let value = try list.readIfItFindsAMember(type, at: .index(0)) else {
+      throw mismatch([Any].self, node, at: .here)
+    }
+    return value
+  }
+
+  /// Whether the node is a string of white space at most.
+  func isBlank(_ node: Int) -> Bool {
+    document.kind(node) == .string && document.content(node).trimmedText.isEmpty
+  }
+
+  /// What `coerce` makes of this node if it is a blank string that a property refuses.
+  func blank(_ node: Int, isOptional: Bool, hasDefault: Bool = false) -> Coercion.Blank? {
+    guard context.plan.coerces, isBlank(node) else { return nil }
+    return Coercion.blank(nullFits: isOptional, isNeeded: !isOptional && !hasDefault)
+  }
+
+  /// Under `coerce`, an optional whose type refuses a blank string is nil. Throws for any other failure.
+  @inline(never) func takeAsNil(_ node: Int, at step: Step, for type: Any.Type, because error: any Error)
+    throws
+  {
+    guard ceiling.contains(.coerce), blank(node, isOptional: true) != nil, error.isRecoverable else {
+      throw error
+    }
+    guard tolerance(for: type, at: step).contains(.coerce) else {
+      throw refusing(type, node, at: step, because: error)
+    }
+    context.notes?.add(.coerced, node, .converted(to: Any?.self))
   }
 
   /// What a type that decodes itself, and has refused this value, takes in its place.
   func coercedAfterFailure<Value>(_ type: Value.Type) -> Value? {
-    if let optional = type as? any AnyOptional.Type {
-      return isBlank(node, for: optional.wrappedType) ? .some(optional.absent as! Value) : nil
-    }
     let scalar = unwrapped(node)
     guard document.kind(scalar) == .string else { return nil }
     var value: Value?
-    if type == UUID.self {
+    if let optional = type as? any AnyOptional.Type {
+      if blank(node, isOptional: true) != nil { value = .some(optional.absent as! Value) }
+    } else if type == UUID.self {
       let text = String.written { _ = try Coercion.appendUUID(in: document.content(scalar), to: &$0) }
       value = UUID(uuidString: text) as? Value
-    } else if let cases = allCases(of: type) {
-      value = Self.onlyCase(among: cases, alikeTo: document.string(scalar))
+    } else if let type = type as? any RawRepresentable.Type {
+      value = context.onlyCase(of: type, alikeTo: document.string(scalar)).flatMap { $0 as? Value }
     }
     if value != nil { context.notes?.add(.coerced, node, .converted(to: type)) }
     return value
-  }
-
-  /// Nil also if a case has this very text, since the type then had its own reason to refuse it.
-  private static func onlyCase<Value>(among cases: [Value], alikeTo text: String) -> Value? {
-    let form = text.alikeForm
-    var alike: [Value] = []
-    for candidate in cases {
-      guard let name = (candidate as? any RawRepresentable)?.rawValue as? String, name != text else {
-        return nil
-      }
-      if name.alikeForm == form { alike.append(candidate) }
-    }
-    return alike.count == 1 ? alike[0] : nil
   }
 
   /// Gives the coerced value if there is one and the rules want it; else the error says what would help.
@@ -115,21 +134,13 @@ extension TapeDecoder {
     throws
     -> Value
   {
-    guard let value else { throw mismatch(type, node, at: step) }
-    guard context.plan.coerces else {
+    guard let value, tolerance(for: type, at: step).contains(.coerce) else {
       // Nearly anything could be a list of one, so that is no sign of what the sender meant.
-      throw mismatch(type, node, at: step, isCoercible: context.plan.followsTypes && type != [Any].self)
+      let isCoercible = value != nil && !context.plan.coerces && type != [Any].self
+      throw refusing(type, node, at: step, because: mismatch(type, node, at: step, isCoercible: isCoercible))
     }
     context.notes?.add(.coerced, node, .converted(to: type))
     return value
-  }
-
-  @inline(never) private func takesAsNil(_ node: Int, for type: Any.Type) -> Bool {
-    guard type == URL.self || type == Date.self || type == PlainNumber.self || type is any Numeric.Type else {
-      return false
-    }
-    context.notes?.add(.coerced, node, .converted(to: Any?.self))
-    return true
   }
 
   /// The only element of an array of one scalar; else the node itself.
@@ -154,17 +165,18 @@ extension TapeDecoder {
 
   /// The decoder of the JSON that this string holds, if that is of the wanted kind.
   private func embedded(_ kind: Kind) throws -> TapeDecoder? {
-    guard document.kind(node) == .string, let normalizer = context.plan.embedded else { return nil }
-    let text = document.string(node)
-    guard text.utf8.first(where: { $0 > 0x20 }) == UInt8(ascii: kind == .array ? "[" : "{") else {
-      return nil
-    }
+    guard ceiling.contains(.coerce), document.kind(node) == .string, let normalizer = context.plan.embedded
+    else { return nil }
+    let text = String(copying: document.content(node).trimmedText)
+    guard text.utf8.first == UInt8(ascii: kind == .array ? "[" : "{") else { return nil }
     do {
       let (inner, report) = try Document.cleaning(Data(text.utf8), with: normalizer.value, reports: true)
+      guard inner.kind(0) == kind else { return nil }
       context.notes?.relay(report, about: node)
-      return TapeDecoder(root: DecodingContext(document: inner, inside: node, of: context), for: self)
+      let notes = context.notes?.inside(node)
+      return TapeDecoder(root: DecodingContext(document: inner, within: context, notes: notes), for: self)
     } catch {
-      // Text that only looks like JSON is just a string; but the rules hold inside it too.
+      // Text that only looks like JSON is of the wrong type; but the rules hold inside it too.
       if error.status == .syntax { return nil }
       throw DecodingError.corrupted(at: codingPath, by: error)
     }
@@ -172,11 +184,9 @@ extension TapeDecoder {
 }
 
 private protocol AnyOptional {
-  static var wrappedType: Any.Type { get }
   static var absent: Self { get }
 }
 
 extension Optional: AnyOptional {
-  fileprivate static var wrappedType: Any.Type { Wrapped.self }
   fileprivate static var absent: Self { nil }
 }

@@ -7,11 +7,14 @@ extension TapeDecoder {
     _ type: Value.Type, _ node: Int, at step: @autoclosure () -> Step
   ) throws -> Value {
     if Self.isScalar(type) { return try readScalar(type, node, at: step()) }
-    let decoder = decoder(of: node, at: step())
-    return try decoder.build { try decoder.initialize(type) }
+    let step = step()
+    let decoder = TapeDecoder(node, in: self, at: step, as: type, ceiling: tolerance(for: type, at: step))
+    do { return try decoder.build { try decoder.initialize(type) } } catch {
+      throw refusing(type, node, at: step, because: error)
+    }
   }
 
-  @inline(__always) private static func isScalar<Value>(_ type: Value.Type) -> Bool {
+  @inline(__always) static func isScalar<Value>(_ type: Value.Type) -> Bool {
     type == String.self || type == Int.self || type == Int64.self || type == Double.self || type == Bool.self
       || type == Date.self || reader(ofRare: type) != nil
   }
@@ -33,7 +36,11 @@ extension TapeDecoder {
   @inline(__always) func readIfPresent<Value: Decodable>(
     _ type: Value.Type, _ node: Int, at step: @autoclosure () -> Step
   ) throws -> Value? {
-    document.kind(node) == .null || isBlank(node, for: type) ? nil : try read(type, node, at: step())
+    if document.kind(node) == .null { return nil }
+    do { return try read(type, node, at: step()) } catch {
+      try takeAsNil(node, at: step(), for: type, because: error)
+      return nil
+    }
   }
 
   /// Nil for a type that decodes itself. Not generic, since an optional of a generic type would cost each

@@ -12,43 +12,58 @@ final class TapeDecoder: Decoder, SingleValueDecodingContainer {
 
   let context: DecodingContext
   let node: Int
-  private let parent: TapeDecoder?
-  private let step: Step
+  let parent: TapeDecoder?
+  let step: Step
+  /// The type whose initializer reads this node; nil for a container that is nested in its parent's.
+  let type: Any.Type?
+  /// The most that the rules may do to this value.
+  let ceiling: Tolerance
+  /// What they may do to every read in this run of the initializer.
+  @exclusivity(unchecked) var granted: Tolerance = []
+  var refusal: Refusal?
+  /// Whether `coerce` has made this value a list of one already. It does so only once.
+  @exclusivity(unchecked) var isWrapped = false
+  /// Whether it is the rule `lossy`, and no wrapper, that drops this collection's elements.
+  @exclusivity(unchecked) var dropsByRule = false
   private let depth: Int
   /// How many keys `allKeys` gave, which is how a dictionary or an enum reads an object.
   @exclusivity(unchecked) var listedKeyCount = -1
   /// The types of the keys that this object has been read with.
   @exclusivity(unchecked) private(set) var firstKeyType: (any CodingKey.Type)?
   @exclusivity(unchecked) private(set) var laterKeyTypes: [any CodingKey.Type] = []
+  /// Whether the type has sources for names that some of its keys lack.
+  @exclusivity(unchecked) var hasStraySources = false
 
-  private init(_ node: Int, of context: DecodingContext, parent: TapeDecoder?, at step: Step, depth: Int) {
-    self.context = context
-    self.node = node
-    self.parent = parent
-    self.step = step
-    self.depth = depth
+  /// The decoder that the top value is read from.
+  init(root context: DecodingContext, at step: Step = .here) {
+    (self.context, node, parent, self.step, depth) = (context, 0, nil, step, 0)
+    (type, ceiling, granted) = (nil, context.plan.tolerance, context.plan.tolerance)
   }
 
-  convenience init(root context: DecodingContext, at step: Step = .here) {
-    self.init(0, of: context, parent: nil, at: step, depth: 0)
+  /// The decoder of a document that was made of `host`'s value.
+  init(root context: DecodingContext, for host: TapeDecoder) {
+    (self.context, node, parent, step, depth) = (context, 0, host, .here, host.depth)
+    (type, ceiling, granted) = (nil, host.ceiling, host.granted)
   }
 
-  /// The decoder of the JSON that `host`, a string, holds.
-  convenience init(root context: DecodingContext, for host: TapeDecoder) {
-    self.init(0, of: context, parent: host, at: .here, depth: host.depth)
-  }
-
+  /// The decoder of a container that the initializer which reads `parent` opens.
   convenience init(_ node: Int, in parent: TapeDecoder, at step: Step) {
-    self.init(node, of: parent.context, parent: parent, at: step, depth: parent.depth &+ 1)
+    self.init(node, in: parent, at: step, as: nil, ceiling: parent.ceiling)
+    granted = parent.granted
   }
 
-  /// The decoder of this node or of a child.
-  @inline(__always) func decoder(of node: Int, at step: Step) -> TapeDecoder {
-    if case .here = step { self } else { TapeDecoder(node, in: self, at: step) }
+  @inline(__always)
+  init(_ node: Int, in parent: TapeDecoder, at step: Step, as type: Any.Type?, ceiling: Tolerance) {
+    (context, self.node, self.parent, self.step) = (parent.context, node, parent, step)
+    (self.type, self.ceiling) = (type, ceiling)
+    if case .here = step { depth = parent.depth } else { depth = parent.depth &+ 1 }
+    if _slowPath(node == parent.node) {
+      if case .index = step { isWrapped = true } else { isWrapped = parent.isWrapped }
+    }
   }
 
-  /// Whether `coerce` has made this value a list of one already. It does so only once.
-  var isOnlyElementOfItself: Bool { parent?.node == node && parent?.context === context }
+  /// The decoder of the value whose initializer uses this one.
+  var owner: TapeDecoder { type == nil ? parent?.owner ?? self : self }
 
   var keyTypes: [any CodingKey.Type] { firstKeyType.map { [$0] + laterKeyTypes } ?? [] }
 
@@ -68,18 +83,14 @@ final class TapeDecoder: Decoder, SingleValueDecodingContainer {
   }
 
   func container<Key: CodingKey>(keyedBy type: Key.Type) throws -> KeyedDecodingContainer<Key> {
-    guard document.kind(node) == .object else {
-      let object = try coercedObject()
-      try checkDepth()
-      return KeyedDecodingContainer(KeyedContainer(decoder: object))
-    }
+    let object = document.kind(node) == .object ? self : try coercedObject()
     try checkDepth()
     if firstKeyType == nil {
       firstKeyType = type
     } else if !keyTypes.contains(where: { $0 == type }) {
       laterKeyTypes.append(type)
     }
-    return KeyedDecodingContainer(KeyedContainer(decoder: self))
+    return KeyedDecodingContainer(try KeyedContainer(decoder: object, for: self))
   }
 
   func unkeyedContainer() throws -> any UnkeyedDecodingContainer {

@@ -33,18 +33,24 @@ final class EncodedTree {
   let userInfo: [CodingUserInfoKey: any Sendable]
   let depthLimit: Int
   let keys: KeySpellings
+  let dates: PlainEncoder.DateEncoding.Form
   @exclusivity(unchecked) var nodes = Buffer<Node>()
   @exclusivity(unchecked) var scalars = Buffer<UInt8>()
   @exclusivity(unchecked) var scratch = Buffer<UInt8>()
   /// The members that were asked for as containers, which may be asked for again, by object and name.
   var nested: [SIMD2<Int32>: Int] = [:]
+  /// The members whose keys have an `intValue`.
+  var keyNumbers: [Int: Int] = [:]
+  /// The members that have sources.
+  var places: [Int: Sourcing.Place] = [:]
   /// The first mistake of a method that cannot throw.
   var failure: EncodingError?
 
-  init(for encoder: PlainEncoder) {
+  init(for encoder: PlainEncoder) throws {
+    keys = try KeySpellings.borrow(for: encoder.keys)
+    dates = encoder.dates.form
     userInfo = encoder.userInfo
     depthLimit = min(encoder.depthLimit, PlainValue.depthLimit)
-    keys = KeySpellings.borrow(for: encoder.keys)
     allocating { try nodes.append(Node()) }
   }
 
@@ -71,10 +77,12 @@ final class EncodedTree {
 
   func path(to node: Int) -> [any CodingKey] {
     var path: [any CodingKey] = []
-    var step = nodes[node]
-    while step.parent >= 0 {
-      let parent = nodes[Int(step.parent)]
-      path.append(parent.kind == .array ? IndexKey(Int(step.place)) : AnyCodingKey(keys.name(step.place)))
+    var step = node
+    while case let parent = Int(nodes[step].parent), parent >= 0 {
+      let place = nodes[step].place
+      path.append(
+        nodes[parent].kind == .array
+          ? IndexKey(Int(place)) : AnyCodingKey(keys.name(place), number: keyNumbers[step]))
       step = parent
     }
     return path.reversed()
@@ -95,7 +103,7 @@ final class EncodedTree {
     }
   }
 
-  @inline(__always) private func forEachChild(of container: Int, _ body: (Int) throws -> Void) rethrows {
+  @inline(__always) func forEachChild(of container: Int, _ body: (Int) throws -> Void) rethrows {
     var child = Int(nodes[container].first)
     while child != 0 {
       try body(child)
@@ -107,6 +115,7 @@ final class EncodedTree {
 
   func json(isPretty: Bool) throws -> Data {
     if let failure { throw failure }
+    if !places.isEmpty { try moveToSources() }
     var compact = Buffer<UInt8>()
     var pretty = Buffer<UInt8>()
     do {

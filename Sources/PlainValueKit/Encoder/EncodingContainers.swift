@@ -1,13 +1,14 @@
 /// Encodes the members of an object.
 struct MemberEncoder<Key: CodingKey>: KeyedEncodingContainerProtocol {
   let owner: TreeEncoder
+  let sourcing: Sourcing?
 
   var codingPath: [any CodingKey] { owner.codingPath }
 
-  func encodeNil(forKey key: Key) throws { try owner.member(key).attached().encodeNil() }
+  func encodeNil(forKey key: Key) throws { try sourced(owner.member(key), key).attached().encodeNil() }
 
   @inline(__always) func encode<Value: Encodable>(_ value: Value, forKey key: Key) throws {
-    let member = owner.member(key)
+    let member = sourced(owner.member(key), key)
     try member.encode(value)
     _ = member.attached()
   }
@@ -15,15 +16,20 @@ struct MemberEncoder<Key: CodingKey>: KeyedEncodingContainerProtocol {
   func nestedContainer<Nested: CodingKey>(keyedBy type: Nested.Type, forKey key: Key)
     -> KeyedEncodingContainer<Nested>
   {
-    owner.lastingMember(key).container(keyedBy: type)
+    sourced(owner.lastingMember(key), key).container(keyedBy: type)
   }
 
   func nestedUnkeyedContainer(forKey key: Key) -> any UnkeyedEncodingContainer {
-    owner.lastingMember(key).unkeyedContainer()
+    sourced(owner.lastingMember(key), key).unkeyedContainer()
   }
 
   func superEncoder() -> any Encoder { owner.lastingMember(AnyCodingKey("super")) }
-  func superEncoder(forKey key: Key) -> any Encoder { owner.lastingMember(key) }
+  func superEncoder(forKey key: Key) -> any Encoder { sourced(owner.lastingMember(key), key) }
+
+  @inline(__always) private func sourced(_ member: TreeEncoder, _ key: Key) -> TreeEncoder {
+    if let sourcing { member.tree.places[member.node] = sourcing.place(of: key.stringValue) }
+    return member
+  }
 }
 
 /// Encodes the elements of an array.
@@ -61,7 +67,9 @@ extension TreeEncoder {
   }
 
   @inline(__always) fileprivate func member<Key: CodingKey>(_ key: Key) -> TreeEncoder {
-    member(named: key.stringValue, in: Key.self)
+    let member = member(named: key.stringValue, in: Key.self)
+    if let number = key.intValue { tree.keyNumbers[member.node] = number }
+    return member
   }
 
   private func member(named text: String, in type: any CodingKey.Type) -> TreeEncoder {

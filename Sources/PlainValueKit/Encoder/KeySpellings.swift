@@ -24,28 +24,42 @@ final class KeySpellings {
     let type: ObjectIdentifier
   }
 
-  private static let idle = Dictionary(
-    uniqueKeysWithValues: Rules.KeyStyle.allCases.map { ($0, Pool<KeySpellings>()) })
+  private typealias Shelf = (style: PlainValueCore.KeyStyle, idle: Pool<KeySpellings>)
 
-  private let style: Rules.KeyStyle
+  private static let shelves = Memo<String, Shelf>()
+
+  private let shelf: Shelf
+  @exclusivity(unchecked) private var sourcings = UseCache<Sourcing>()
   @exclusivity(unchecked) private var nameNumbers = KeyNumbers()
   @exclusivity(unchecked) private var names: [Name] = []
   private var nameTexts: [String] = []
   /// All that `clearedType` has ever said, since several types share names such as `id`.
   private var clearedUses: Set<Use> = []
+  private var dataKeyTypes: [ObjectIdentifier: Bool] = [:]
   private var spellingNumbers = KeyNumbers()
   @exclusivity(unchecked) private var spellings: [Spelling] = []
   @exclusivity(unchecked) private var text = Buffer<UInt8>()
   @exclusivity(unchecked) private var objectCount = 0
 
-  private init(style: Rules.KeyStyle) { self.style = style }
+  private init(on shelf: Shelf) { self.shelf = shelf }
 
-  static func borrow(for style: Rules.KeyStyle) -> KeySpellings {
-    idle[style]?.take() ?? KeySpellings(style: style)
+  static func borrow(for style: Rules.KeyStyle) throws -> KeySpellings {
+    let shelf = try shelves.value(for: style.rawValue) {
+      (try Normalizer(Rules(file: ["keys": .string(style.rawValue)])).engines.keyStyle, Pool())
+    }
+    return shelf.idle.take() ?? KeySpellings(on: shelf)
   }
 
   func giveBack() {
-    if names.count <= 2048, text.count <= 1 << 16 { Self.idle[style]?.put(self) }
+    if names.count <= 2048, text.count <= 1 << 16 { shelf.idle.put(self) }
+  }
+
+  /// The sources that apply where `owner` writes with these keys.
+  @inline(__always) func sourcing(of owner: Any.Type?, keyedBy keys: any CodingKey.Type) -> Sourcing? {
+    if let known = sourcings[Sourcing.Use(owner, keys)] { return known }
+    let sourcing = Sourcing.of(owner, keyedBy: keys)
+    sourcings[Sourcing.Use(owner, keys)] = .some(sourcing)
+    return sourcing
   }
 
   @inline(__always) func number(ofName name: String) -> Int32 {
@@ -70,10 +84,10 @@ final class KeySpellings {
   /// A name of the same type that is spelled as this one is. A reader could not tell the two apart, even
   /// where only one is written.
   func twin(ofName number: Int32, in type: any CodingKey.Type) -> String? {
-    guard style != .keep else { return nil }
+    guard shelf.style != .keep, !type.takesAnyName else { return nil }
     let own = name(number)
     let spelled = converted(own)
-    return type.allNames?.first {
+    return type.names(alikeTo: own).first {
       !$0.hasSameCodePoints(as: own) && converted($0).hasSameCodePoints(as: spelled)
     }
   }
@@ -82,10 +96,7 @@ final class KeySpellings {
     let index = Int(number)
     let use = Use(name: number, type: ObjectIdentifier(type))
     if !clearedUses.contains(use) {
-      if type.takesAnyName {
-        if names[index].asData < 0 { names[index].asData = add(name(number)) }
-        return (names[index].asData, true)
-      }
+      if holdsData(type) { return (spelling(asData: number), true) }
       guard twin(ofName: number, in: type) == nil else { return (-1, false) }
       clearedUses.insert(use)
       names[index].asProperty = add(converted(name(number)))
@@ -94,18 +105,22 @@ final class KeySpellings {
     return (names[index].asProperty, false)
   }
 
-  private func converted(_ name: String) -> String {
-    let coreStyle: PlainValueCore.KeyStyle =
-      switch style {
-      case .keep: .keep
-      case .camel: .camel
-      case .pascal: .pascal
-      case .snake: .snake
-      case .kebab: .kebab
-      case .constant: .constant
-      }
-    return name.converted(to: coreStyle)
+  /// The number of the name's spelling as it stands.
+  func spelling(asData number: Int32) -> Int32 {
+    if names[Int(number)].asData < 0 { names[Int(number)].asData = add(name(number)) }
+    return names[Int(number)].asData
   }
+
+  /// Whether these are the keys of a dictionary, whose type is the standard library's own, or `AnyCodingKey`.
+  private func holdsData(_ type: any CodingKey.Type) -> Bool {
+    if let known = dataKeyTypes[ObjectIdentifier(type)] { return known }
+    let isData =
+      type == AnyCodingKey.self || (type.takesAnyName && String(reflecting: type).hasPrefix("Swift."))
+    dataKeyTypes[ObjectIdentifier(type)] = isData
+    return isData
+  }
+
+  private func converted(_ name: String) -> String { name.converted(to: shelf.style) }
 
   private func add(_ spelling: String) -> Int32 {
     allocating {

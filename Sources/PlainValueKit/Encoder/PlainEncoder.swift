@@ -5,10 +5,14 @@ internal import PlainValueCore
 ///
 ///     try PlainEncoder(keys: .snake).encode(meal)
 ///
-/// Members come in the order of their declaration, dates are RFC 3339 in UTC, and numbers are exact.
+/// Members come in the order of their declaration, dates are by default RFC 3339 in UTC, and numbers are
+/// exact. A ``Sourced`` type's properties go to their first sources.
 public struct PlainEncoder: Sendable {
   /// How the names of properties are spelled. The keys of a dictionary or a ``PlainValue`` stay as they are.
   public var keys: Rules.KeyStyle
+
+  /// How each `Date` is written.
+  public var dates: DateEncoding
 
   /// How the JSON is laid out.
   public var output: Rules.OutputStyle
@@ -22,8 +26,11 @@ public struct PlainEncoder: Sendable {
   private static let canonical = allocating { try Normalizer(Rules(output: .canonical)) }
 
   /// An encoder with these settings; see the properties of the same names.
-  public init(keys: Rules.KeyStyle = .keep, output: Rules.OutputStyle = .compact) {
+  public init(
+    keys: Rules.KeyStyle = .keep, dates: DateEncoding = .iso8601, output: Rules.OutputStyle = .compact
+  ) {
     self.keys = keys
+    self.dates = dates
     self.output = output
   }
 
@@ -38,7 +45,9 @@ public struct PlainEncoder: Sendable {
   public func encode<Value: EncodableWithConfiguration>(
     _ value: Value, configuration: Value.EncodingConfiguration
   ) throws -> Data {
-    try write { try value.encode(to: $0, configuration: configuration) }
+    try write { encoder in
+      try value.encode(to: encoder.encoding(type(of: value)), configuration: configuration)
+    }
   }
 
   /// Encodes a value with the configuration that a type provides.
@@ -49,7 +58,11 @@ public struct PlainEncoder: Sendable {
   }
 
   private func write(_ encode: (TreeEncoder) throws -> Void) throws -> Data {
-    let tree = EncodedTree(for: self)
+    guard Rules.OutputStyle.allCases.contains(output) else {
+      throw EncodingError.refusing(output, at: [], "there is no output style \(output.rawValue.excerpt)")
+    }
+    try dates.check()
+    let tree = try EncodedTree(for: self)
     try encode(TreeEncoder(tree: tree, node: EncodedTree.top))
     let json = try tree.json(isPretty: output == .pretty)
     return output == .canonical ? try Self.canonicalForm(of: json) : json

@@ -5,12 +5,24 @@ internal import PlainValueCore
 struct TreeEncoder: Encoder, SingleValueEncodingContainer {
   let tree: EncodedTree
   let node: Int
+  /// The type that encodes itself here; nil for a container that is nested in another.
+  var type: Any.Type?
+
+  @inline(__always) func encoding(_ type: Any.Type) -> TreeEncoder {
+    TreeEncoder(tree: tree, node: node, type: type)
+  }
 
   var codingPath: [any CodingKey] { tree.path(to: node) }
   var userInfo: [CodingUserInfoKey: Any] { tree.userInfo }
 
   func container<Key: CodingKey>(keyedBy type: Key.Type) -> KeyedEncodingContainer<Key> {
-    KeyedEncodingContainer(MemberEncoder(owner: opened(as: .object)))
+    let sourcing = tree.keys.sourcing(of: self.type, keyedBy: type)
+    if let mistake = sourcing?.mistake {
+      fail(
+        .invalidValue(
+          (), .init(codingPath: codingPath, debugDescription: mistake.message, underlyingError: mistake)))
+    }
+    return KeyedEncodingContainer(MemberEncoder(owner: opened(as: .object), sourcing: sourcing))
   }
 
   func unkeyedContainer() -> any UnkeyedEncodingContainer { ElementEncoder(owner: opened(as: .array)) }
@@ -29,7 +41,7 @@ struct TreeEncoder: Encoder, SingleValueEncodingContainer {
     }
     if Self.isRare(Value.self) { return try write(rare: value) }
     guard tree.nodes[node].depth <= tree.depthLimit else { throw tooDeep }
-    try value.encode(to: self)
+    try value.encode(to: encoding(Swift.type(of: value)))
     if _slowPath(tree.nodes[node].hasDataKeys), Value.self is any AnyDictionary.Type {
       tree.sortMembers(of: node)
     }
@@ -86,16 +98,25 @@ struct TreeEncoder: Encoder, SingleValueEncodingContainer {
   }
 
   private func write(_ date: Date) throws {
-    let seconds = date.timeIntervalSinceReferenceDate
-    try writeScalar { out in
-      tree.scratch.removeAll()
-      if seconds.isFinite { try tree.scratch.append(shortest: seconds) }
-      try out.append(UInt8(ascii: "\""))
-      guard try out.append(timeSince2001: tree.scratch.bytes) else {
-        throw EncodingError.refusing(
-          date, at: codingPath, "RFC 3339 cannot hold the time \(seconds) s after 2001")
+    func refusal(_ form: String) -> EncodingError {
+      .refusing(
+        date, at: codingPath,
+        "\(form) cannot hold the time \(date.timeIntervalSinceReferenceDate) s after 2001")
+    }
+    switch tree.dates {
+    case .iso8601:
+      try writeScalar { out in
+        try out.append(UInt8(ascii: "\""))
+        guard try date.appendText(to: &out, scratch: &tree.scratch) else { throw refusal("RFC 3339") }
+        try out.append(UInt8(ascii: "\""))
       }
-      try out.append(UInt8(ascii: "\""))
+    case .epoch(let perSecond): try write(date.timeIntervalSince1970 * perSecond)
+    case .pattern(let pattern):
+      let text = String.written { _ = try date.appendText(to: &$0, scratch: &tree.scratch) }
+      guard !text.isEmpty, let spelled = date.spelled(in: pattern, from: text) else {
+        throw refusal("the format \(pattern.excerpt)")
+      }
+      try write(spelled)
     }
   }
 
@@ -115,7 +136,7 @@ struct TreeEncoder: Encoder, SingleValueEncodingContainer {
   }
 
   @inline(never) private func write(rare value: Any) throws {
-    switch type(of: value) {
+    switch Swift.type(of: value) {
     case is Float.Type: try write(PlainNumber(value as! Float))
     case is Decimal.Type: try write(PlainNumber(value as! Decimal))
     case is URL.Type: try write((value as! URL).absoluteString)

@@ -35,8 +35,9 @@ final class Engines: @unchecked Sendable {
   private let original: Engine
   private let idle = Pool<Engine>()
 
-  init(rules: some ContiguousBytes) throws(PlainValueError) {
+  init(rules: some ContiguousBytes, defaultKeys: PlainValueCore.KeyStyle = .keep) throws(PlainValueError) {
     do { original = Engine(try Handle.make()) } catch { throw .outOfMemory }
+    original.handle.pointee.defaultKeys = defaultKeys
     try original.check(rules.withBytes { original.handle.pointee.setRules($0) })
   }
 

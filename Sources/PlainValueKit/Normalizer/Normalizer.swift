@@ -43,10 +43,12 @@ public struct Normalizer: Sendable {
 
   /// Compiles the rules. The default ones validate and minify.
   /// - Throws: An error with the status `rules` and the path of the mistake.
-  public init(_ rules: Rules = Rules()) throws(PlainValueError) {
+  public init(_ rules: Rules = Rules()) throws(PlainValueError) { try self.init(rules, defaultKeys: .keep) }
+
+  init(_ rules: Rules, defaultKeys: PlainValueCore.KeyStyle) throws(PlainValueError) {
     self.rules = rules
-    engines = try Engines(rules: Data(rules.file.description.utf8))
-    changesNothing = rules.file.keys.allSatisfy(Self.idleRules.contains)
+    engines = try Engines(rules: Data(rules.file.description.utf8), defaultKeys: defaultKeys)
+    changesNothing = rules.file.keys.allSatisfy(Self.idleRules.contains) && rules.file["report"] != "audit"
   }
 
   /// Cleans one document, given in UTF-8, UTF-16 or UTF-32.

@@ -10,6 +10,8 @@ public struct Report: Hashable, Sendable {
     /// The action with this name.
     public init(rawValue: String) { self.rawValue = rawValue }
 
+    var isProblem: Bool { ![.coerced, .filled, .omitted, .respelled].contains(self) }
+
     /// An invalid value was left out.
     public static let dropped = Action(rawValue: "dropped")
     /// An invalid value became its default.
@@ -24,8 +26,12 @@ public struct Report: Hashable, Sendable {
     public static let rounded = Action(rawValue: "rounded")
     /// Text that was not JSON, or was cut off, was mended in a way that may have changed its meaning.
     public static let repaired = Action(rawValue: "repaired")
-    /// With `unknown: .report`, a member that the schema does not name.
+    /// With `unknown: .report`, a member that the schema does not name, or that no property reads.
     public static let unknown = Action(rawValue: "unknown")
+    /// A value that a rule was asked to convert stayed as it was.
+    public static let unconverted = Action(rawValue: "unconverted")
+    /// With `report: .audit`, a part of the rules that had nothing to act on.
+    public static let unused = Action(rawValue: "unused")
     /// Text that was not JSON was mended with no change of meaning. Not a problem.
     public static let respelled = Action(rawValue: "respelled")
     /// A value was converted to the type that is wanted. Not a problem.

@@ -13,6 +13,7 @@ public struct AnyCodingKey: CodingKey, Hashable, ExpressibleByStringInterpolatio
   public init(_ number: Int) { (stringValue, intValue) = (String(number), number) }
   /// The key with the name and number of another.
   public init(_ key: some CodingKey) { (stringValue, intValue) = (key.stringValue, key.intValue) }
+  init(_ name: String, number: Int?) { (stringValue, intValue) = (name, number) }
   /// The key with this name.
   public init(stringValue: String) { self.init(stringValue) }
   /// The key with this number.

@@ -1,4 +1,5 @@
 internal import Foundation
+internal import PlainValueCore
 
 /// A value, or why it is invalid. Broken JSON and a passed limit are not the value's fault: they are thrown.
 struct Attempt<Value: Decodable>: Decodable {
@@ -9,7 +10,13 @@ struct Attempt<Value: Decodable>: Decodable {
   init(from decoder: any Decoder) throws {
     self.decoder = decoder as? TapeDecoder
     // Through the container, so that the decoder's strategies apply to a `Date`, a `URL` and the like.
-    do { result = .success(try decoder.singleValueContainer().decode(Value.self)) } catch {
+    do {
+      if let decoder = self.decoder {
+        result = .success(try decoder.readTolerantly(Value.self))
+      } else {
+        result = .success(try decoder.singleValueContainer().decode(Value.self))
+      }
+    } catch {
       guard error.isRecoverable else { throw error }
       if self.decoder == nil { _ = try WellFormed(from: decoder) }
       result = .failure(error)
@@ -30,7 +37,14 @@ struct Attempt<Value: Decodable>: Decodable {
   }
 
   func report(_ action: Report.Action, because error: any Error) throws {
-    if let decoder { try decoder.giveUp(decoder.node, at: .here, as: action, because: error) }
+    guard let decoder else { return }
+    let byRule = action == .dropped && decoder.parent?.owner.dropsByRule == true
+    try decoder.giveUp(decoder.node, at: .here, as: action, byRule: byRule, because: error)
+  }
+
+  /// Whether the value is a blank string, which under `coerce` counts as missing.
+  var isMissing: Bool {
+    decoder.flatMap { $0.blank($0.node, isOptional: false, hasDefault: true) } == .missing
   }
 }
 

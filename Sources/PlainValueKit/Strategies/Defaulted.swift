@@ -68,7 +68,7 @@ extension ExpressibleByDictionaryLiteral {
 
 /// Why a ``Defaulted`` property has its default.
 public enum DefaultReason: Sendable {
-  /// The object has no such key.
+  /// The object has no such key, or under `coerce` has a blank string that the type refuses.
   case missing
   /// The value is null.
   case null
@@ -113,8 +113,13 @@ extension Defaulted: Decodable where Provider.Value: Decodable {
     case .success(let value): self.init(wrappedValue: value)
     case .failure(let error):
       guard Self.hasDefault else { throw error }
-      try attempt.report(.defaulted, because: error)
-      self.init(because: .invalid(error))
+      if attempt.isMissing {
+        _ = Filling(from: decoder)
+        self.init(because: .missing)
+      } else {
+        try attempt.report(.defaulted, because: error)
+        self.init(because: .invalid(error))
+      }
     }
   }
 }

@@ -10,7 +10,7 @@ extension PlainValue {
   ///   - json: The document.
   ///   - onReport: Is told of each value that a repeated key displaced, if there is one.
   public init(json: some ContiguousBytes, onReport: ((Report) -> Void)? = nil) throws(PlainValueError) {
-    let (document, report, _) = try Document.reading(json, with: .standard, reports: onReport != nil)
+    let (document, report, _) = try Document.reading(json, with: .standard, hasListener: onReport != nil)
     if !report.counts.isEmpty { onReport?(report) }
     self = document.value(at: 0)
   }

@@ -2,7 +2,7 @@ internal import Foundation
 internal import PlainValueCore
 
 /// A document or a record as it was given, kept while the types read what the engine made of it.
-struct Input {
+struct GivenText {
   let text: Data
   /// Where it starts in its stream.
   var offset = 0
