@@ -27,6 +27,7 @@ struct Order: Codable, Equatable {
 struct OrderWriter {
   var mixesKeys = false
   var mixesDates = false
+  var quotesNumbers = false
 
   func document(orders: Int) -> Data { Data("[\((0..<orders).map(order).joined(separator: ","))]".utf8) }
 
@@ -58,9 +59,11 @@ struct OrderWriter {
   }
 
   private func object(_ row: Int, _ members: [(words: String, json: String)]) -> String {
-    "{"
-      + members.enumerated().map { "\"\(key($1.words, style: row + $0))\":\($1.json)" }.joined(separator: ",")
-      + "}"
+    let written = members.enumerated().map { index, member in
+      let value = quotesNumbers && Double(member.json) != nil ? "\"\(member.json)\"" : member.json
+      return "\"\(key(member.words, style: row + index))\":\(value)"
+    }
+    return "{\(written.joined(separator: ","))}"
   }
 
   private func key(_ name: String, style: Int) -> String {

@@ -39,17 +39,24 @@ let clean = OrderWriter().document(orders: orders)
 let messy = OrderWriter(mixesKeys: true, mixesDates: true).document(orders: orders)
 let messyKeys = OrderWriter(mixesKeys: true).document(orders: orders)
 let messyDates = OrderWriter(mixesDates: true).document(orders: orders)
+let quoted = OrderWriter(quotesNumbers: true).document(orders: orders)
+let mealCount = (1...).first { Meal.document(count: $0).count >= 8000 } ?? 0
+let rawMeals = Meal.document(count: mealCount)
 let (stock, anyCase, anyFormat) = (
   jsonDecoder(), jsonDecoder(keys: .convertFromAnyCase), jsonDecoder(dates: .anyFormat())
 )
 let ruled = try PlainDecoder(rules: Rules(trim: true, nulls: ["N/A"]))
 let tolerant = try PlainDecoder(rules: Rules(coerce: true, lossy: true))
 let values = try stock.decode([Order].self, from: clean)
+let cleanMeals = try JSONEncoder().encode(tolerant.decode([Meal].self, from: rawMeals))
 let stockEncoder = JSONEncoder()
 stockEncoder.dateEncodingStrategy = .iso8601
 
 let encoded = (name: "`JSONEncoder`", work: { [stockEncoder] in try stockEncoder.encode(values) } as Work)
 let typed = (name: "`JSONDecoder`, clean twin", work: { try stock.decode([Order].self, from: clean) } as Work)
+let meals = (
+  name: "`JSONDecoder`, clean twin", work: { try stock.decode([Meal].self, from: cleanMeals) } as Work
+)
 let untyped = (name: "a Codable enum", work: { try stock.decode(CodableValue.self, from: clean) } as Work)
 let rows: [(name: String, work: Work, peer: (name: String, work: Work))] = [
   ("`PlainDecoder`, mixed keys and dates", { try PlainDecoder().decode([Order].self, from: messy) }, typed),
@@ -58,6 +65,14 @@ let rows: [(name: String, work: Work, peer: (name: String, work: Work))] = [
   (
     "`PlainDecoder`, mixed, with `coerce` and `lossy`", { try tolerant.decode([Order].self, from: messy) },
     typed
+  ),
+  (
+    "`PlainDecoder`, `Sourced`, with `coerce` and `lossy`",
+    { try tolerant.decode([Meal].self, from: rawMeals) }, meals
+  ),
+  (
+    "`PlainDecoder`, every number in a string, with `coerce`",
+    { try tolerant.decode([Order].self, from: quoted) }, typed
   ),
   ("`PlainEncoder`, snake case", { try PlainEncoder(keys: .snake).encode(values) }, encoded),
   ("`.convertFromAnyCase`, mixed keys", { try anyCase.decode([Order].self, from: messyKeys) }, typed),
@@ -73,6 +88,9 @@ if numbers.count == 2 {
   for row in rows {
     if let expected = try row.peer.work() as? [Order], try row.work() as? [Order] != expected {
       fatalError("\(row.name) decodes other orders than its peer")
+    }
+    if let expected = try row.peer.work() as? [Meal], try row.work() as? [Meal] != expected {
+      fatalError("\(row.name) decodes other meals than its peer")
     }
     if let json = try row.work() as? Data, try PlainDecoder().decode([Order].self, from: json) != values {
       fatalError("\(row.name) encodes other orders than it was given")
