@@ -48,14 +48,14 @@ extension Handle {
 
   /// Appends the clean document, or drops it, or fails the batch.
   @inline(__always) private mutating func clean(_ document: Bytes, asRecord record: Int64) throws(Fault) {
-    let drops = rules.pointee.dropsBadRecords
+    let drops = rules.dropsBadRecords
     var length = Int64(document.count)
     try read(document, record: record) { (handle, text, encoding, locator) throws(Fault) in
       do throws(Fault) {
         try handle.engine.clean(document: text, allowsPretty: true, &handle.report, by: &locator)
       } catch {
         if error.kind == .memory { throw error }
-        if drops, handle.report.room(under: handle.rules.pointee.limits) <= 0 {
+        if drops, handle.report.room(under: handle.rules.limits) <= 0 {
           return handle.report.count(.dropped)
         }
         if encoding.width > 1 { length = Int64(text.count) }
@@ -66,7 +66,7 @@ extension Handle {
     guard _slowPath(diagnosis.status != .ok) else { return }
     diagnosis.isOfBatch = true
     guard drops, diagnosis.status != .memory else { return }
-    if report.room(under: rules.pointee.limits) > 0 {
+    if report.room(under: rules.limits) > 0 {
       try report.list(dropped: diagnosis, at: Place(), length: length, record: record, under: rules)
     }
     report.count(.dropped)

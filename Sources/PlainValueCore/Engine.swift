@@ -13,7 +13,7 @@ struct Engine: ~Copyable {
     case leadingElement
   }
 
-  let rules: UnsafePointer<Rules>
+  let rules: Ref<Rules>
   var onePass: OnePass
   /// Tests turn it off, to hold the two ways to one result.
   var triesOnePass: Bool
@@ -25,10 +25,10 @@ struct Engine: ~Copyable {
   /// The largest input since the scratch space was last cut back.
   private var largestInput = 0
 
-  @inline(never) init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  @inline(never) init(rules: Ref<Rules>, hashKey: HashKey) {
     self.rules = rules
     onePass = OnePass(rules: rules, hashKey: hashKey)
-    triesOnePass = rules.pointee.allowsOnePass
+    triesOnePass = rules.allowsOnePass
     mender = Mender(rules: rules)
     auditor = Auditor(rules: rules)
   }
@@ -64,7 +64,7 @@ struct Engine: ~Copyable {
     _ input: Bytes, _ extent: Extent, allowsPretty: Bool, _ report: inout Report, by locator: inout Locator
   ) throws(Fault) -> Int {
     let start = output.count
-    let isCompact = rules.pointee.output == .compact || (rules.pointee.output == .pretty && !allowsPretty)
+    let isCompact = rules.output == .compact || (rules.output == .pretty && !allowsPretty)
     largestInput = max(largestInput, input.count)
     do throws(Fault) {
       if triesOnePass, shaper.tape.cut?.needsTape != true,
@@ -86,11 +86,11 @@ struct Engine: ~Copyable {
     _ locator: UnsafeMutablePointer<Locator>
   ) throws(Fault) -> Int? {
     let start = output.count
-    let root = extent == .document ? rules.pointee.root : .empty
+    let root = extent == .document ? rules.root : .empty
     try onePass.begin(report, locator)
     do {
       let length = try onePass.write(input, at: root, isWhole: extent != .leadingElement)
-      if _slowPath(rules.pointee.flatten != nil) { try flatten(from: start) }
+      if _slowPath(rules.flatten != nil) { try flatten(from: start) }
       try seal(from: start, isCompact: isCompact, forInputOf: length)
       onePass.commit()
       return length
@@ -106,10 +106,10 @@ struct Engine: ~Copyable {
   ) throws(Fault) -> Int {
     let start = output.count
     onePass.counters.documents &+= 1
-    let length = try shaper.tape.scan(input, rules.pointee.grammar, isWhole: extent != .leadingElement)
+    let length = try shaper.tape.scan(input, rules.grammar, isWhole: extent != .leadingElement)
     guard try shaper.shape(appliesRoot: extent == .document) else { throw Fault(.explained) }
     try seal(from: start, isCompact: isCompact, forInputOf: length)
-    if _slowPath(rules.pointee.audits) { try auditor.observe(onePass.shaper) }
+    if _slowPath(rules.audits) { try auditor.observe(onePass.shaper) }
     guard !shaper.draft.events.isEmpty else { return length }
     let (mark, place) = (report.mark, locator)
     do {
@@ -127,7 +127,7 @@ struct Engine: ~Copyable {
   @inline(__always) private mutating func seal(from start: Int, isCompact: Bool, forInputOf length: Int)
     throws(Fault)
   {
-    let limit = rules.pointee.limits.mostOutput(forInputOf: length)
+    let limit = rules.limits.mostOutput(forInputOf: length)
     if !isCompact { try restyle(from: start, limit: limit) }
     if output.count &- start > limit { throw Fault(.outputBytes) }
     try output.reserve(extra: 2)
@@ -152,7 +152,7 @@ struct Engine: ~Copyable {
   /// Rewrites the compact JSON at the end of the output as `pretty` or `canonical`.
   @inline(never) private mutating func restyle(from start: Int, limit: Int) throws(Fault) {
     try takeBackOutput(from: start)
-    if rules.pointee.output == .pretty {
+    if rules.output == .pretty {
       return try output.append(indenting: compact.bytes, limit: start + limit)
     }
     try compactTape.scan(compact.bytes, .unlimited)

@@ -62,7 +62,7 @@ package struct Handle: ~Copyable {
     self.hashKey = hashKey
   }
 
-  package var rules: UnsafePointer<Rules> { shared.rules }
+  package var rules: Ref<Rules> { shared.rules }
 
   /// The last call's output, followed by a NUL.
   package var output: Bytes { engine.output.isEmpty ? "" : engine.output.bytes }
@@ -156,7 +156,7 @@ package struct Handle: ~Copyable {
     _ input: Bytes, limit: Int? = nil, record: Int64? = nil,
     _ body: (inout Handle, Bytes, Encoding, inout Locator) throws(Fault) -> Void
   ) throws(Fault) {
-    let limit = limit ?? rules.pointee.limits.bytes
+    let limit = limit ?? rules.limits.bytes
     var (text, encoding, locator) = (input, Encoding(), Locator(Place(), at: input.base))
     if input.count <= limit {
       encoding = Encoding(of: input)
@@ -202,7 +202,7 @@ package struct Handle: ~Copyable {
           try withUnsafePointer(to: rules) { (rules) throws(Fault) in
             try handle.diagnosis.explain(
               error, in: source.tape.source, scannedOnto: source.tape,
-              TextSource(.rules, in: encoding, under: rules),
+              TextSource(.rules, in: encoding, under: Ref(rules)),
               by: locator)
           }
           handle.diagnosis.blameRules()
@@ -250,7 +250,7 @@ package struct Handle: ~Copyable {
 
   /// Nil when memory runs out.
   mutating func wholeReportJSON() -> Bytes? {
-    let notesWideNumbers = rules.pointee.notesWideNumbers && (diagnosis.status == .ok || !output.isEmpty)
+    let notesWideNumbers = rules.notesWideNumbers && (diagnosis.status == .ok || !output.isEmpty)
     if report.isEmpty, !notesWideNumbers { return Report.emptyJSON }
     let (text, ends) = (output, views.layout == .batch ? outputOffsets.all : .empty)
     return Self.made(&reportText) { (json) throws(Fault) in

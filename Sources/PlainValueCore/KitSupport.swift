@@ -56,7 +56,7 @@ package struct RepairedText: ~Copyable {
   private var mender: Mender
 
   /// Nil if the rules refuse the text. It is only read here, and need not outlive this.
-  package init?(_ text: Bytes, under rules: UnsafePointer<Rules>) {
+  package init?(_ text: Bytes, under rules: Ref<Rules>) {
     var mender = Mender(rules: rules)
     guard (try? mender.mend(text, mapsOffsets: true, for: Report())) != nil else { return nil }
     self.mender = mender

@@ -10,38 +10,38 @@ struct Mender: ~Copyable {
     case refused, mended
   }
 
-  private let rules: UnsafePointer<Rules>
+  private let rules: Ref<Rules>
   private(set) var rewrite = Rewrite()
   fileprivate(set) var stage = Stage.unused
   /// What the text that is being read is.
   var unit = TextSource.Unit.document
 
-  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+  init(rules: Ref<Rules>) { self.rules = rules }
 
   mutating func removeAll(keepingAtMost limit: Int) { rewrite.removeAll(keepingAtMost: limit) }
 
   /// Whether a document with this fault is to be mended.
   @inline(__always) func takes(_ fault: Fault) -> Bool {
     // The scanner has all of `relaxed` but for the comma after a line's record.
-    guard rules.pointee.mendsText else {
-      return rules.pointee.syntax == .relaxed && unit == .line && fault.isSyntax
+    guard rules.mendsText else {
+      return rules.syntax == .relaxed && unit == .line && fault.isSyntax
     }
-    return rules.pointee.grammar.replacesBadText ? fault.isSyntax : fault.isMendable
+    return rules.grammar.replacesBadText ? fault.isSyntax : fault.isMendable
   }
 
   /// Whether the text is still arriving and has no closing bracket at its end. The scanner would only refuse it,
   /// or take a number that may yet grow.
   @inline(__always) fileprivate func goesFirst(on text: Bytes) -> Bool {
-    rules.pointee.truncation == .partial && text[orZero: text.count - 1] | 0x20 != ascii("}")
+    rules.truncation == .partial && text[orZero: text.count - 1] | 0x20 != ascii("}")
   }
 
   /// Of the text that was mended last. Nil if it was whole, or if no value that was kept is open.
   var cut: Cut? {
     guard let offset = rewrite.openFrom else { return nil }
-    let isArriving = rules.pointee.truncation == .partial
-    let route = rules.pointee.schema.unsafelyUnwrapped.top.pointee.route
+    let isArriving = rules.truncation == .partial
+    let route = rules.schema.unsafelyUnwrapped.top.route
     let isPlain =
-      rules.pointee.isUniform && rules.pointee.allowsOnePass && rules.pointee.root.isEmpty
+      rules.isUniform && rules.allowsOnePass && rules.root.isEmpty
       && route.strings == .areCopied
     guard isArriving || rewrite.hasCutString else { return nil }
     return Cut(position: rewrite.json.bytes.base + offset, isArriving: isArriving, needsTape: !isPlain)
@@ -52,8 +52,8 @@ struct Mender: ~Copyable {
     -> OffsetMap
   {
     let leniency = Leniency(
-      syntax: rules.pointee.syntax, truncation: rules.pointee.truncation, grammar: rules.pointee.grammar,
-      listLimit: report.room(under: rules.pointee.limits), listsRespellings: rules.pointee.listsEverything,
+      syntax: rules.syntax, truncation: rules.truncation, grammar: rules.grammar,
+      listLimit: report.room(under: rules.limits), listsRespellings: rules.listsEverything,
       mapsOffsets: mapsOffsets, isLine: unit == .line, isRecord: unit != .document)
     stage = .refused
     try Repairer.mend(text, leniency, into: &rewrite)
@@ -97,7 +97,7 @@ extension Engine {
   ) throws(Fault) {
     let mark = report.mark
     let start = output.count
-    var mapsOffsets = !rules.pointee.isUniform
+    var mapsOffsets = !rules.isUniform
     defer { shaper.tape.cut = nil }
     while true {
       let map = try mender.mend(text, mapsOffsets: mapsOffsets, for: report)
@@ -108,11 +108,11 @@ extension Engine {
       shaper.tape.cut = mender.cut
       do throws(Fault) {
         try report.add(repairsOf: mender.rewrite, by: locator)
-        let room = report.room(under: rules.pointee.limits)
+        let room = report.room(under: rules.limits)
         try locator.following(map) { (locator) throws(Fault) in
           _ = try clean(map.written, .document, allowsPretty: allowsPretty, &report, by: &locator)
         }
-        if mapsOffsets || report.room(under: rules.pointee.limits) == room { return }
+        if mapsOffsets || report.room(under: rules.limits) == room { return }
       } catch {
         if mapsOffsets || error.kind == .memory {
           report.truncate(to: mark)

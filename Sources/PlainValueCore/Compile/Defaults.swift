@@ -19,7 +19,7 @@ extension ShapeCompiler {
     var tape = Tape()
     var wanted = Buffer<Criteria.ID>()
     for shape in shapes.all {
-      let plan = plans[shape.pointee.id]
+      let plan = plans[shape.id]
       func fits(_ json: Bytes) throws(Fault) -> Bool {
         if json == "null", !plan.mode.isDisjoint(with: [.nullPasses, .nullFails]) {
           return plan.mode.contains(.nullPasses)
@@ -42,23 +42,23 @@ extension ShapeCompiler {
         }
       }
       let isWanted =
-        fillsDefault(of: plan) || shape.pointee.onNull == .default || shape.pointee.onInvalid == .default
+        fillsDefault(of: plan) || shape.onNull == .default || shape.onInvalid == .default
       if isWanted, let node = defaultNode(of: plan) {
         let json = try source.json(node, as: .compact)
         if try fits(json) {
-          shape.pointee.fallback = json
+          shape.fields.fallback = json
           if rules.output == .canonical { try refuseRounding(in: node, &source) }
         }
       }
-      let mayTakeNull = shape.pointee.coerces && shape.pointee.wanted.contains(.null)
-      let nullFits = shape.pointee.onInvalid == .null || mayTakeNull ? try fits("null") : false
-      shape.pointee.nullFits = nullFits
+      let mayTakeNull = shape.coerces && shape.wanted.contains(.null)
+      let nullFits = shape.onInvalid == .null || mayTakeNull ? try fits("null") : false
+      shape.fields.nullFits = nullFits
       try spend(0, &source)
       func settled(_ stated: Extensions.Stated?) throws(Fault) -> Recovery {
         guard let stated else { return .error }
-        let lacksDefault = stated.recovery == .default && shape.pointee.fallback == nil
+        let lacksDefault = stated.recovery == .default && shape.fallback == nil
         guard lacksDefault || (stated.recovery == .null && !nullFits) else { return stated.recovery }
-        if plan.mode.contains(.hypothetical) || shape.pointee.wanted.isEmpty { return .error }
+        if plan.mode.contains(.hypothetical) || shape.wanted.isEmpty { return .error }
         if lacksDefault {
           throw source.refuse(stated.node, because: "this needs a \"default\" that satisfies the schema")
         }
@@ -66,8 +66,8 @@ extension ShapeCompiler {
           stated.node, because: "null does not satisfy the schema; add \"null\" to \"type\"")
       }
       let extensions = extensions(of: plan)
-      shape.pointee.onNull = try settled(extensions.onNull)
-      shape.pointee.onInvalid = try settled(extensions.onInvalid)
+      shape.fields.onNull = try settled(extensions.onNull)
+      shape.fields.onInvalid = try settled(extensions.onInvalid)
     }
   }
 
@@ -85,19 +85,19 @@ extension ShapeCompiler {
     // For each shape, a `drop` that it or one of its branches states.
     let drops = try source.scaffold.table(repeating: Int?.none, count: shapes.count)
     for shape in ordered {
-      let (id, stated) = (shape.pointee.id, extensions(of: plans[shape.pointee.id]))
-      for branch in shape.pointee.union?.pointee.branches ?? .empty {
-        drops[id] = drops[id] ?? drops[branch.pointee.id]
+      let (id, stated) = (shape.id, extensions(of: plans[shape.id]))
+      for branch in shape.union?.branches ?? .empty {
+        drops[id] = drops[id] ?? drops[branch.id]
       }
-      if shape.pointee.onInvalid == .drop { drops[id] = stated.onInvalid?.node }
-      if shape.pointee.onNull == .drop { drops[id] = stated.onNull?.node }
+      if shape.onInvalid == .drop { drops[id] = stated.onInvalid?.node }
+      if shape.onNull == .drop { drops[id] = stated.onNull?.node }
     }
-    if let node = drops[top.pointee.id] {
+    if let node = drops[top.id] {
       throw source.refuse(node, because: "a value at the top cannot be dropped")
     }
-    for shape in ordered where !plans[shape.pointee.id].mode.contains(.hypothetical) {
-      for element in shape.pointee.prefixItems {
-        guard let node = drops[element.pointee.id] else { continue }
+    for shape in ordered where !plans[shape.id].mode.contains(.hypothetical) {
+      for element in shape.prefixItems {
+        guard let node = drops[element.id] else { continue }
         throw source.refuse(node, because: "a value in \"prefixItems\" cannot be dropped")
       }
     }

@@ -56,7 +56,7 @@ extension ShapeCompiler {
     object.othersAreData = othersAreData || isUntypedMap || !nameSchemas.isEmpty
     object.keysAreData = mode.contains(.keysAreData)
     if !nameSchemas.isEmpty { object.propertyNames = try source.arena.copy(nameSchemas.all) }
-    shape.pointee.object = try source.arena.store(object)
+    shape.fields.object = Ref(try source.arena.store(object))
   }
 
   /// The first `statedCount` names are the plan's own. Of the rest, which are only mentioned, those that the
@@ -72,13 +72,12 @@ extension ShapeCompiler {
       try spend(patterns.reduce(10) { $0 + $1.size * (1 + name.count) / 16 } + name.count / 8, &source)
       let bits = try patterns.matchingBits(name, scratch: &scratch)
       let shape = try memberShape(name, patternBits: bits, plan, mentioned, mode, &source)
-      if index >= statedCount, plans[shape.pointee.id].uses.contains(where: { parts[$0.part].refusal != nil })
-      {
+      if index >= statedCount, plans[shape.id].uses.contains(where: { parts[$0.part].refusal != nil }) {
         continue
       }
       var property = Property(
         name: name, written: try source.written(key: name), shape: shape, isRequired: false)
-      let stated = extensions(of: plans[shape.pointee.id])
+      let stated = extensions(of: plans[shape.id])
       (property.statedNames, property.hasPath) = (stated.from ?? .empty, stated.paths != nil)
       for use in plan.uses where property.node == nil {
         guard let node = parts[use.part].propertiesNode else { continue }
@@ -170,7 +169,7 @@ extension ShapeCompiler {
   > {
     var sourced = Buffer<Sourced>()
     for (index, property) in properties.enumerated() {
-      let plan = plans[property.shape.pointee.id]
+      let plan = plans[property.shape.id]
       let stated = extensions(of: plan)
       guard let paths = stated.paths else { continue }
       guard stated.collect == nil else {
@@ -188,7 +187,7 @@ extension ShapeCompiler {
   > {
     var collectors = Buffer<Collector>()
     for (index, property) in properties.enumerated() {
-      guard let fields = extensions(of: plans[property.shape.pointee.id]).collect else { continue }
+      guard let fields = extensions(of: plans[property.shape.id]).collect else { continue }
       try collectors.append(Collector(property: index, fields: fields))
     }
     return try source.arena.copy(collectors.all)

@@ -4,34 +4,34 @@ extension Route {
   /// `shape` is finished, and so are its branches if it is a union.
   init(of shape: Shape.Reference) {
     self.init()
-    if let union = shape.pointee.union {
-      if shape.pointee.conditions.isEmpty { follow(union, of: shape) }
-    } else if shape.pointee.refusal == nil {
+    if let union = shape.union {
+      if shape.conditions.isEmpty { follow(union, of: shape) }
+    } else if shape.refusal == nil {
       openForStrings(shape)
       openForNumbers(shape)
       openForContainers(shape)
     }
-    if shape.pointee.copied.contains(.string) { strings = .areCopied }
+    if shape.copied.contains(.string) { strings = .areCopied }
   }
 
   /// A value goes where it would in the one branch that can take it.
-  private mutating func follow(_ union: UnsafeMutablePointer<Union>, of shape: Shape.Reference) {
-    if let number = shape.soleBranch(for: .number)?.pointee.route {
+  private mutating func follow(_ union: Ref<Union>, of shape: Shape.Reference) {
+    if let number = shape.soleBranch(for: .number)?.route {
       bounded = number.bounded
       range = number.range
       if shape.soleBranch(for: .string) == shape.soleBranch(for: .number) { quoted = number.quoted }
     }
     if let branch = shape.soleBranch(for: .string) {
       string = branch
-      strings = branch.pointee.route.strings
+      strings = branch.route.strings
     }
     func soleTaker(of kind: Kind) -> Route? {
-      if let branch = shape.soleBranch(for: kind) { return branch.pointee.route }
-      guard union.pointee.rivals.isEmpty else { return nil }
+      if let branch = shape.soleBranch(for: kind) { return branch.route }
+      guard union.rivals.isEmpty else { return nil }
       var taker: Route?
-      for branch in union.pointee.branches where branch.pointee.taken.contains(Types(kind)) {
+      for branch in union.branches where branch.taken.contains(Types(kind)) {
         guard taker == nil else { return nil }
-        taker = branch.pointee.route
+        taker = branch.route
       }
       return taker
     }
@@ -39,28 +39,28 @@ extension Route {
       array = taker.array
       converting = taker.converting
     }
-    if union.pointee.tag?.isDiscriminator == true {
+    if union.tag?.isDiscriminator == true {
       tagged = union
       converting = nil
     } else if let taker = soleTaker(of: .object) {
       object = taker.object
       tagged = taker.tagged
-    } else if union.pointee.tag != nil, union.pointee.rivals.isEmpty {
+    } else if union.tag != nil, union.rivals.isEmpty {
       tagged = union
     }
   }
 
   private mutating func openForStrings(_ shape: Shape.Reference) {
     string = shape
-    guard shape.pointee.wanted.contains(.string) else { return }
+    guard shape.wanted.contains(.string) else { return }
     var way = Strings.areCopiedUnlessDates
-    for step in shape.pointee.steps where step.touches.contains(.string) && !step.needsEpochKey {
+    for step in shape.steps where step.touches.contains(.string) && !step.needsEpochKey {
       switch (step.operation, way) {
       case (.date, .areCopiedUnlessDates): way = .areConverted
       case (.check(let index), .areConverted):
-        guard case .date(shape.pointee.dateKind) = shape.pointee.checks[Int(index)].test else { return }
+        guard case .date(shape.dateKind) = shape.checks[Int(index)].test else { return }
       case (_, .areConverted): return
-      case (.rewriteDate, _) where shape.pointee.values.dates.formats.isEmpty: break
+      case (.rewriteDate, _) where shape.values.dates.formats.isEmpty: break
       // The last two leave alone a string that passes the checks.
       case (.decode, _), (.trim, _), (.nulls, _), (.rewriteDate, _), (.check, _), (.coerce, _),
         (.dashUUID, _):
@@ -72,26 +72,26 @@ extension Route {
   }
 
   private mutating func openForNumbers(_ shape: Shape.Reference) {
-    for step in shape.pointee.steps where step.touches.overlaps(.number) && !step.needsEpochKey {
+    for step in shape.steps where step.touches.overlaps(.number) && !step.needsEpochKey {
       switch step.operation {
       case .checkType, .wholeNumber, .coerce: break  // They leave alone a number whose type is allowed.
       case .check(let index):
-        guard case .bound(let bound, let sign, let isExclusive) = shape.pointee.checks[Int(index)].test else {
+        guard case .bound(let bound, let sign, let isExclusive) = shape.checks[Int(index)].test else {
           return
         }
         range.narrow(to: bound, sign: sign, isExclusive: isExclusive)
       default: return
       }
     }
-    bounded = shape.pointee.types.intersection(.number)
-    guard shape.pointee.coerces || shape.pointee.numberFormat != nil, !shape.pointee.types.contains(.string)
+    bounded = shape.types.intersection(.number)
+    guard shape.coerces || shape.numberFormat != nil, !shape.types.contains(.string)
     else { return }
     var passed = bounded
-    for step in shape.pointee.steps where step.touches.contains(.string) && !step.needsEpochKey {
+    for step in shape.steps where step.touches.contains(.string) && !step.needsEpochKey {
       switch step.operation {
       case .trim, .coerce, .checkType: break
-      case .decode where !shape.pointee.values.decodings.contains(.base64): break
-      case .nulls where shape.pointee.values.nulls?.texts.contains { ExactDecimal.isValid($0) } == false:
+      case .decode where !shape.values.decodings.contains(.base64): break
+      case .nulls where shape.values.nulls?.texts.contains { ExactDecimal.isValid($0) } == false:
         break
       case .extract(let extraction): passed.formIntersection(extraction.pointee.passedNumbers)
       case .readNumber(let format) where format.pointee.decimal == "." && format.pointee.bareScale == 0: break
@@ -102,15 +102,15 @@ extension Route {
   }
 
   private mutating func openForContainers(_ shape: Shape.Reference) {
-    if let members = shape.pointee.object?.pointee, members.sourced.isEmpty, !members.tradesNames,
+    if let members = shape.object?.fields, members.sourced.isEmpty, !members.tradesNames,
       let mask = mask(for: .object, shape)
     {
       let needsCare = !members.collectors.isEmpty || members.watched.count > Self.watchBitCount
       object = shape
       objectMask = mask | ~(UInt64.max << members.watched.count) | (needsCare ? Self.careBit : 0)
-      if shape.pointee.conversion?.pointee.makesObject == true { converting = shape }
+      if shape.conversion?.pointee.makesObject == true { converting = shape }
     }
-    if shape.pointee.items != nil, let mask = mask(for: .array, shape) {
+    if shape.items != nil, let mask = mask(for: .array, shape) {
       array = shape
       arrayMask = mask
     }
@@ -119,12 +119,12 @@ extension Route {
   /// Nil if a step needs the shaper. Else the care bit is set if the container has checks.
   private mutating func mask(for type: Types, _ shape: Shape.Reference) -> UInt64? {
     var mask: UInt64 = 0
-    for step in shape.pointee.steps where step.touches.contains(type) {
+    for step in shape.steps where step.touches.contains(type) {
       switch step.operation {
-      case .coerce where shape.pointee.wanted.contains(type): break
+      case .coerce where shape.wanted.contains(type): break
       case .check(let index):
         mask = Self.careBit
-        if case .size = shape.pointee.checks[Int(index)].test { break }
+        if case .size = shape.checks[Int(index)].test { break }
         reread.formUnion(type)
       case .judge:
         mask = Self.careBit

@@ -12,7 +12,7 @@ extension ShapeCompiler {
     schema.breadth = try breadth(of: ordered, &source) + min(schema.criteria.assertions.count, 2048)
     // Each path and each list of numbered keys looks at every member of its object.
     schema.breadth += ordered.reduce(0) { most, shape in
-      guard let object = shape.pointee.object?.pointee else { return most }
+      guard let object = shape.object?.fields else { return most }
       return max(most, object.sourced.reduce(object.collectors.count) { $0 + $1.paths.count })
     }
   }
@@ -23,9 +23,9 @@ extension ShapeCompiler {
     var widest = 0
     var total = 0
     for shape in ordered {
-      guard let branches = shape.pointee.union?.pointee.branches else { continue }
-      leaves[shape.pointee.id] = branches.reduce(0) { min($0 + leaves[$1.pointee.id], 1 << 14) }
-      widest = max(widest, branches.count, leaves[shape.pointee.id])
+      guard let branches = shape.union?.branches else { continue }
+      leaves[shape.id] = branches.reduce(0) { min($0 + leaves[$1.id], 1 << 14) }
+      widest = max(widest, branches.count, leaves[shape.id])
       total = min(total + branches.count, 512)
     }
     return max(widest, total)
@@ -45,8 +45,8 @@ extension ShapeCompiler {
         } else if !isSeen[id] {
           isSeen[id] = true
           try stack.append(~id)
-          for branch in shapes[id].pointee.union?.pointee.branches ?? .empty {
-            try stack.append(branch.pointee.id)
+          for branch in shapes[id].union?.branches ?? .empty {
+            try stack.append(branch.id)
           }
         }
       }
@@ -55,25 +55,25 @@ extension ShapeCompiler {
   }
 
   private func watchProperties(of shape: Shape.Reference, _ source: inout RulesSource) throws(Fault) {
-    guard let object = shape.pointee.object else { return }
+    guard let object = shape.object else { return }
     var watched = Buffer<Int>()
-    for index in object.pointee.properties.indices {
-      var property = object.pointee.properties[index]
-      let plan = plans[property.shape.pointee.id]
+    for index in object.properties.indices {
+      var property = object.properties[index]
+      let plan = plans[property.shape.id]
       let isFilled = fillsDefault(of: plan)
-      property.fallback = isFilled ? property.shape.pointee.fallback : nil
+      property.fallback = isFilled ? property.shape.fallback : nil
       if !isFilled, plan.uses.contains(where: { parts[$0.part].hasForeignDefault }) {
         property.foreignDefault = defaultNode(of: plan)
       }
-      property.isTag = property.shape.pointee.isTag
-      object.pointee.properties[index] = property
-      if property.isTag { object.pointee.hasTags = true }
-      if property.isNeeded { object.pointee.neededCount += 1 }
+      property.isTag = property.shape.isTag
+      object.fields.properties[index] = property
+      if property.isTag { object.fields.hasTags = true }
+      if property.isNeeded { object.fields.neededCount += 1 }
       guard property.isRequired || property.fallback != nil else { continue }
-      object.pointee.properties[index].watch = Int32(watched.count)
+      object.fields.properties[index].watch = Int32(watched.count)
       try watched.append(index)
     }
-    object.pointee.watched = try source.arena.copy(watched.all)
+    object.fields.watched = try source.arena.copy(watched.all)
   }
 
 }

@@ -86,7 +86,7 @@ struct ShapeCompiler: ~Copyable {
       schema.respelling = try buildAll(from: .empty, .respelling, &source)
     }
     schema.shapes = try source.arena.copy(shapes.all)
-    for shape in try branchesFirst(&source) { shape.pointee.route = Route(of: shape) }
+    for shape in try branchesFirst(&source) { shape.fields.route = Route(of: shape) }
     return schema
   }
 
@@ -141,8 +141,8 @@ struct ShapeCompiler: ~Copyable {
   mutating func addShape(_ shape: Shape, _ plan: Plan, _ source: inout RulesSource) throws(Fault)
     -> Shape.Reference
   {
-    let added = try source.arena.store(shape)
-    added.pointee.id = shapes.count
+    let added = Ref(try source.arena.store(shape))
+    added.fields.id = shapes.count
     try shapes.append(added)
     try plans.append(plan)
     return added
@@ -193,20 +193,20 @@ struct ShapeCompiler: ~Copyable {
     let shape = shapes[id]
     let plan = try assignConditions(of: plans[id], to: shape, &source)
     let extensions = extensions(of: plan)
-    let statesType = try mergeChecks(plan, into: &shape.pointee, &source)
-    bake(extensions, statesType: statesType, into: &shape.pointee)
-    shape.pointee.takesJSONText =
-      shape.pointee.coerces && shape.pointee.wanted.contains(.string)
+    let statesType = try mergeChecks(plan, into: &shape.fields, &source)
+    bake(extensions, statesType: statesType, into: &shape.fields)
+    shape.fields.takesJSONText =
+      shape.coerces && shape.wanted.contains(.string)
       && plan.uses.contains { parts[$0.part].holdsJSON }
-    if shape.pointee.refusal == nil, try !buildUnion(plan, into: shape, &source),
-      shape.pointee.types.overlaps(.containers)
+    if shape.refusal == nil, try !buildUnion(plan, into: shape, &source),
+      shape.types.overlaps(.containers)
     {
       let mentioned = try mentionedParts(of: plan, &source)
-      if shape.pointee.types.contains(.array) { try buildArray(plan, mentioned, into: shape, &source) }
-      if shape.pointee.types.contains(.object) { try buildObject(plan, mentioned, into: shape, &source) }
+      if shape.types.contains(.array) { try buildArray(plan, mentioned, into: shape, &source) }
+      if shape.types.contains(.object) { try buildObject(plan, mentioned, into: shape, &source) }
     }
-    try shape.pointee.listSteps(extensions, rules, in: &source.arena)
-    shape.pointee.summarize()
+    try shape.fields.listSteps(extensions, rules, in: &source.arena)
+    shape.fields.summarize()
   }
 
   /// Returns whether `type`, `enum` or `const` is stated.
@@ -281,10 +281,10 @@ struct ShapeCompiler: ~Copyable {
       let mentions = try mentions(inside: mentioned, &source) { part, _ in part.element(at: position) }
       let element = try self.shape(
         for: uses.all, mentioning: mentions, plan.mode.intersection(.inherited), &source)
-      if position < length { prefix[position] = element } else { shape.pointee.items = element }
+      if position < length { prefix[position] = element } else { shape.fields.items = element }
     }
-    shape.pointee.prefixItems = prefix
-    shape.pointee.statesItems = !uses.isEmpty
+    shape.fields.prefixItems = prefix
+    shape.fields.statesItems = !uses.isEmpty
   }
 }
 

@@ -9,30 +9,30 @@ extension ShapeCompiler {
 
   /// Looks for a tag. Returns whether one was found that every object branch's result has.
   mutating func findTag(of shape: Shape.Reference, _ source: inout RulesSource) throws(Fault) -> Bool {
-    guard let union = shape.pointee.union, let part = plans[shape.pointee.id].splitPart else { return false }
+    guard let union = shape.union, let part = plans[shape.id].splitPart else { return false }
     var leaves = Buffer<Leaf>()
     var isAlwaysWritten = false
-    if try gatherLeaves(of: union.pointee, into: &leaves, &source),
-      let model = leaves.all.first?.shape.pointee.object
+    if try gatherLeaves(of: union.fields, into: &leaves, &source),
+      let model = leaves.all.first?.shape.object
     {
       // Constants come first, since they rule branches out wherever they stand.
       for pass in 0..<2 {
-        for candidate in model.pointee.properties
-        where candidate.shape.pointee.isListed && candidate.shape.pointee.isTag == (pass == 0)
-          && union.pointee.tag == nil
+        for candidate in model.properties
+        where candidate.shape.isListed && candidate.shape.isTag == (pass == 0)
+          && union.tag == nil
         {
           if try adopt(tag: candidate.name, of: leaves.all, for: union, &source) { isAlwaysWritten = true }
         }
       }
     }
-    if let discriminator = parts[part].discriminator(ofOneOf: union.pointee.isOneOf)?.pointee {
+    if let discriminator = parts[part].discriminator(ofOneOf: union.isOneOf)?.pointee {
       var tag = try tag(discriminator, &source)
       tag.isDiscriminator = true
       for leaf in leaves.all where tag.aliases.isEmpty {
-        guard let property = leaf.shape.pointee.property(named: tag.name) else { continue }
-        tag.aliases = extensions(of: plans[property.pointee.shape.pointee.id]).from ?? .empty
+        guard let property = leaf.shape.fields.property(named: tag.name) else { continue }
+        tag.aliases = extensions(of: plans[property.pointee.shape.id]).from ?? .empty
       }
-      union.pointee.tag = tag
+      union.fields.tag = tag
     }
     return isAlwaysWritten
   }
@@ -54,13 +54,13 @@ extension ShapeCompiler {
       try pending.append(branch)
       var budget = 256
       while let shape = pending.popLast() {
-        guard shape.pointee.taken.contains(.object) else { continue }
+        guard shape.taken.contains(.object) else { continue }
         budget -= 1
         try spend(1, &source)
-        if shape.pointee.onInvalid != .error || budget < 0 { allAreObjects = false }
-        if let inner = shape.pointee.union, budget >= 0 {
-          try pending.append(contentsOf: inner.pointee.branches)
-        } else if shape.pointee.object != nil {
+        if shape.onInvalid != .error || budget < 0 { allAreObjects = false }
+        if let inner = shape.union, budget >= 0 {
+          try pending.append(contentsOf: inner.branches)
+        } else if shape.object != nil {
           try leaves.append(Leaf(shape: shape, branch: index))
         } else {
           allAreObjects = false
@@ -72,7 +72,7 @@ extension ShapeCompiler {
 
   /// Makes the property the union's tag, if it can be. Returns whether it is, and is in every result.
   private mutating func adopt(
-    tag name: Bytes, of leaves: Table<Leaf>, for union: UnsafeMutablePointer<Union>,
+    tag name: Bytes, of leaves: Table<Leaf>, for union: Ref<Union>,
     _ source: inout RulesSource
   ) throws(Fault) -> Bool {
     var spelled = BranchIndex(hashKey: source.hashKey)
@@ -83,10 +83,10 @@ extension ShapeCompiler {
     let alikeName = try source.alikeForm(of: name)
     let hasRivals = leaves.first?.branch != leaves.last?.branch
     for leaf in leaves {
-      guard let property = leaf.shape.pointee.property(named: name),
-        let object = leaf.shape.pointee.object?.pointee
+      guard let property = leaf.shape.fields.property(named: name),
+        let object = leaf.shape.object?.fields
       else { return false }
-      let tag = property.pointee.shape.pointee
+      let tag = property.pointee.shape.fields
       guard tag.isListed, tag.isTag || hasRivals,
         let set = tag.valueSets.min(by: { $0.pointee.count < $1.pointee.count })?.pointee
       else { return false }
@@ -106,13 +106,13 @@ extension ShapeCompiler {
       if property.pointee.watch < 0 || object.propertyNames != nil { isAlwaysWritten = false }
     }
     for leaf in leaves {
-      leaf.shape.pointee.property(named: name)?.pointee.isTag = true
-      leaf.shape.pointee.object?.pointee.hasTags = true
+      leaf.shape.fields.property(named: name)?.pointee.isTag = true
+      leaf.shape.object?.fields.hasTags = true
     }
     guard namesItsBranch else { return false }
     var tag = try tag(spelled.finished(for: name, in: &source.arena), &source)
     tag.alike = try alike.finished(for: name, in: &source.arena)
-    union.pointee.tag = tag
+    union.fields.tag = tag
     return isAlwaysWritten
   }
 }
@@ -143,7 +143,7 @@ struct BranchIndex: ~Copyable {
 
 extension Shape {
   fileprivate func property(named name: Bytes) -> UnsafeMutablePointer<Property>? {
-    guard let object, let number = object.pointee.names.find(name) else { return nil }
-    return object.pointee.properties.baseAddress.map { $0 + number }
+    guard let object, let number = object.names.find(name) else { return nil }
+    return object.properties.baseAddress.map { $0 + number }
   }
 }

@@ -2,14 +2,14 @@
 extension ShapeCompiler {
   /// A union takes no more types than its branches do.
   func narrowTypes(of shape: Shape.Reference) {
-    guard let branches = shape.pointee.union?.pointee.branches else { return }
-    shape.pointee.wanted = branches.reduce(shape.pointee.isNullable ? .null : []) {
-      $0.union($1.pointee.wanted)
+    guard let branches = shape.union?.branches else { return }
+    shape.fields.wanted = branches.reduce(shape.isNullable ? .null : []) {
+      $0.union($1.wanted)
     }
-    guard shape.pointee.onNull == .error, shape.pointee.onInvalid == .error else { return }
-    shape.pointee.taken = branches.reduce([]) { $0.union($1.pointee.taken) }
-    if shape.pointee.isNullable {
-      shape.pointee.taken.formUnion(shape.pointee.values.nulls == nil ? .null : [.null, .string])
+    guard shape.onNull == .error, shape.onInvalid == .error else { return }
+    shape.fields.taken = branches.reduce([]) { $0.union($1.taken) }
+    if shape.isNullable {
+      shape.fields.taken.formUnion(shape.values.nulls == nil ? .null : [.null, .string])
     }
   }
 
@@ -17,65 +17,65 @@ extension ShapeCompiler {
   mutating func findRivals(of shape: Shape.Reference, objectsAreTagged: Bool, _ source: inout RulesSource)
     throws(Fault)
   {
-    guard let union = shape.pointee.union, union.pointee.isOneOf,
-      let part = plans[shape.pointee.id].splitPart,
-      try !areDisjoint(union.pointee.branches, objectsAreTagged: objectsAreTagged, &source)
+    guard let union = shape.union, union.isOneOf,
+      let part = plans[shape.id].splitPart,
+      try !areDisjoint(union.branches, objectsAreTagged: objectsAreTagged, &source)
     else { return }
     let rivals = try source.arena.copy(parts[part].oneOf)
     for index in rivals.indices { rivals[index] = try criteria.criteria(for: rivals[index]) }
-    union.pointee.rivals = rivals
+    union.fields.rivals = rivals
   }
 
   /// The union's branches must have theirs already.
   mutating func findShortcuts(of shape: Shape.Reference, _ source: inout RulesSource) throws(Fault) {
-    guard let union = shape.pointee.union else { return }
-    let objectBranches = union.pointee.branches.lazy.compactMap {
-      $0.pointee.wanted.contains(.object) ? $0.pointee.object : nil
+    guard let union = shape.union else { return }
+    let objectBranches = union.branches.lazy.compactMap {
+      $0.wanted.contains(.object) ? $0.object : nil
     }
-    union.pointee.hasUntaggedRivals = objectBranches.count { !$0.pointee.hasTags } > 1
-    union.pointee.sharesNames =
-      unknownMatters && !union.pointee.isOneOf
-      && union.pointee.branches.count { $0.pointee.wanted.overlaps(.containers) } > 1
-    guard shape.pointee.onNull == .error else { return }
-    if shape.pointee.isNullable { shape.pointee.copied.formUnion(.null) }
-    guard shape.pointee.conditions.isEmpty else { return }
-    union.pointee.sole = try source.arena.table(repeating: nil, count: Int(Kind.alias.rawValue))
-    for raw in union.pointee.sole.indices {
+    union.fields.hasUntaggedRivals = objectBranches.count { !$0.hasTags } > 1
+    union.fields.sharesNames =
+      unknownMatters && !union.isOneOf
+      && union.branches.count { $0.wanted.overlaps(.containers) } > 1
+    guard shape.onNull == .error else { return }
+    if shape.isNullable { shape.fields.copied.formUnion(.null) }
+    guard shape.conditions.isEmpty else { return }
+    union.fields.sole = try source.arena.table(repeating: nil, count: Int(Kind.alias.rawValue))
+    for raw in union.sole.indices {
       let kind = Kind(rawValue: UInt8(raw)).unsafelyUnwrapped
       let types = Types(kind)
       // The union itself must see a null that `nullable` allows, and the tag that `discriminator` asks for.
-      if shape.pointee.isNullable, types == .null || (kind == .string && shape.pointee.values.nulls != nil) {
+      if shape.isNullable, types == .null || (kind == .string && shape.values.nulls != nil) {
         continue
       }
       var branch = soleBranch(of: union, for: kind)
-      if union.pointee.tag?.isDiscriminator == true,
-        kind == .object || branch?.pointee.wanted.contains(.object) == true
+      if union.tag?.isDiscriminator == true,
+        kind == .object || branch?.wanted.contains(.object) == true
       {
         continue
       }
       if branch == nil { branch = try mergedConstants(of: shape, for: kind, &source) }
       guard let branch else { continue }
-      union.pointee.sole[raw] = branch
-      shape.pointee.copied.formUnion(branch.pointee.copied.intersection(types))
+      union.fields.sole[raw] = branch
+      shape.fields.copied.formUnion(branch.copied.intersection(types))
     }
   }
 
-  private func soleBranch(of union: UnsafeMutablePointer<Union>, for kind: Kind) -> Shape.Reference? {
-    let branches = union.pointee.branches
+  private func soleBranch(of union: Ref<Union>, for kind: Kind) -> Shape.Reference? {
+    let branches = union.branches
     let types = Types(kind)
-    guard let first = branches.firstIndex(where: { $0.pointee.taken.overlaps(types) }),
-      first == branches.lastIndex(where: { $0.pointee.taken.overlaps(types) })
+    guard let first = branches.firstIndex(where: { $0.taken.overlaps(types) }),
+      first == branches.lastIndex(where: { $0.taken.overlaps(types) })
     else { return nil }
     let branch = branches[first]
-    guard branch.pointee.onInvalid == .error, branch.pointee.wanted.overlaps(types),
-      union.pointee.rivals.isEmpty
-        || branches.count(where: { $0.pointee.wanted.overlaps(branch.pointee.wanted) }) == 1
+    guard branch.onInvalid == .error, branch.wanted.overlaps(types),
+      union.rivals.isEmpty
+        || branches.count(where: { $0.wanted.overlaps(branch.wanted) }) == 1
     else { return nil }
-    if let inner = branch.pointee.union?.pointee.sole {
-      return inner.isEmpty || branch.pointee.reshapes ? nil : inner[Int(kind.rawValue)]
+    if let inner = branch.union?.sole {
+      return inner.isEmpty || branch.reshapes ? nil : inner[Int(kind.rawValue)]
     }
     let hasTags =
-      kind == .object && branch.pointee.object?.pointee.properties.contains { $0.shape.pointee.isTag } == true
+      kind == .object && branch.object?.properties.contains { $0.shape.isTag } == true
     return hasTags ? nil : branch
   }
 
@@ -85,22 +85,22 @@ extension ShapeCompiler {
   )
     throws(Fault) -> Shape.Reference?
   {
-    guard kind == .string || kind == .number, let union = shape.pointee.union?.pointee else { return nil }
+    guard kind == .string || kind == .number, let union = shape.union?.fields else { return nil }
     let wanted: Types = kind == .string ? .string : .integer
-    guard union.branches.count(where: { $0.pointee.taken.overlaps(Types(kind)) }) > 1,
-      let model = union.branches.first(where: { $0.pointee.taken.overlaps(Types(kind)) })
+    guard union.branches.count(where: { $0.taken.overlaps(Types(kind)) }) > 1,
+      let model = union.branches.first(where: { $0.taken.overlaps(Types(kind)) })
     else { return nil }
     var members = ValueSetBuilder(hashKey: source.hashKey)
     var list = Buffer<UInt8>()
-    for branch in union.branches where branch.pointee.taken.overlaps(Types(kind)) {
-      let plan = plans[branch.pointee.id]
-      guard branch.pointee.union == nil, branch.pointee.conditions.isEmpty, branch.pointee.wanted == wanted,
-        branch.pointee.checks.count == 1, let set = branch.pointee.valueSets.first,
+    for branch in union.branches where branch.taken.overlaps(Types(kind)) {
+      let plan = plans[branch.id]
+      guard branch.union == nil, branch.conditions.isEmpty, branch.wanted == wanted,
+        branch.checks.count == 1, let set = branch.fields.valueSets.first,
         set.pointee.types == wanted,
         plan.uses.allSatisfy({ parts[$0.part].extensions == nil }), try members.add(distinct: set.pointee)
       else { return nil }
       try spend(set.pointee.count, &source)
-      let check = branch.pointee.checks[0]
+      let check = branch.checks[0]
       try list.append(ascii(list.isEmpty ? "[" : ","))
       try list.append(
         check.keyword == "enum" ? check.argument.slice(1, check.argument.count - 1) : check.argument)
@@ -110,11 +110,11 @@ extension ShapeCompiler {
       keyword: union.isOneOf ? "oneOf" : "anyOf", types: .all,
       test: .values(try members.finished(in: &source.arena)),
       argument: try source.arena.copy(list.bytes))
-    let merged = try addShape(model.pointee, plans[model.pointee.id], &source)
-    merged.pointee.types = .all
-    merged.pointee.checks = try source.arena.table(repeating: check, count: 1)
-    try merged.pointee.listSteps(Extensions(), rules, in: &source.arena)
-    merged.pointee.summarize()
+    let merged = try addShape(model.fields, plans[model.id], &source)
+    merged.fields.types = .all
+    merged.fields.checks = try source.arena.table(repeating: check, count: 1)
+    try merged.fields.listSteps(Extensions(), rules, in: &source.arena)
+    merged.fields.summarize()
     return merged
   }
 
@@ -128,10 +128,10 @@ extension ShapeCompiler {
     var others = TextIndex(key: source.hashKey)
     for branch in branches {
       // A default is written as it stands, so it may lack the tag.
-      if branch.pointee.onNull == .default || branch.pointee.onInvalid == .default { return false }
-      var types = branch.pointee.wanted
+      if branch.onNull == .default || branch.onInvalid == .default { return false }
+      var types = branch.wanted
       if objectsAreTagged { types.remove(.object) }
-      guard let set = branch.pointee.valueSets.first, !branch.pointee.isNullable else {
+      guard let set = branch.fields.valueSets.first, !branch.isNullable else {
         if open.overlaps(types) { return false }
         open.formUnion(types)
         continue

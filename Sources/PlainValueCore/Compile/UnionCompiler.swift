@@ -34,7 +34,7 @@ extension ShapeCompiler {
     if conditions.isEmpty { return plan }
     try spend(uses.count + mentions.count, &source)
     try mentions.append(contentsOf: plan.mentions)
-    shape.pointee.conditions = try source.arena.copy(conditions.all)
+    shape.fields.conditions = try source.arena.copy(conditions.all)
     plan.uses = try source.scaffold.copy(uses.all)
     plan.mentions = try source.scaffold.copy(mentions.all)
     return plan
@@ -71,8 +71,8 @@ extension ShapeCompiler {
         uses.last = Use(choice)
         union.branches[index] = try self.shape(for: uses.all, mentioning: plan.mentions, mode, &source)
       }
-      shape.pointee.union = try source.arena.store(union)
-      plans[shape.pointee.id].splitPart = use.part
+      shape.fields.union = Ref(try source.arena.store(union))
+      plans[shape.id].splitPart = use.part
       return true
     }
     return false

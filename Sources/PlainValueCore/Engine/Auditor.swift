@@ -21,7 +21,7 @@ struct Auditor: ~Copyable {
     var kind: Kind
   }
 
-  private let rules: UnsafePointer<Rules>
+  private let rules: Ref<Rules>
   private var hasBegun = false
   /// The rules' own JSON, into which the findings point.
   private var source = Tape()
@@ -35,15 +35,15 @@ struct Auditor: ~Copyable {
   private var scratch = Buffer<UInt8>()
   private var dataPaths = DataPaths()
 
-  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+  init(rules: Ref<Rules>) { self.rules = rules }
 
-  private var shapes: Table<Shape.Reference> { rules.pointee.schema.unsafelyUnwrapped.shapes }
+  private var shapes: Table<Shape.Reference> { rules.schema.unsafelyUnwrapped.shapes }
 
   /// Forgets the job before.
   @inline(__always) mutating func begin() { hasBegun = false }
 
   @inline(__always) mutating func end(isStream: Bool, _ report: inout Report) throws(Fault) {
-    if _slowPath(rules.pointee.audits) { try list(isStream: isStream, &report) }
+    if _slowPath(rules.audits) { try list(isStream: isStream, &report) }
   }
 
   /// Takes in the document or record that the shaper has just written.
@@ -61,20 +61,20 @@ struct Auditor: ~Copyable {
 
   private mutating func prepare() throws(Fault) {
     if hasBegun { return }
-    try source.scan(rules.pointee.source, RulesSource.grammar)
+    try source.scan(rules.source, RulesSource.grammar)
     (patterns.count, starts.count, counts.count, hasMetWrapper) = (0, 0, 0, false)
     arena.removeAll()
     for shape in shapes {
       try starts.append(counts.count)
-      try counts.append(repeating: 0, count: 1 + (shape.pointee.object?.pointee.properties.count ?? 0))
+      try counts.append(repeating: 0, count: 1 + (shape.object?.properties.count ?? 0))
     }
-    var steps = rules.pointee.keepKeys
+    var steps = rules.keepKeys
     for node in try elements(of: "keepKeys") {
       let end = steps.firstIndex { if case .end = $0 { true } else { false } }.unsafelyUnwrapped + 1
       try patterns.append(Pattern(test: .place(Table(rebasing: steps[..<end])), node: node))
       steps = Table(rebasing: steps[end...])
     }
-    for (node, pattern) in zip(try elements(of: "epochKeys"), rules.pointee.epochKeys) {
+    for (node, pattern) in zip(try elements(of: "epochKeys"), rules.epochKeys) {
       try patterns.append(Pattern(test: .key(pattern), node: node))
     }
     for node in try elements(of: "dateFormats") {
@@ -108,7 +108,7 @@ struct Auditor: ~Copyable {
           try open.append((tape.walk(node), tape.kind(node) == .object, 0))
         } else if case .date(let format) = test {
           let text = tape.kind(node) == .string ? try cleaner.decode(tape.string(node)) : tape.text(node)
-          if format.read(text.trimmed, monthNames: rules.pointee.dates.monthNames) != nil { return true }
+          if format.read(text.trimmed, monthNames: rules.dates.monthNames) != nil { return true }
         }
       }
       guard !open.isEmpty else { break }
@@ -142,7 +142,7 @@ struct Auditor: ~Copyable {
     findings.all.heapSort { $0.node < $1.node }
     var finder = PathFinder()
     // These have room of their own, or the entries about a large input would crowd them out.
-    var room = rules.pointee.limits.report
+    var room = rules.limits.report
     for (index, finding) in findings.all.enumerated()
     where index == 0 || findings[index - 1].node != finding.node {
       report.count(.unused)
@@ -159,10 +159,10 @@ struct Auditor: ~Copyable {
     try isFound.append(repeating: false, count: source.nodes.count)
     for pass in 0..<2 {
       for shape in shapes {
-        let entered = counts[starts[shape.pointee.id]]
-        for (index, property) in (shape.pointee.object?.pointee.properties ?? .empty).enumerated() {
+        let entered = counts[starts[shape.id]]
+        for (index, property) in (shape.object?.properties ?? .empty).enumerated() {
           guard let node = property.node else { continue }
-          let found = counts[starts[shape.pointee.id] + 1 + index]
+          let found = counts[starts[shape.id] + 1 + index]
           if pass == 0 {
             if found > 0 { isFound[node] = true }
             // `epochKeys` also goes by the name of the property that a key serves.
@@ -188,7 +188,7 @@ struct Auditor: ~Copyable {
   }
 
   private mutating func addIdleRules(isStream: Bool, to findings: inout Buffer<Finding>) throws(Fault) {
-    let rules = rules.pointee
+    let rules = rules.fields
     let hasSchema = try rule("schema").map { source.kind($0) != .true } ?? false
     let readsDates = hasSchema || rules.values.rewritesDates || !rules.epochKeys.isEmpty
     let changesKeys = rules.keys != .keep || rules.nest != nil || rules.flatten != nil

@@ -64,7 +64,7 @@ extension Verdicts {
         verdict.mayBeGrouped = hasPoint
       }
       // Loose rules take the marks that the sample lacks only where the unit says what they mean.
-      let isLoose = rules.pointee.infersLoosely && index == 1
+      let isLoose = rules.infersLoosely && index == 1
       let ungrouped = NumberSpelling(decimal: spelling.decimal)
       if !(isLoose && knowsPoint), try self.types(at: place, spelled: ungrouped, in: unit, sample) != nil {
         spelling = ungrouped

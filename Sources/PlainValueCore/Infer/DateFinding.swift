@@ -77,8 +77,7 @@ extension Verdicts {
         guard try read(text, at: node, into: &tally) else { return }
       } else if hint <= .none {
         return
-      } else if !rules.pointee.dates.formats.isEmpty, let moment = rules.pointee.dates.moment(spelledBy: text)
-      {
+      } else if !rules.dates.formats.isEmpty, let moment = rules.dates.moment(spelledBy: text) {
         tally.add(spelled: moment)
       } else if let (own, moment) = epoch(text, hint: hint, unit: unit, isStated: place.isUnderEpochKey) {
         tally.add(epoch: text, in: own, at: moment)
@@ -107,7 +106,7 @@ extension Verdicts {
       return
     }
     // By its size alone, 9999-12-31 in seconds is 1978 in milliseconds.
-    let choosesUnit = tally.epochs > 0 && rules.pointee.dates.epochUnit == .auto
+    let choosesUnit = tally.epochs > 0 && rules.dates.epochUnit == .auto
     if choosesUnit, tally.hasMixedUnits, tally.hasRemoteEpoch {
       verdict.comment =
         #"epochs, but in which unit? Set "type": "string", "format": "date-time" and "x-epoch-unit""#
@@ -130,7 +129,7 @@ extension Verdicts {
       choice = DatePatterns.Choice(order: order, bits: tally.patterns[index])
     }
     let kind: DateKind = tally.hasLocalTime || tally.hasZonedTime ? .dateTime : .date
-    if kind == .dateTime, tally.hasLocalTime || tally.hasDate, rules.pointee.dates.zone == nil {
+    if kind == .dateTime, tally.hasLocalTime || tally.hasDate, rules.dates.zone == nil {
       verdict.comment =
         tally.hasZonedTime
         ? #"some values state no zone: set "zone" and "format": "date-time""#
@@ -144,13 +143,13 @@ extension Verdicts {
     (verdict.statesEpochUnit, verdict.epochUnit) = (choosesUnit, chosenUnit ?? .auto)
     // In a stated unit any number is a time: later seconds among milliseconds would be in January 1970.
     if chosenUnit != nil, min(tally.earliestYear, tally.earliestSpelledYear - 1) >= 2000 {
-      verdict.timePattern = rules.pointee.infersLoosely ? "^(?!19[67])|^1970-01-01T00:00:00Z" : "^(?!19)"
+      verdict.timePattern = rules.infersLoosely ? "^(?!19[67])|^1970-01-01T00:00:00Z" : "^(?!19)"
     }
   }
 
   /// False if the text is no date.
   private mutating func read(_ text: Bytes, at node: Int, into tally: inout DateTally) throws(Fault) -> Bool {
-    if let moment = rules.pointee.dates.moment(spelledBy: text) {
+    if let moment = rules.dates.moment(spelledBy: text) {
       tally.add(spelled: moment)
       return true
     }
@@ -178,7 +177,7 @@ extension Verdicts {
     -> (unit: EpochUnit, moment: Moment)?
   {
     guard let number = ExactDecimal(text) else { return nil }
-    let (stated, usual) = (rules.pointee.dates.epochUnit, EpochUnit(bySizeOf: number))
+    let (stated, usual) = (rules.dates.epochUnit, EpochUnit(bySizeOf: number))
     guard let own = stated == .auto ? usual : stated, let moment = Moment(epoch: number, in: own) else {
       return nil
     }
@@ -196,7 +195,7 @@ extension Verdicts {
     for bit in 0..<DatePatterns.perOrder where choice.bits >> bit & 1 == 1 {
       try formats.append(patterns.format(choice.order, bit))
     }
-    var dates = rules.pointee.dates
+    var dates = rules.dates
     if !formats.isEmpty { dates.formats = formats.all }
     if let unit { dates.epochUnit = unit }
     defer { withExtendedLifetime(formats) {} }

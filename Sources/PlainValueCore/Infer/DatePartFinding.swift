@@ -21,7 +21,7 @@ extension Survey {
       if moment.extent != .date { kind = .dateTime }
       if moment.extent == .localTime { needsZone = true }
     }
-    if needsZone, rules.pointee.dates.zone == nil {
+    if needsZone, rules.dates.zone == nil {
       places[index].comment = #"times with no zone: state "zone", and infer again"#
       return false
     }

@@ -41,7 +41,7 @@ struct Trial: ~Copyable {
     defer { Handle.destroy(handle) }
     var status = handle.pointee.setRules(rules)
     if status == .ok {
-      let isStream = handle.pointee.rules.pointee.records != nil
+      let isStream = handle.pointee.rules.records != nil
       status = isStream ? handle.pointee.feed(input, isLast: true) : handle.pointee.normalize(input)
     }
     if status == .memory { throw .outOfMemory }

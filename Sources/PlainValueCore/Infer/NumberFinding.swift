@@ -51,7 +51,7 @@ extension Verdicts {
     at place: SamplePlace, _ strings: StringTally, _ sample: borrowing Sample, _ verdict: inout Verdict
   ) throws(Fault) -> Types? {
     let mayBeLabel = place.phrase.namesLabel || (place.isInIdentifier && !place.phrase.namesAmount)
-    let refused: Types = rules.pointee.output == .canonical ? .number : .integer
+    let refused: Types = rules.output == .canonical ? .number : .integer
     func areAmounts(_ numbers: NumberTally) -> Bool {
       numbers.count == strings.count && !mayBeLabel && !numbers.longTypes.overlaps(refused)
         && (!numbers.mayBeSerials || place.phrase.namesSum)

@@ -30,7 +30,7 @@ struct RulesWriter: ~Copyable {
     }
   }
 
-  private let rules: UnsafePointer<Rules>
+  private let rules: Ref<Rules>
   private var json = Buffer<UInt8>()
   private var tasks = Buffer<Task>()
   /// Whether one `dateFormats` serves all places, so that none needs `x-date-formats`.
@@ -39,7 +39,7 @@ struct RulesWriter: ~Copyable {
   private var definitions = 0
   private var scratch = Buffer<UInt8>()
 
-  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+  init(rules: Ref<Rules>) { self.rules = rules }
 
   @inline(never) mutating func write(
     _ stated: inout StatedRules, _ survey: borrowing Survey, _ verdicts: borrowing Verdicts,
@@ -80,7 +80,7 @@ struct RulesWriter: ~Copyable {
     for verdict in verdicts.all.all where verdict.patterns.bits != 0 || verdict.format != nil {
       guard verdict.patterns.order == shared.order, verdict.patterns.bits == shared.bits else { return }
     }
-    guard !rules.pointee.values.rewritesDates, rules.pointee.epochKeys.isEmpty else { return }
+    guard !rules.values.rewritesDates, rules.epochKeys.isEmpty else { return }
     sharesPatterns = true
     try member("dateFormats", shared, verdicts)
   }
@@ -137,7 +137,7 @@ struct RulesWriter: ~Copyable {
     if verdict.coerces { try member("x-coerce", json: "true") }
     if !verdict.booleans.isEmpty {
       try key("x-map")
-      try verdict.booleans.appendMap(inAnyCase: rules.pointee.infersLoosely, to: &json)
+      try verdict.booleans.appendMap(inAnyCase: rules.infersLoosely, to: &json)
       try json.append(ascii(","))
     }
     let definition = Definition(for: verdict)
@@ -165,7 +165,7 @@ struct RulesWriter: ~Copyable {
     if let entries = place.entries { try tasks.append(.entries(place: entries)) }
     guard !place.properties.isEmpty else { return }
     try json.append(#""properties":{"#)
-    if !rules.pointee.infersLoosely { try tasks.append(.required(place: index)) }
+    if !rules.infersLoosely { try tasks.append(.required(place: index)) }
     try tasks.append(.close)
     for property in place.properties.reversed() { try tasks.append(.property(property)) }
   }
@@ -224,7 +224,7 @@ struct RulesWriter: ~Copyable {
   /// `x-nulls` takes the place of `nulls`, so it repeats them.
   private mutating func write(nulls: Int) throws(Fault) {
     try openList("x-nulls")
-    for text in rules.pointee.values.nulls?.texts ?? .empty { try item(text) }
+    for text in rules.values.nulls?.texts ?? .empty { try item(text) }
     if nulls & Verdict.emptyBit != 0 { try item("") }
     if nulls & Verdict.spaceBit != 0 { try item(" ") }
     for (index, text) in Verdict.standIns.enumerated() where nulls >> index & 1 == 1 { try item(text) }

@@ -37,12 +37,12 @@ struct Sample: ~Copyable {
     guard var read = try Trial(of: input, under: rules.bytes, failure: &failure) else { return nil }
     swap(&text, &read.output)
     problemCount = problems
-    mayHideNonFinite = stated.compiled.pointee.grammar.acceptsNonFinite && problems > 0
+    mayHideNonFinite = stated.compiled.grammar.acceptsNonFinite && problems > 0
     try scan(under: stated.compiled)
   }
 
   /// `text` is one compact document, or JSON Lines.
-  @inline(never) private mutating func scan(under rules: UnsafePointer<Rules>) throws(Fault) {
+  @inline(never) private mutating func scan(under rules: Ref<Rules>) throws(Fault) {
     // The tail of a stream too long for one tape adds little to what its first 2 GiB say.
     if text.count > Rules.Limits.mostBytes - 2 {
       text.count = Rules.Limits.mostBytes - 2
@@ -56,7 +56,7 @@ struct Sample: ~Copyable {
     swap(&text, &array)
     try tape.scan(text.bytes, .unlimited)
     try links.append(repeating: 0, count: tape.nodes.count)
-    if !rules.pointee.keepKeys.isEmpty { try markKeptKeys(rules.pointee.keepKeys) }
+    if !rules.keepKeys.isEmpty { try markKeptKeys(rules.keepKeys) }
   }
 
   func keepsKeys(of object: Int) -> Bool { !keptKeys.isEmpty && keptKeys[object] }

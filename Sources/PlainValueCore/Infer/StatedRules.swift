@@ -9,7 +9,7 @@ struct StatedRules: ~Copyable {
     """
   }
 
-  let compiled: UnsafePointer<Rules>
+  let compiled: Ref<Rules>
   /// The value of `wrappers`, if the sample calls for one and the rules state none.
   var foundWrappers: Bytes?
   /// Whether the sample calls for `decode`, and the rules state none.
@@ -17,9 +17,9 @@ struct StatedRules: ~Copyable {
   private var tape = Tape()
   private var scratch = Buffer<UInt8>()
 
-  init(_ rules: UnsafePointer<Rules>) throws(Fault) {
+  init(_ rules: Ref<Rules>) throws(Fault) {
     compiled = rules
-    try tape.scan(rules.pointee.source, RulesSource.grammar)
+    try tape.scan(rules.source, RulesSource.grammar)
   }
 
   mutating func has(_ rule: Bytes) throws(Fault) -> Bool { try value(of: rule) != nil }
@@ -44,13 +44,13 @@ struct StatedRules: ~Copyable {
   mutating func appendForReading(to json: inout Buffer<UInt8>) throws(Fault) {
     let rules = compiled
     // The sample was cleaned already, so a key can repeat only in a dropped record or a collision's loser.
-    let dropsRecords = rules.pointee.records != nil && rules.pointee.dropsBadRecords
-    let forgivesRepeats = rules.pointee.duplicates == .error && !dropsRecords
+    let dropsRecords = rules.records != nil && rules.dropsBadRecords
+    let forgivesRepeats = rules.duplicates == .error && !dropsRecords
     try appendOpening(to: &json) {
       $0.isOne(of: Self.readingRules) && !($0 == "duplicates" && forgivesRepeats)
     }
     try json.append(#""limits":{"report":0"#)
-    try json.append(member: "depth", rules.pointee.grammar.depthLimit)
+    try json.append(member: "depth", rules.grammar.depthLimit)
     try json.append(member: "bytes", Rules.Limits.mostBytes)
     try json.append("}}")
   }

@@ -66,7 +66,7 @@ struct Survey: ~Copyable {
   /// Roughly the most bytes of schema.
   private static var budget: Int { 4 << 20 }
 
-  let rules: UnsafePointer<Rules>
+  let rules: Ref<Rules>
   let hashKey: HashKey
   let convertsDates: Bool
   var places = Buffer<SamplePlace>()
@@ -98,8 +98,8 @@ struct Survey: ~Copyable {
     self.rules = rules
     self.hashKey = hashKey
     self.convertsDates = convertsDates
-    mayChooseKeys = !statesKeys && !rules.pointee.schemaIsForInput
-    keys = rules.pointee.schemaIsForInput ? .keep : rules.pointee.keys
+    mayChooseKeys = !statesKeys && !rules.schemaIsForInput
+    keys = rules.schemaIsForInput ? .keep : rules.keys
     style = keys
     mergesAlike = keys != .keep
     census = Census(hashKey: hashKey)
@@ -208,13 +208,13 @@ struct Survey: ~Copyable {
       entryTypes[number].formUnion(sample.type(of: value))
       places[entries].isColumn = !entryTypes[number].isOneType
     }
-    if !rules.pointee.epochKeys.isEmpty {
+    if !rules.epochKeys.isEmpty {
       try noteEpochKey(cleaner.decode(sample.tape.string(key)), at: entries)
     }
   }
 
   mutating func noteEpochKey(_ key: Bytes, at index: Int) throws(Fault) {
-    if try cleaner.isEpoch(key, rules.pointee.epochKeys) { places[index].isUnderEpochKey = true }
+    if try cleaner.isEpoch(key, rules.epochKeys) { places[index].isUnderEpochKey = true }
   }
 
   /// Puts each member's value in its place, and sees which members are always there.

@@ -41,7 +41,7 @@ struct Verdict: BitwiseCopyable {
 
 /// Judges the scalars of each place. A conversion is chosen only if every value there bears it out.
 struct Verdicts: ~Copyable {
-  let rules: UnsafePointer<Rules>
+  let rules: Ref<Rules>
   private let convertsDates: Bool
   private(set) var all = Buffer<Verdict>()
   var names = Names()
@@ -51,7 +51,7 @@ struct Verdicts: ~Copyable {
   /// Whether some member of the sample seems to have them.
   var hasDecimalCommas = false
 
-  init(rules: UnsafePointer<Rules>, convertsDates: Bool) {
+  init(rules: Ref<Rules>, convertsDates: Bool) {
     self.rules = rules
     self.convertsDates = convertsDates
   }
@@ -61,7 +61,7 @@ struct Verdicts: ~Copyable {
     for place in places {
       var verdict = try verdict(on: place, sample)
       // These rules pass over a value whose schema states a type.
-      if verdict.format == nil, !rules.pointee.schemaIsForInput, try isRewritten(place, sample) {
+      if verdict.format == nil, !rules.schemaIsForInput, try isRewritten(place, sample) {
         verdict = Verdict(types: [], nulls: verdict.nulls, comment: verdict.comment)
         verdict.comment = verdict.comment ?? "no type, so that dates, epochKeys and bigIntegers apply"
       }
@@ -72,7 +72,7 @@ struct Verdicts: ~Copyable {
         all[index] = Verdict(types: place.values.types, comment: Self.decimalCommaAdvice)
       }
       all[index].giveOneType(to: place, sample)
-      if rules.pointee.infersLoosely { all[index].loosen(at: place) }
+      if rules.infersLoosely { all[index].loosen(at: place) }
     }
   }
 
@@ -139,7 +139,7 @@ struct Verdicts: ~Copyable {
 
   /// Whether the stated `dates`, `epochKeys` or `bigIntegers` has work to do here, or is likely to.
   private mutating func isRewritten(_ place: SamplePlace, _ sample: borrowing Sample) throws(Fault) -> Bool {
-    let values = rules.pointee.values
+    let values = rules.values
     guard values.rewritesDates || values.quotesBigIntegers || place.isUnderEpochKey else { return false }
     let hasIntegers = place.values.types.contains(.integer)
     if hasIntegers, place.isUnderEpochKey || (values.quotesBigIntegers && place.phrase.namesIdentifier) {

@@ -10,7 +10,7 @@ extension Sample {
     guard stated.foundWrappers != nil else { return }
     let rules = stated.compiled
     // A wrapped NaN is a new problem, which the user has allowed if no record is dropped for it.
-    let allowsMoreProblems = rules.pointee.grammar.acceptsNonFinite && !rules.pointee.dropsBadRecords
+    let allowsMoreProblems = rules.grammar.acceptsNonFinite && !rules.dropsBadRecords
     var failure = Diagnosis()
     if let plain = try Sample(reading: input, under: &stated, failure: &failure) {
       if plain.problemCount <= problemCount || allowsMoreProblems {

@@ -159,7 +159,7 @@ extension OnePass {
 
   /// Whether `propertyNames` takes a key, which is spelled as `text` in the input.
   @inline(never) mutating func allows(
-    key written: Bytes, in object: UnsafeMutablePointer<ObjectShape>, at text: Bytes
+    key written: Bytes, in object: Ref<ObjectShape>, at text: Bytes
   )
     throws(Fault) -> Bool
   {

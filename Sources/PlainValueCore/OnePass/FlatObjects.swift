@@ -35,13 +35,13 @@ extension OnePass {
     as shape: Shape.Reference, from text: Bytes,
     _ body: (inout OnePass, Level.Reference) throws(Fault) -> Bool
   ) throws(Fault) -> Bool {
-    let object = shape.pointee.object.unsafelyUnwrapped
-    guard object.pointee.collectors.isEmpty, object.pointee.watched.count <= Route.watchBitCount else {
+    let object = shape.object.unsafelyUnwrapped
+    guard object.collectors.isEmpty, object.watched.count <= Route.watchBitCount else {
       return false
     }
     var flat = Level(shape: shape, under: levels[0].prediction, at: text.base)
     flat.container = .object
-    flat.missing = shape.pointee.route.objectMask
+    flat.missing = shape.route.objectMask
     flat.outputStart = output.count
     return try withUnsafeMutablePointer(to: &flat) { (level) throws(Fault) in
       keys.enterObject(level)
@@ -116,8 +116,8 @@ extension OnePass {
     -> Bool
   {
     guard allowsFlat(depth: 2, in: slot.level) else { return false }
-    let (start, tally, grammar) = (output.count, ledger.tally, rules.pointee.grammar)
-    let conversion = shape.pointee.conversion.unsafelyUnwrapped.pointee
+    let (start, tally, grammar) = (output.count, ledger.tally, rules.grammar)
+    let conversion = shape.conversion.unsafelyUnwrapped.pointee
     var here = cursor.advanced(1)
     let isWritten = try writeFlatObject(as: shape, from: cursor.rest.upTo(1)) {
       (state, level) throws(Fault) in
@@ -148,7 +148,7 @@ extension OnePass {
   @inline(__always) private mutating func addColumn(
     _ cursor: inout Cursor, at index: Int, of names: Table<Bytes?>, to level: Level.Reference
   ) throws(Fault) -> Bool {
-    guard index < names.count, let value = try cursor.takeScalar(rules.pointee.grammar) else { return false }
+    guard index < names.count, let value = try cursor.takeScalar(rules.grammar) else { return false }
     guard let name = names[index] else { return true }
     guard let entry = try entry(named: name, at: index, of: names.baseAddress, in: level) else {
       return false
@@ -159,7 +159,7 @@ extension OnePass {
   @inline(__always) private mutating func addPair(
     _ cursor: inout Cursor, _ keyName: Bytes, _ valueName: Bytes, to level: Level.Reference
   ) throws(Fault) -> Bool {
-    let grammar = rules.pointee.grammar
+    let grammar = rules.grammar
     var key: Token?
     var value: Token?
     for position in 0..<2 {

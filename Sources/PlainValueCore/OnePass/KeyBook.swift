@@ -36,7 +36,7 @@ struct KeyBook: ~Copyable {
     cache.removeAll()
     arena.removeAll()
     otherFirstKeys.removeAll()
-    closedShape = try arena.store(Shape())
+    closedShape = Ref(try arena.store(Shape()))
     return try arena.store(
       CachedKey(Meaning(shape: top, member: Member(written: "", shape: top, role: .other)))
     )
@@ -57,7 +57,7 @@ struct KeyBook: ~Copyable {
 
   /// Of the innermost object.
   @_transparent func context(of level: Level.Reference) -> Int {
-    depthContext &+ 2 &* level.pointee.shape.pointee.id &+ (level.pointee.keysAreData ? 1 : 0)
+    depthContext &+ 2 &* level.pointee.shape.id &+ (level.pointee.keysAreData ? 1 : 0)
   }
 
   @_transparent mutating func firstKeys(of level: Level.Reference, expecting child: Prediction) throws(Fault)

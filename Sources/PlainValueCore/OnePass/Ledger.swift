@@ -17,7 +17,7 @@ struct Ledger: ~Copyable {
   var tally = Tally()
   /// Whether `report: all` still has room, so that a tally will not do.
   private(set) var listsTallies = false
-  private let rules: UnsafePointer<Rules>
+  private let rules: Ref<Rules>
   /// These two last for one document.
   private var report = UnsafeMutablePointer<Report>.unset
   private var locator = UnsafeMutablePointer<Locator>.unset
@@ -27,7 +27,7 @@ struct Ledger: ~Copyable {
   private var cleaner = Cleaner()
   var lister: EventLister
 
-  init(rules: UnsafePointer<Rules>) {
+  init(rules: Ref<Rules>) {
     self.rules = rules
     lister = EventLister(rules: rules)
   }
@@ -39,7 +39,7 @@ struct Ledger: ~Copyable {
     lister.removeAll(keepingAtMost: limit)
   }
 
-  @inline(__always) var hasRoom: Bool { report.pointee.room(under: rules.pointee.limits) > 0 }
+  @inline(__always) var hasRoom: Bool { report.pointee.room(under: rules.limits) > 0 }
 
   @inline(__always) mutating func begin(
     _ report: UnsafeMutablePointer<Report>, _ locator: UnsafeMutablePointer<Locator>
@@ -47,7 +47,7 @@ struct Ledger: ~Copyable {
     self.report = report
     self.locator = locator
     tally = Tally()
-    listsTallies = rules.pointee.listsEverything && hasRoom
+    listsTallies = rules.listsEverything && hasRoom
   }
 
   /// Moves the tally into the report.
@@ -65,7 +65,7 @@ struct Ledger: ~Copyable {
     guard level.pointee.hasMark else { return }
     report.pointee.truncate(to: marks[depth].report)
     locator.pointee = marks[depth].locator
-    listsTallies = rules.pointee.listsEverything && hasRoom
+    listsTallies = rules.listsEverything && hasRoom
   }
 
   /// Counts and lists the events of the value on the tape, which stands in `slot`. `innermost` is the
@@ -81,13 +81,13 @@ struct Ledger: ~Copyable {
     let isBehind = innermost != slot.level && innermost.pointee.hasMark
     try mark(innermost, top: top)
     path.removeAll()
-    if hasRoom, events.contains(where: { rules.pointee.lists($0.action) }) {
+    if hasRoom, events.contains(where: { rules.lists($0.action) }) {
       try findPath(to: slot, top: top, root: root)
     }
     var place = isBehind ? marks[innermost - top].locator : locator.pointee
     try lister.add(events, of: tape, partAt: path.bytes, to: &report.pointee, by: &place)
     if !isBehind { locator.pointee = place }
-    listsTallies = rules.pointee.listsEverything && hasRoom
+    listsTallies = rules.listsEverything && hasRoom
   }
 
   /// For a value that the report has no room to list.

@@ -68,7 +68,7 @@ struct Slot {
   @inline(__always) var shape: Shape.Reference {
     switch level.pointee.container {
     case .object: entry.pointee.meaning.member.shape
-    case .array: level.pointee.shape.pointee.element(at: index)
+    case .array: level.pointee.shape.element(at: index)
     case .none: level.pointee.shape
     }
   }
@@ -79,17 +79,17 @@ struct Slot {
 
   var isLossy: Bool {
     switch level.pointee.container {
-    case .object: level.pointee.shape.pointee.isLossy && entry.pointee.meaning.member.role == .data
-    case .array: level.pointee.shape.pointee.mayDropElement(at: index)
+    case .object: level.pointee.shape.isLossy && entry.pointee.meaning.member.role == .data
+    case .array: level.pointee.shape.mayDropElement(at: index)
     case .none: false
     }
   }
 
   /// Whether `lossy`, and nothing before it, takes a failure.
-  var isDroppedIfFailing: Bool { isLossy && shape.pointee.onInvalid == .error && shape.pointee.union == nil }
+  var isDroppedIfFailing: Bool { isLossy && shape.onInvalid == .error && shape.union == nil }
 
   /// Whether the value may fail without its container failing.
-  var catches: Bool { shape.pointee.onInvalid != .error || shape.pointee.union != nil || isLossy }
+  var catches: Bool { shape.onInvalid != .error || shape.union != nil || isLossy }
 }
 
 extension UnsafeMutablePointer<Level> {

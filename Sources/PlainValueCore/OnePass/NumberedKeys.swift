@@ -28,9 +28,9 @@ struct Filling: BitwiseCopyable {
 extension OnePass {
   /// Sees whether a key is numbered. False if it is, or stands for, a list that only the shaper can settle.
   @inline(never) mutating func number(
-    _ meaning: inout KeyBook.Meaning, _ token: StringToken, _ object: UnsafeMutablePointer<ObjectShape>
+    _ meaning: inout KeyBook.Meaning, _ token: StringToken, _ object: Ref<ObjectShape>
   ) throws(Fault) -> Bool {
-    let collectors = object.pointee.collectors
+    let collectors = object.collectors
     if meaning.member.role == .property,
       collectors.contains(where: { $0.property == meaning.member.property })
     {
@@ -63,9 +63,9 @@ extension OnePass {
     if value.kind == .null || (value.kind == .string && value.text.count == 2) { return }
     if value.isLossy { throw abandon(level) }
     if value.kind == .string {
-      let object = level.pointee.shape.pointee.object.unsafelyUnwrapped
-      let list = object.pointee.properties[object.pointee.collectors[place.collector].property].shape
-      if try list.pointee.values.isBlank(shaper.scalars.cleaner.decode(value.string)) { return }
+      let object = level.pointee.shape.object.unsafelyUnwrapped
+      let list = object.properties[object.collectors[place.collector].property].shape
+      if try list.values.isBlank(shaper.scalars.cleaner.decode(value.string)) { return }
     }
     try flat.fillings.append(
       Filling(place: place, value: value, depth: Int32(truncatingIfNeeded: level - levels.base)))
@@ -73,17 +73,17 @@ extension OnePass {
 
   /// Writes the collected properties of the object that is ending. False if they need the shaper.
   @inline(never) mutating func writeLists(of level: Level.Reference) throws(Fault) -> Bool {
-    let object = level.pointee.shape.pointee.object.unsafelyUnwrapped
-    guard allowsFlat(depth: 2, in: level), object.pointee.propertyNames == nil else { return false }
+    let object = level.pointee.shape.object.unsafelyUnwrapped
+    guard allowsFlat(depth: 2, in: level), object.propertyNames == nil else { return false }
     let end = flat.fillings.count
     flat.forgetFillings(from: level - levels.base)
     var rest = Table(start: flat.fillings.end, count: end - flat.fillings.count)
     rest.sortFew { $0.place.order < $1.place.order }
-    for (index, collector) in object.pointee.collectors.enumerated() {
-      let property = object.pointee.properties[collector.property]
+    for (index, collector) in object.collectors.enumerated() {
+      let property = object.properties[collector.property]
       let own = Table(rebasing: rest.prefix { $0.place.collector == index })
-      guard let shape = property.shape.pointee.route.array,
-        try !shaper.scalars.cleaner.isEpoch(property.name, rules.pointee.epochKeys)
+      guard let shape = property.shape.route.array,
+        try !shaper.scalars.cleaner.isEpoch(property.name, rules.epochKeys)
       else { return false }
       try output.append(padded: property.written)
       guard try writeList(of: own, collector.fields, as: shape, in: level) else { return false }
@@ -107,7 +107,7 @@ extension OnePass {
     try output.append(ascii("["))
     var next = 0
     while next < fillings.count {
-      let element = shape.pointee.element(at: Int(truncatingIfNeeded: list.written))
+      let element = shape.element(at: Int(truncatingIfNeeded: list.written))
       if fields[0].name == nil {
         let outcome = try append(fillings[next].value, as: element, isEpoch: false)
         next += 1
@@ -129,7 +129,7 @@ extension OnePass {
     at next: inout Int, in fillings: Table<Filling>, _ fields: Table<CollectedField>,
     as element: Shape.Reference
   ) throws(Fault) -> Bool {
-    guard let shape = element.pointee.route.object else { return false }
+    guard let shape = element.route.object else { return false }
     let first = fillings[next]
     return try writeFlatObject(as: shape, from: first.value.text) { (state, level) throws(Fault) in
       for index in fields.indices {

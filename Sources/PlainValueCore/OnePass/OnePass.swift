@@ -9,7 +9,7 @@ struct OnePass: ~Copyable {
     var documents = 0
   }
 
-  let rules: UnsafePointer<Rules>
+  let rules: Ref<Rules>
   private(set) var top = Shape.Reference.unset
   /// Whether the writer follows shapes, and so puts a comma after every value.
   let followsShapes: Bool
@@ -30,10 +30,10 @@ struct OnePass: ~Copyable {
   /// The way from the document's top to the input.
   private(set) var root = Table<Bytes>.empty
 
-  @_transparent init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  @_transparent init(rules: Ref<Rules>, hashKey: HashKey) {
     self.rules = rules
-    followsShapes = !rules.pointee.isUniform
-    readsWrappers = rules.pointee.wrappers != .keep
+    followsShapes = !rules.isUniform
+    readsWrappers = rules.wrappers != .keep
     shaper = Shaper(rules: rules, hashKey: hashKey)
     keys = KeyBook(hashKey: hashKey)
     ledger = Ledger(rules: rules)
@@ -85,11 +85,11 @@ struct OnePass: ~Copyable {
     keys.begin()
     allowance = Allowance(for: input)
     // Output far larger than its input may be heading for the limit, which is then best met only once.
-    let mostOutput = min(Int64(rules.pointee.limits.bytes), 1 << 20 + 16 * Int64(input.count))
+    let mostOutput = min(Int64(rules.limits.bytes), 1 << 20 + 16 * Int64(input.count))
     shaper.draft.limit = output.count.adding(clamped: Int(truncatingIfNeeded: mostOutput))
     if followsShapes {
       flat.begin()
-      try shaper.dataPaths.begin(rules.pointee.keepKeys)
+      try shaper.dataPaths.begin(rules.keepKeys)
     }
     var slot = Slot(level: levels.base, key: levels[0].prediction)
     var position = input.base
@@ -136,7 +136,7 @@ struct OnePass: ~Copyable {
 
   /// For what stands in the level.
   @inline(__always) func grammar(in level: Level.Reference) -> Grammar {
-    rules.pointee.grammar.below(root.count &+ (level - levels.base))
+    rules.grammar.below(root.count &+ (level - levels.base))
   }
 
   @inline(never) mutating func enterDataPaths(_ level: Level.Reference) throws(Fault) {
@@ -192,13 +192,13 @@ struct OnePass: ~Copyable {
   {
     if token.traits.contains(.damaged) { return nil }
     let shape = level.pointee.shape
-    let object = shape.pointee.object.unsafelyUnwrapped
+    let object = shape.object.unsafelyUnwrapped
     let member = try shaper.binder.careful.finder.member(
       for: token, shape, keysAreData: level.pointee.keysAreData)
     var meaning = KeyBook.Meaning(shape: member.shape, member: member)
     guard followsShapes else { return meaning }
-    if !object.pointee.collectors.isEmpty, try !number(&meaning, token, object) { return nil }
-    if object.pointee.propertyNames != nil, member.role != .omitted, meaning.place == nil,
+    if !object.collectors.isEmpty, try !number(&meaning, token, object) { return nil }
+    if object.propertyNames != nil, member.role != .omitted, meaning.place == nil,
       try !allows(key: member.written, in: object, at: token.bytes)
     {
       return nil

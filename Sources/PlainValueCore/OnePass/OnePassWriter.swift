@@ -37,8 +37,8 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
       state.pointee.innermost = slot.level
       var writer = Self(
         state: state, out: window.out, greatestLead: window.greatestLead, prediction: slot.key,
-        shape: top, uniformLevel: slot.level, uniformStrings: top.pointee.route.strings,
-        copiesNumbers: top.pointee.copied.isSuperset(of: .number))
+        shape: top, uniformLevel: slot.level, uniformStrings: top.route.strings,
+        copiesNumbers: top.copied.isSuperset(of: .number))
       try writer.scan(
         &cursor, state.pointee.grammar(in: slot.level), isWhole: isWhole,
         afterValueIn: slot.level.pointee.container)
@@ -73,7 +73,7 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
       out.put(ascii(","))
       if container == .array { level.pointee.written &+= 1 }
     } else if container == .array {
-      shape = level.pointee.shape.pointee.element(at: Int(truncatingIfNeeded: level.pointee.written))
+      shape = level.pointee.shape.element(at: Int(truncatingIfNeeded: level.pointee.written))
     }
   }
 
@@ -84,7 +84,7 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
   @_transparent mutating func takeWhole(_ container: Container, _ cursor: inout Cursor) throws(Fault) -> Bool
   {
     guard Mode.followsShapes else { return false }
-    var entered = container == .object ? shape.pointee.route.object : shape.pointee.route.array
+    var entered = container == .object ? shape.route.object : shape.route.array
     if _slowPath(entered == nil || (state.pointee.readsWrappers && cursor.mayBeAtWrapper)) {
       resume(in: try state.pointee.take(containerAt: cursor, in: slot, at: out))
       entered = state.pointee.taken.shape
@@ -106,12 +106,12 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
     if Mode.followsShapes {
       level.pointee.shape = shape
       level.pointee.missing =
-        container == .object ? shape.pointee.route.objectMask : shape.pointee.route.arrayMask
+        container == .object ? shape.route.objectMask : shape.route.arrayMask
       level.pointee.tally = state.pointee.ledger.tally
       if _slowPath(state.pointee.shaper.dataPaths.isInUse) { try state.pointee.enterDataPaths(level) }
     }
     guard container == .object else {
-      if Mode.followsShapes { shape = shape.pointee.element(at: 0) }
+      if Mode.followsShapes { shape = shape.element(at: 0) }
       return out.put(ascii("["))
     }
     state.pointee.keys.enterObject(level)
@@ -174,11 +174,11 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
   // MARK: Scalars
 
   @_transparent mutating func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
-    if Mode.followsShapes, !shape.pointee.route.quoted.isEmpty, takeQuotedNumber(&cursor) {
+    if Mode.followsShapes, !shape.route.quoted.isEmpty, takeQuotedNumber(&cursor) {
       return endValue()
     }
     let (start, outStart) = (cursor.position, out)
-    let strings = Mode.followsShapes ? shape.pointee.route.strings : uniformStrings
+    let strings = Mode.followsShapes ? shape.route.strings : uniformStrings
     var traits = StringTraits.plain
     if _fastPath(cursor.copyPlainString(to: &out)) {
       if strings == .areCopied { return endValue() }
@@ -228,14 +228,14 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
     var length = digits
     if text.byte(after: digits) == ascii(".") {
       length = (others & (others &- 1)).trailingZeroBitCount
-      guard length > digits &+ 1, shape.pointee.route.quoted.contains(.fraction) else { return false }
+      guard length > digits &+ 1, shape.route.quoted.contains(.fraction) else { return false }
     }
     guard length < ByteBlock.size, text.byte(after: length) == .quote, !state.pointee.ledger.listsTallies
     else {
       return false
     }
     block.store(to: out)
-    guard shape.pointee.route.range.holds(Bytes(out, count: length), digits: digits, isNegative: false) else {
+    guard shape.route.range.holds(Bytes(out, count: length), digits: digits, isNegative: false) else {
       return false
     }
     out += length
@@ -257,24 +257,24 @@ struct OnePassWriter<Mode: WriterMode>: Consumer {
 
   /// Whether a number that has been stored at `out` may stay as it is.
   @_transparent private func passes(_ text: Bytes, _ block: ByteBlock) -> Bool {
-    if shape.pointee.copied.isSuperset(of: .number) { return true }
+    if shape.copied.isSuperset(of: .number) { return true }
     let others = ~block.within(ascii("0"), ascii("9")).bits & ~1
     let point = others.trailingZeroBitCount
     if point == text.count {
-      if shape.pointee.copied.contains(.integer) { return true }
-      guard shape.pointee.route.bounded.contains(.integer) else { return false }
+      if shape.copied.contains(.integer) { return true }
+      guard shape.route.bounded.contains(.integer) else { return false }
     } else {
-      guard shape.pointee.route.bounded.contains(.fraction), text[point] == ascii("."),
+      guard shape.route.bounded.contains(.fraction), text[point] == ascii("."),
         (others & (others &- 1)).trailingZeroBitCount == text.count
       else { return false }
     }
     let sign = text[0] == ascii("-") ? 1 : 0
     let unsigned = Bytes(out + sign, count: text.count &- sign)
-    return shape.pointee.route.range.holds(unsigned, digits: point &- sign, isNegative: sign == 1)
+    return shape.route.range.holds(unsigned, digits: point &- sign, isNegative: sign == 1)
   }
 
   @_transparent mutating func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) throws(Fault) {
-    guard kind != .nonFinite, !Mode.followsShapes || shape.pointee.copied.contains(Types(kind)) else {
+    guard kind != .nonFinite, !Mode.followsShapes || shape.copied.contains(Types(kind)) else {
       let token = Token(kind, cursor.text(since: cursor.position - text.count))
       return resume(in: try state.pointee.write(token, in: slot, at: out))
     }

@@ -26,8 +26,8 @@ extension OnePass {
         return (shape, 0)
       }
     } else if isOrdinary, !slot.isEpoch {
-      if let shape = slot.shape.pointee.route.array { return (shape, 0) }
-      if let shape = slot.shape.pointee.route.converting, try convert(&cursor, as: shape, in: slot) {
+      if let shape = slot.shape.route.array { return (shape, 0) }
+      if let shape = slot.shape.route.converting, try convert(&cursor, as: shape, in: slot) {
         return (nil, cursor.position - start.position)
       }
     }
@@ -39,15 +39,15 @@ extension OnePass {
     throws(Fault) -> Shape.Reference?
   {
     var shape = outer
-    while let union = shape.pointee.route.tagged {
-      let tag = union.pointee.tag.unsafelyUnwrapped
+    while let union = shape.route.tagged {
+      let tag = union.tag.unsafelyUnwrapped
       var skimmer = TagSkimmer(cursor)
       let value = try skimmer.value(of: tag, &shaper.scalars.cleaner)
       try allowance.spend(bytes: (skimmer.cursor.position - cursor.position) / 8)
       guard let value, let index = try tag.branch(named: value, &shaper.scalars.cleaner) else { return nil }
-      shape = union.pointee.branches[index]
+      shape = union.branches[index]
     }
-    return shape.pointee.route.object
+    return shape.route.object
   }
 
   /// Does what the end of a container needs: `position` is past its closing bracket, which is not written yet.
@@ -65,9 +65,9 @@ extension OnePass {
     if _slowPath(level.pointee.hasSparedKey) { try reportSparedKey(in: level, spelledAs: text) }
     guard followsShapes else { return try window(before: position) }
     if level.pointee.container == .object {
-      let object = level.pointee.shape.pointee.object.unsafelyUnwrapped
-      if !object.pointee.collectors.isEmpty, try !writeLists(of: level) { throw abandon(level) }
-      if hadUncachedKeys, object.pointee.watched.count > Route.watchBitCount { throw abandon(level) }
+      let object = level.pointee.shape.object.unsafelyUnwrapped
+      if !object.collectors.isEmpty, try !writeLists(of: level) { throw abandon(level) }
+      if hadUncachedKeys, object.watched.count > Route.watchBitCount { throw abandon(level) }
       guard try fillMissing(in: level, spelledAs: text) else { throw fail(level) }
     }
     guard try passesChecks(level, spelledAs: text) else { throw fail(level) }
@@ -78,7 +78,7 @@ extension OnePass {
     throws(Fault)
   {
     // The entries of collected lists are made later, but come first.
-    guard level.pointee.shape.pointee.object?.pointee.collectors.isEmpty != false else {
+    guard level.pointee.shape.object?.collectors.isEmpty != false else {
       throw abandon(level)
     }
     try hold(Token(.object, text))
@@ -90,8 +90,8 @@ extension OnePass {
   @inline(__always) mutating func fillMissing(in level: Level.Reference, spelledAs text: Bytes) throws(Fault)
     -> Bool
   {
-    let object = level.pointee.shape.pointee.object.unsafelyUnwrapped
-    let watched = object.pointee.watched
+    let object = level.pointee.shape.object.unsafelyUnwrapped
+    let watched = object.watched
     if _slowPath(ledger.listsTallies) { try hold(Token(.object, text)) }
     var missing = level.pointee.missing & ~Route.careBit
     while missing != 0 {
@@ -100,9 +100,9 @@ extension OnePass {
     }
     for index in watched.dropFirst(Route.watchBitCount) {
       let entry = keys.cache.entry(
-        written: object.pointee.properties[index].written, in: keys.context(of: level))
+        written: object.properties[index].written, in: keys.context(of: level))
       if entry?.pointee.isClaimed(by: level.pointee.serial) == true { continue }
-      if object.pointee.collectors.contains(where: { $0.property == index }) { continue }
+      if object.collectors.contains(where: { $0.property == index }) { continue }
       guard try fill(index, in: level, text) else { return false }
     }
     if _slowPath(ledger.listsTallies) { try reportEvents(in: level.slot, changing: level) }
@@ -112,10 +112,10 @@ extension OnePass {
   @inline(__always) private mutating func fill(_ index: Int, in level: Level.Reference, _ text: Bytes)
     throws(Fault) -> Bool
   {
-    let object = level.pointee.shape.pointee.object.unsafelyUnwrapped
-    let property = object.pointee.properties[index]
+    let object = level.pointee.shape.object.unsafelyUnwrapped
+    let property = object.properties[index]
     guard let fallback = property.fallback else { return !property.isRequired }
-    if object.pointee.propertyNames != nil { throw .needsTape }
+    if object.propertyNames != nil { throw .needsTape }
     try output.append(padded: property.written)
     try shaper.draft.append(invented: fallback)
     try output.append(ascii(","))
@@ -134,9 +134,9 @@ extension OnePass {
   {
     let shape = level.pointee.shape
     let type: Types = level.pointee.container == .object ? .object : .array
-    if shape.pointee.route.reread.contains(type) { return try passesOnRereading(level, spelledAs: text) }
-    guard shape.pointee.checked.contains(type) else { return true }
-    for check in shape.pointee.checks where check.types.contains(type) {
+    if shape.route.reread.contains(type) { return try passesOnRereading(level, spelledAs: text) }
+    guard shape.checked.contains(type) else { return true }
+    for check in shape.checks where check.types.contains(type) {
       if case .size(let least, let most) = check.test, !(least...most).contains(Int(level.pointee.written)) {
         return false
       }

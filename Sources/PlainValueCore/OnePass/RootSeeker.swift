@@ -20,8 +20,8 @@ struct RootSeeker: Consumer {
     try Cursor.reading(input) { (start) throws(Fault) in
       var cursor = start
       let rules = writer.pointee.rules
-      var seeker = RootSeeker(writer: writer, steps: rules.pointee.root)
-      try seeker.scan(&cursor, rules.pointee.grammar, isWhole: true)
+      var seeker = RootSeeker(writer: writer, steps: rules.root)
+      try seeker.scan(&cursor, rules.grammar, isWhole: true)
       guard seeker.hasWritten else { throw .needsTape }
       return cursor.offset
     }

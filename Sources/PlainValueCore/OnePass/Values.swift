@@ -25,8 +25,8 @@ extension OnePass {
   ) throws(Fault) -> OutputWindow {
     moveEnd(to: out + 1)
     let start = output.count &- 1
-    let owner = shape.pointee.route.string.unsafelyUnwrapped
-    let outcome = try owner.pointee.values.dates.rewrite(text, to: &shaper.draft.output)
+    let owner = shape.route.string.unsafelyUnwrapped
+    let outcome = try owner.values.dates.rewrite(text, to: &shaper.draft.output)
     if _slowPath(outcome != .converted) {
       if Unconverted(outcome) != nil {
         guard !ledger.hasRoom else {
@@ -48,10 +48,10 @@ extension OnePass {
     converting text: Bytes, as shape: Shape.Reference, at out: UnsafeMutablePointer<UInt8>
   ) throws(Fault) -> OutputWindow? {
     moveEnd(to: out + 1)
-    let owner = shape.pointee.route.string.unsafelyUnwrapped
-    let kind = owner.pointee.dateKind.unsafelyUnwrapped
+    let owner = shape.route.string.unsafelyUnwrapped
+    let kind = owner.dateKind.unsafelyUnwrapped
     guard
-      try owner.pointee.values.dates.convert(text, isNumber: false, as: kind, to: &shaper.draft.output)
+      try owner.values.dates.convert(text, isNumber: false, as: kind, to: &shaper.draft.output)
         .isSuccess
     else { return nil }
     try output.append(.quote)
@@ -61,9 +61,9 @@ extension OnePass {
   /// Whether a string that `areChecked` passes, with nothing in it to tidy or rewrite.
   @inline(never) mutating func passesUntouched(_ text: Bytes, as shape: Shape.Reference) throws(Fault) -> Bool
   {
-    let owner = shape.pointee.route.string.unsafelyUnwrapped
-    guard owner.pointee.values.leavesAlone(text) else { return false }
-    let checks = owner.pointee.checks
+    let owner = shape.route.string.unsafelyUnwrapped
+    guard owner.values.leavesAlone(text) else { return false }
+    let checks = owner.checks
     for index in checks.indices where checks[index].types.contains(.string) {
       guard try shaper.scalars.checker.passes(string: text, checks.baseAddress.unsafelyUnwrapped + index)
       else {
@@ -134,11 +134,11 @@ extension OnePass {
     -> Bool
   {
     let start = output.count
-    if shape.pointee.copied.isSuperset(of: token.isIntegerLiteral ? .integer : Types(token.kind)) {
+    if shape.copied.isSuperset(of: token.isIntegerLiteral ? .integer : Types(token.kind)) {
       try append(token)
       return true
     }
-    guard token.kind == .string, shape.pointee.route.strings == .areCopiedUnlessDates else { return false }
+    guard token.kind == .string, shape.route.strings == .areCopiedUnlessDates else { return false }
     try append(token)
     guard Moment.mightBeSpelled(by: output.bytes.slice(start &+ 1, output.count &- 1)) else { return true }
     output.count = start
@@ -158,7 +158,7 @@ extension OnePass {
   @inline(__always) mutating func append(
     _ given: Scalar, spelledAs token: Token, as outer: Shape.Reference, isEpoch: Bool
   ) throws(Fault) -> Shaper.Outcome? {
-    guard let shape = outer.soleBranch(for: given.kind), shape.pointee.refusal == nil else { return nil }
+    guard let shape = outer.soleBranch(for: given.kind), shape.refusal == nil else { return nil }
     var scalar = given
     switch try shaper.scalars.run(&scalar, shape, isEpoch: isEpoch) {
     case .passed: break
@@ -179,12 +179,12 @@ extension OnePass {
   }
 
   private mutating func replaceNull(under shape: Shape.Reference) throws(Fault) -> Shaper.Outcome {
-    guard shape.pointee.onNull == .default else {
+    guard shape.onNull == .default else {
       ledger.tally.omitted &+= 1
       return .dropped
     }
     ledger.tally.filled &+= 1
-    try shaper.draft.append(invented: shape.pointee.fallback.unsafelyUnwrapped)
+    try shaper.draft.append(invented: shape.fallback.unsafelyUnwrapped)
     return .written
   }
 

@@ -36,7 +36,7 @@ package enum Action: UInt8, BitwiseCopyable {
   @inline(__always) var isAttachment: Bool { rawValue >= Action.fault.rawValue }
 }
 
-extension Rules {
+extension Ref<Rules> {
   /// Whether the report has entries for this action, or only a count.
   @inline(__always) func lists(_ action: Action) -> Bool { action.isProblem || listsEverything }
 }
@@ -74,7 +74,7 @@ extension Failure {
     self.init(
       complaint: complaint, detail: UInt16(truncatingIfNeeded: detail),
       node: UInt32(truncatingIfNeeded: node),
-      subject: UInt32(truncatingIfNeeded: shape.pointee.id))
+      subject: UInt32(truncatingIfNeeded: shape.id))
   }
 }
 

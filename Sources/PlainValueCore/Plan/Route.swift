@@ -36,7 +36,7 @@ struct Route: BitwiseCopyable {
   /// The shape whose `pairs` or `columns` makes an object of an array.
   var converting: Shape.Reference?
   /// The union whose tag picks the shape for an object.
-  var tagged: UnsafeMutablePointer<Union>?
+  var tagged: Ref<Union>?
 }
 
 /// Bounds, coarse enough to be tested on a number's whole part. They count in halves: 2n is the integer n,
@@ -92,11 +92,11 @@ extension Shape {
   }
 }
 
-extension UnsafeMutablePointer<Shape> {
+extension Ref<Shape> {
   /// The shape itself; or, of a union, the one branch that settles a value of this kind, if there is one.
   @inline(__always) func soleBranch(for kind: Kind) -> Shape.Reference? {
-    guard let union = pointee.union else { return self }
-    return union.pointee.sole.isEmpty ? nil : union.pointee.sole[Int(kind.rawValue)]
+    guard let union else { return self }
+    return union.sole.isEmpty ? nil : union.sole[Int(kind.rawValue)]
   }
 }
 

@@ -72,7 +72,7 @@ package struct Rules: BitwiseCopyable {
   var hasDataKeys: Bool {
     !keepKeys.isEmpty
       || schema?.shapes.contains {
-        $0.pointee.object.map { $0.pointee.othersAreData || !$0.pointee.patterns.isEmpty } ?? false
+        $0.object.map { $0.othersAreData || !$0.patterns.isEmpty } ?? false
       } == true
   }
   /// Whether text that the scanner refuses goes to the repair pass.
@@ -105,7 +105,7 @@ struct SharedRules: ~Copyable {
     if pv_atomic_add(box.pointee.owners, -1) == 0 { _ = box.move() }
   }
 
-  var rules: UnsafePointer<Rules> { UnsafeRawPointer(box).assumingMemoryBound(to: Rules.self) }
+  var rules: Ref<Rules> { Ref(UnsafeRawPointer(box).assumingMemoryBound(to: Rules.self)) }
 
   func shared() -> SharedRules {
     pv_atomic_add(box.pointee.owners, 1)

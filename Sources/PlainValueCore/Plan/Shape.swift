@@ -70,7 +70,7 @@ struct ValueSet: BitwiseCopyable {
 typealias Recovery = Catalogue.OnInvalid
 
 struct Shape: BitwiseCopyable {
-  typealias Reference = UnsafeMutablePointer<Shape>
+  typealias Reference = Ref<Shape>
 
   /// The scalars that no step touches, which need nothing but copying.
   var copied: Types = []
@@ -120,8 +120,8 @@ struct Shape: BitwiseCopyable {
   /// Set if arrays are allowed and this is no union; so is `object` for objects.
   var items: Reference?
   var statesItems = false
-  var object: UnsafeMutablePointer<ObjectShape>?
-  var union: UnsafeMutablePointer<Union>?
+  var object: Ref<ObjectShape>?
+  var union: Ref<Union>?
 }
 
 struct Extraction: BitwiseCopyable {

@@ -2,10 +2,10 @@ extension Report {
   /// Lists a record of a stream or a batch that is dropped for this failure.
   @inline(never) mutating func list(
     dropped failure: borrowing Diagnosis, at place: Place, length: Int64, record: Int64,
-    under rules: UnsafePointer<Rules>
+    under rules: Ref<Rules>
   ) throws(Fault) {
     var errors = Buffer<UInt8>()
-    if rules.pointee.listsAllErrors, failure.details.isEmpty {
+    if rules.listsAllErrors, failure.details.isEmpty {
       try errors.append(",\"errors\":[")
       try failure.append(jsonTo: &errors)
       try errors.append("]")

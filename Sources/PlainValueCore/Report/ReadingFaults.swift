@@ -10,9 +10,9 @@ struct TextSource {
 
   let unit: Unit
   let encoding: Encoding
-  let rules: UnsafePointer<Rules>
+  let rules: Ref<Rules>
 
-  init(_ unit: Unit, in encoding: Encoding, under rules: UnsafePointer<Rules>) {
+  init(_ unit: Unit, in encoding: Encoding, under rules: Ref<Rules>) {
     self.unit = unit
     self.encoding = encoding
     self.rules = rules
@@ -40,7 +40,7 @@ struct ReadingFault {
     self.source = source
   }
 
-  private var rules: UnsafePointer<Rules> { source.rules }
+  private var rules: Ref<Rules> { source.rules }
 
   private var isInString: Bool {
     kind == .closingQuote || kind == .escape || kind == .utf8 || kind == .surrogate
@@ -102,7 +102,7 @@ struct ReadingFault {
   @inline(never) private func explainLimit(in diagnosis: inout Diagnosis) {
     switch kind {
     case .depth:
-      let limit = rules.pointee.grammar.depthLimit
+      let limit = rules.grammar.depthLimit
       diagnosis.set(.limit, "depth", "more than \(limit) arrays and objects are open")
       guard limit < Rules.Limits.mostDepth, source.unit != .rules else { return }
       diagnosis.cause.appendLiteral(" (raise \"depth\" in \"limits\")")
@@ -114,14 +114,14 @@ struct ReadingFault {
       diagnosis.set(
         .limit, "work",
         "the schema takes too much work on this input; if it has unions, give their branches a \"const\" tag")
-    case .outputBytes where !rules.pointee.limits.statesBytes:
+    case .outputBytes where !rules.limits.statesBytes:
       diagnosis.set(
         .limit, "bytes",
         "the output is over 64 MB plus 100 times the input, or over 1 GiB (state \"bytes\" in \"limits\" to allow more)"
       )
       diagnosis.remedy = .bytes
     default:
-      let limit = rules.pointee.limits.bytes
+      let limit = rules.limits.bytes
       let side: StaticString = kind == .inputBytes ? "input" : "output"
       let raising: StaticString = limit < Rules.Limits.mostBytes ? "raise \"bytes\" in \"limits\", or " : ""
       diagnosis.set(
@@ -142,14 +142,14 @@ struct ReadingFault {
 
   private var wanted: StaticString {
     switch kind {
-    case .key: rules.pointee.syntax >= .json5 ? "a key" : "a key in double quotes"
+    case .key: rules.syntax >= .json5 ? "a key" : "a key in double quotes"
     case .colon: "\":\""
     case .commaOrBracket: refusal == .parentheses ? "\",\"" : "\",\" or \"]\""
     case .commaOrBrace: "\",\" or \"}\""
     case .end where refusal == .openTag: "the closing tag"
     case .end where source.unit == .line: "the end of the line"
     case .end where source.unit == .event: "the end of the event"
-    case .end where source.unit == .part && rules.pointee.records == .values: "white space"
+    case .end where source.unit == .part && rules.records == .values: "white space"
     case .end: "the end of the input"
     case .digit: rest[orZero: 0].isDigit ? "a number with no leading zero" : "a digit"
     case .closingQuote: "a closing quote"
@@ -184,7 +184,7 @@ struct ReadingFault {
 
   private var cause: Cause {
     let byte = rest[0]
-    let syntax = rules.pointee.syntax
+    let syntax = rules.syntax
     if let remark = refusalRemark { return Cause(remark: remark) }
     if kind == .closingQuote {
       return Cause(remark: "; in a string, line breaks and control characters must be escaped")
@@ -212,7 +212,7 @@ struct ReadingFault {
       return Cause(reason: "unquoted-key")
     }
     if isNonFinite {
-      let remedy: Remedy = rules.pointee.grammar.acceptsNonFinite ? [] : .nonFinite
+      let remedy: Remedy = rules.grammar.acceptsNonFinite ? [] : .nonFinite
       return Cause(reason: "non-finite", remark: ", which JSON lacks", remedy: remedy)
     }
     if kind == .end { return causeAfterValue }
@@ -227,7 +227,7 @@ struct ReadingFault {
       rest[0].isDigit || Bytes("{[\"-").contains(rest[0]) || rest.hasPrefix("true") || rest.hasPrefix("false")
       || rest.hasPrefix("null")
     guard startsValue else { return Cause(remark: spellingRemark) }
-    let isAfterArray = source.unit == .part && rules.pointee.records == .array && rest[0] | 0x20 == ascii("{")
+    let isAfterArray = source.unit == .part && rules.records == .array && rest[0] | 0x20 == ascii("{")
     return Cause(
       reason: "multiple-values",
       remark: source.unit == .line
@@ -251,7 +251,7 @@ struct ReadingFault {
   }
 
   private var spellingRemark: StaticString {
-    if rules.pointee.syntax == .repair { return "" }
+    if rules.syntax == .repair { return "" }
     if rest.hasPrefix("\u{FEFF}") { return ", a byte order mark that is not at the start" }
     if rest.hasPrefix("“") || rest.hasPrefix("”") { return "; JSON takes straight quotes, not curly ones" }
     let isPython = rest.hasPrefix("True") || rest.hasPrefix("False") || rest.hasPrefix("None")

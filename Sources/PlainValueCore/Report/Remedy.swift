@@ -56,7 +56,7 @@ struct RemedyTrial: ~Copyable {
 
   init(_ source: TextSource) { self.source = source }
 
-  private var rules: UnsafePointer<Rules> { source.rules }
+  private var rules: Ref<Rules> { source.rules }
 
   /// Empty if no rules would read `text`.
   @inline(never) mutating func remedy(for text: Bytes) throws(Fault) -> Remedy {
@@ -67,7 +67,7 @@ struct RemedyTrial: ~Copyable {
       let lines = try remedy(forLines: text)
       if let lines, lines.isComplete { return lines.remedy }
       return try remedy(forValues: text, mustBeComplete: lines != nil) ?? lines?.remedy ?? []
-    case .line where text == "{" || text == "[": return rules.pointee.mendsText ? [] : .values
+    case .line where text == "{" || text == "[": return rules.mendsText ? [] : .values
     case .line: return try remedy(forValues: text, mustBeComplete: true) ?? []
     default: return []
     }
@@ -75,7 +75,7 @@ struct RemedyTrial: ~Copyable {
 
   private func leniency(_ syntax: Syntax) -> Leniency {
     var leniency = Leniency(
-      syntax: syntax, truncation: rules.pointee.truncation, grammar: rules.pointee.grammar)
+      syntax: syntax, truncation: rules.truncation, grammar: rules.grammar)
     leniency.grammar.acceptsNonFinite = true
     leniency.grammar.replacesBadText = true
     return leniency
@@ -84,10 +84,10 @@ struct RemedyTrial: ~Copyable {
   /// What the last trial took that the rules do not.
   private var needs: Remedy {
     var remedy = Remedy()
-    if rewrite.syntax > rules.pointee.syntax { remedy = rewrite.syntax == .repair ? .repair : .relaxed }
-    if rewrite.wasCut, rules.pointee.truncation == .error { remedy.insert(.truncated) }
-    if rewrite.hadNonFinite, !rules.pointee.grammar.acceptsNonFinite { remedy.insert(.nonFinite) }
-    if rewrite.hadBadText, !rules.pointee.grammar.replacesBadText { remedy.insert(.badText) }
+    if rewrite.syntax > rules.syntax { remedy = rewrite.syntax == .repair ? .repair : .relaxed }
+    if rewrite.wasCut, rules.truncation == .error { remedy.insert(.truncated) }
+    if rewrite.hadNonFinite, !rules.grammar.acceptsNonFinite { remedy.insert(.nonFinite) }
+    if rewrite.hadBadText, !rules.grammar.replacesBadText { remedy.insert(.badText) }
     return remedy
   }
 
@@ -97,8 +97,8 @@ struct RemedyTrial: ~Copyable {
   }
 
   private mutating func remedy(forOneValue text: Bytes, isLine: Bool) throws(Fault) -> Remedy? {
-    let mayMend = !rules.pointee.framesByGrammar
-    var next: Syntax? = rules.pointee.syntax
+    let mayMend = !rules.framesByGrammar
+    var next: Syntax? = rules.syntax
     while let syntax = next {
       var leniency = leniency(syntax)
       // A line that stops short is more often the first of a value's several lines than a cut.
@@ -135,8 +135,8 @@ struct RemedyTrial: ~Copyable {
 
   /// Nil unless there are two values or more, or a record separator comes first.
   private mutating func remedy(forValues text: Bytes, mustBeComplete: Bool) throws(Fault) -> Remedy? {
-    guard !rules.pointee.mendsText else { return nil }
-    var next: Syntax? = rules.pointee.syntax
+    guard !rules.mendsText else { return nil }
+    var next: Syntax? = rules.syntax
     var partial: Remedy?
     while let syntax = next {
       let (count, isComplete) = try countValues(in: text, syntax)

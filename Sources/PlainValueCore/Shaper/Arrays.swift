@@ -33,9 +33,9 @@ extension Shaper {
     while true {
       if outcome != .pending {
         if outcome == .failed, !frame.setting.contains(.wrapped) {
-          let isLossy = shape.pointee.mayDropElement(at: frame.index)
+          let isLossy = shape.mayDropElement(at: frame.index)
           outcome = try recover(
-            item: frame.next, shape.pointee.element(at: frame.index), from: frame.childStart,
+            item: frame.next, shape.element(at: frame.index), from: frame.childStart,
             isLossy: isLossy)
         }
         if outcome == .failed {
@@ -56,7 +56,7 @@ extension Shaper {
       dataPaths.way =
         frame.setting.contains(.wrapped) ? .none : .index(UInt32(truncatingIfNeeded: frame.index))
       let depth = stack.frames.count
-      outcome = try enter(frame.next, shape.pointee.element(at: frame.index), frame.setting)
+      outcome = try enter(frame.next, shape.element(at: frame.index), frame.setting)
       if outcome == .pending {
         stack.frames[depth &- 1] = frame
         return .pending

@@ -10,31 +10,31 @@ extension Shaper {
 
   private mutating func shapeDocument(appliesRoot: Bool) throws(Fault) -> Bool {
     try begin()
-    try dataPaths.begin(rules.pointee.keepKeys)
+    try dataPaths.begin(rules.keepKeys)
     let length = Int(tape.nodes[0].end)
-    draft.limit = draft.output.count.adding(clamped: rules.pointee.limits.mostOutput(forInputOf: length))
-    guard let root = try findRoot(appliesRoot ? rules.pointee.root : .empty) else {
+    draft.limit = draft.output.count.adding(clamped: rules.limits.mostOutput(forInputOf: length))
+    guard let root = try findRoot(appliesRoot ? rules.root : .empty) else {
       guard failure.complaint == .root, tape.isArriving(Int(failure.node)) else { return false }
       self.root = 0
       try draft.output.append("null")
       return true
     }
-    if let separator = rules.pointee.nest { try nestKeys(within: root, at: separator) }
+    if let separator = rules.nest { try nestKeys(within: root, at: separator) }
     self.root = root
     budget = WorkBudget(
       1_000_000 + 64 * Int64(schema.shapes.count), rate: 64 + 4 * schema.breadth,
       forSize: tape.nodes.count &+ length / 8)
     let start = draft.output.count
-    let flattens = rules.pointee.flatten != nil
+    let flattens = rules.flatten != nil
     if schema.respelling != nil || flattens { draft.trail.readers = 1 }
-    if rules.pointee.audits { stack.findListeners = 1 }
+    if rules.audits { stack.findListeners = 1 }
     guard try runAndRecover(root, schema.top, [], isLossy: false) == .written else { return false }
     if let respelling = schema.respelling {
       draft.trail.readers = 0
       guard try respell(from: start, origin: root, as: respelling) == .written else { return false }
     }
     if flattens, try !flatten(from: start, origin: root) { return false }
-    guard rules.pointee.output == .canonical,
+    guard rules.output == .canonical,
       let event = draft.events.all.first(where: { $0.action == .outOfRange })
     else { return true }
     failure = event.cause.unsafelyUnwrapped
@@ -61,7 +61,7 @@ extension Shaper {
     stack.isFailureWhole = false
     memo.removeAll()
     stack.grantedUpTo = 0
-    stack.depthLimit = rules.pointee.grammar.depthLimit &- depth
+    stack.depthLimit = rules.grammar.depthLimit &- depth
     let size = tape.nodes.count &+ tape.text(0).count / 8
     budget = partBudget(forSize: size, reserve: reserve)
     defer { reserve = min(reserve, budget.left) }
@@ -95,7 +95,7 @@ extension Shaper {
     draft.trail.readers = 0
     forgetFinishedValues()
     stack.removeAll()
-    stack.depthLimit = rules.pointee.grammar.depthLimit
+    stack.depthLimit = rules.grammar.depthLimit
     memo.removeAll()
     memo.chargesAlways = false
     try binder.begin(tape.source)

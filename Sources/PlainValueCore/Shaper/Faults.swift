@@ -23,7 +23,7 @@ extension Shaper {
 
   /// Whether to look for more faults in a value that has had all those after `faults`.
   @inline(__always) func wantsFaults(since faults: Int) -> Bool {
-    rules.pointee.listsAllErrors && draft.faultCount - faults < rules.pointee.limits.report
+    rules.listsAllErrors && draft.faultCount - faults < rules.limits.report
       && (stack.unions.isEmpty || !budget.isStrained)
   }
 
@@ -31,7 +31,7 @@ extension Shaper {
   @inline(never) mutating func goOn(past node: Int, from start: Draft.Mark, since faults: Int) throws(Fault)
     -> Bool
   {
-    guard rules.pointee.listsAllErrors else { return false }
+    guard rules.listsAllErrors else { return false }
     let isWhole = stack.isFailureWhole
     stack.isFailureWhole = false
     if draft.faultCount == start.faults { try noteFault() }
@@ -59,7 +59,7 @@ extension Shaper {
   /// Undoes a failed value, but for what its entry in the report is to tell.
   @inline(__always) mutating func discardFailedValue(from start: Draft.Mark) throws(Fault) {
     draft.forgetBlemishes(since: start)
-    if _slowPath(rules.pointee.listsAllErrors) { try keepFaults(from: start) } else { draft.undo(to: start) }
+    if _slowPath(rules.listsAllErrors) { try keepFaults(from: start) } else { draft.undo(to: start) }
     try noteCause()
   }
 
@@ -69,7 +69,7 @@ extension Shaper {
     var kept = start
     // Past the limit, the entry will only be counted.
     for index in start.events..<events.count
-    where events[index].action == .fault && draft.blemishes.recoveries < rules.pointee.limits.report {
+    where events[index].action == .fault && draft.blemishes.recoveries < rules.limits.report {
       if index > start.events, events[index - 1].action == .cause {
         events[kept.events] = events[index - 1]
         kept.events += 1
@@ -86,8 +86,8 @@ extension Shaper {
     throws(Fault)
   {
     try noteFault()
-    for index in Int(failure.detail) + 1..<shape.pointee.checks.count
-    where shape.pointee.checks[index].types.overlaps(Types(scalar.kind)) {
+    for index in Int(failure.detail) + 1..<shape.checks.count
+    where shape.checks[index].types.overlaps(Types(scalar.kind)) {
       guard let complaint = try scalars.checker.complaint(about: scalar, by: index, of: shape) else {
         continue
       }

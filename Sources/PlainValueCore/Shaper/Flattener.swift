@@ -26,7 +26,7 @@ struct Flattener: ~Copyable {
 
   /// Of the last value. If that was not written, there is just the one that is its error.
   private(set) var clashes = Buffer<Clash>()
-  private let rules: UnsafePointer<Rules>
+  private let rules: Ref<Rules>
   private var open = Buffer<Open>()
   private var leaves = Buffer<Leaf>()
   private var names = Buffer<UInt8>()
@@ -38,7 +38,7 @@ struct Flattener: ~Copyable {
   private var firsts = Buffer<Int>()
   private var writer = TapeWriter()
 
-  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  init(rules: Ref<Rules>, hashKey: HashKey) {
     self.rules = rules
     index = TextIndex(key: hashKey)
   }
@@ -60,7 +60,7 @@ struct Flattener: ~Copyable {
     -> Bool
   {
     removeAll()
-    if separator.isEmpty { try separator.append(quoting: rules.pointee.flatten.unsafelyUnwrapped) }
+    if separator.isEmpty { try separator.append(quoting: rules.flatten.unsafelyUnwrapped) }
     guard try enter(top, of: tape, &draft) else { return false }
     while !open.isEmpty {
       var next = open.last.next
@@ -157,7 +157,7 @@ struct Flattener: ~Copyable {
 
   /// False if two of the leaves have one name, and that is an error.
   private mutating func settleClashes(from first: Int, _ tape: borrowing Tape) throws(Fault) -> Bool {
-    let conflict = rules.pointee.collisions
+    let conflict = rules.collisions
     index.removeAll()
     firsts.removeAll()
     for leaf in first..<leaves.count {

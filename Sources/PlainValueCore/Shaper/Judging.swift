@@ -43,17 +43,17 @@ extension Shaper {
     let goesOn =
       outcome == .failed ? try goOn(past: frame.node, from: frame.start, since: frame.start.faults) : false
     guard outcome == .written || goesOn else { return outcome }
-    if frame.shape.pointee.isNullable, draft.output.bytes.from(frame.start.output) == "null" {
+    if frame.shape.isNullable, draft.output.bytes.from(frame.start.output) == "null" {
       return outcome
     }
     let value = try reread(from: frame.start.output, origin: frame.node)
-    let mostFaults = rules.pointee.listsAllErrors ? max(1, rules.pointee.limits.report) : 1
-    if try !meets(frame.shape.pointee.conditions, value, mostFaults: mostFaults) {
+    let mostFaults = rules.listsAllErrors ? max(1, rules.limits.report) : 1
+    if try !meets(frame.shape.conditions, value, mostFaults: mostFaults) {
       if !goesOn, !frame.keepsSpellings, frame.respellings != scalars.respellings { return try retry(frame) }
       for fault in validator.faults.all {
         failure = fault
         failure.node = UInt32(finished.origin(of: Int(fault.node)))
-        if rules.pointee.listsAllErrors { try noteFault() }
+        if rules.listsAllErrors { try noteFault() }
       }
     } else if !goesOn {
       return .written
@@ -101,10 +101,10 @@ extension Shaper {
   }
 
   /// Whether a key, written as `"key":`, satisfies the object's `propertyNames`.
-  @inline(never) mutating func allows(key written: Bytes, in object: UnsafeMutablePointer<ObjectShape>)
+  @inline(never) mutating func allows(key written: Bytes, in object: Ref<ObjectShape>)
     throws(Fault) -> Bool
   {
-    guard let criteria = object.pointee.propertyNames else { return true }
+    guard let criteria = object.propertyNames else { return true }
     let key = try finished.hold(key: written.upTo(written.count - 1))
     defer { finished.drop(key: key) }
     // Only the schema can make one key costly, so each has an allowance of its own.
@@ -122,11 +122,11 @@ extension Shaper {
     defer { reserve = min(reserve, budget.left) }
     let value = try reread(from: start, origin: 0)
     let kind = finished.tape.kind(value)
-    if kind == .null, shape.pointee.isNullable { return true }
-    for check in shape.pointee.checks where check.types.intersection(.containers).overlaps(Types(kind)) {
+    if kind == .null, shape.isNullable { return true }
+    for check in shape.checks where check.types.intersection(.containers).overlaps(Types(kind)) {
       if try containerChecker.complaint(about: value, of: finished.tape, by: check) != nil { return false }
     }
-    return try meets(shape.pointee.conditions, value)
+    return try meets(shape.conditions, value)
   }
 
   /// Under `schemaFor: input`, writes the value that ends the output again, under the rules that respell.
@@ -136,7 +136,7 @@ extension Shaper {
     let value = try finished.derive(reread(from: start, origin: origin), on: &tape)
     forgetFinishedValues()
     draft.output.count = start
-    if rules.pointee.flatten != nil { draft.trail.readers = 1 }
+    if rules.flatten != nil { draft.trail.readers = 1 }
     return try run(value, shape)
   }
 

@@ -20,10 +20,10 @@ struct MatchCount: BitwiseCopyable {
 
   /// Says how an object's own members were found.
   mutating func describe(_ members: Table<Member>, under shape: Shape.Reference) {
-    let object = shape.pointee.object.unsafelyUnwrapped
-    let isMap = object.pointee.othersAreData || members.contains { $0.role == .data }
+    let object = shape.object.unsafelyUnwrapped
+    let isMap = object.othersAreData || members.contains { $0.role == .data }
     let hasOthers = members.contains { $0.role == .other || $0.role == .omitted }
-    isByName = !object.pointee.properties.isEmpty && (!isMap || hasOthers)
+    isByName = !object.properties.isEmpty && (!isMap || hasOthers)
     isIndirect = members.contains { $0.isIndirect }
   }
 

@@ -30,7 +30,7 @@ extension Shaper {
       failure = cause
       outcome = .failed
     }
-    if outcome == .pending, setting.contains(.branch), shape.pointee.onInvalid == .error {
+    if outcome == .pending, setting.contains(.branch), shape.onInvalid == .error {
       outcome = try screen(binder.members.slice(from: object.firstMember), of: node, shape, setting)
     }
     if _slowPath(stack.findListeners > 0), outcome == .pending {
@@ -52,14 +52,14 @@ extension Shaper {
   private mutating func screen(
     _ members: Table<Member>, of node: Int, _ shape: Shape.Reference, _ setting: Setting
   ) throws(Fault) -> Outcome {
-    let object = shape.pointee.object.unsafelyUnwrapped
-    if object.pointee.hasTags {
+    let object = shape.object.unsafelyUnwrapped
+    if object.hasTags {
       for member in members
-      where member.role == .property && object.pointee.properties[Int(member.property)].isTag {
+      where member.role == .property && object.properties[Int(member.property)].isTag {
         let value = tape.resolved(Int(member.value))
         if tape.isContainer(value) {
           // Coercion takes a tag out of an array of one.
-          if member.shape.pointee.coerces, tape.kind(value) == .array, tape.next(value) == value + 2 {
+          if member.shape.coerces, tape.kind(value) == .array, tape.next(value) == value + 2 {
             continue
           }
           return .ruledOut
@@ -71,13 +71,13 @@ extension Shaper {
       }
     } else if setting.contains(.hurried), !tape.isArriving(node) {
       let needed = members.count {
-        $0.role == .property && object.pointee.properties[Int($0.property)].isNeeded
+        $0.role == .property && object.properties[Int($0.property)].isNeeded
       }
-      if needed < object.pointee.neededCount {
+      if needed < object.neededCount {
         try markPresence(of: members, in: object)
-        let watched = object.pointee.watched
+        let watched = object.watched
         let missing = watched.indices.first {
-          !binder.presence[$0] && object.pointee.properties[watched[$0]].isNeeded
+          !binder.presence[$0] && object.properties[watched[$0]].isNeeded
         }
         if let missing { return fail(.required, node, shape, detail: watched[missing]) }
       }
@@ -88,7 +88,7 @@ extension Shaper {
   mutating func resumeObject(after last: Outcome) throws(Fault) -> Outcome {
     if last == .written { stack.frames.last.finds.add(stack.lastFound) }
     var (frame, outcome) = (stack.frames.last, last)
-    let object = frame.shape.pointee.object.unsafelyUnwrapped
+    let object = frame.shape.object.unsafelyUnwrapped
     while true {
       if outcome != .pending {
         let member = binder.members.base + frame.next
@@ -121,10 +121,10 @@ extension Shaper {
       if _slowPath(member.isSpared) { stack.objects.last.hasSparedKey = true }
       try draft.output.append(padded: member.written)
       if _slowPath(draft.trail.readers > 0) { try markTrail(of: member, in: object) }
-      if object.pointee.propertyNames != nil, try !allows(key: member.written, in: object) {
+      if object.propertyNames != nil, try !allows(key: member.written, in: object) {
         outcome = fail(.propertyNames, Int(member.key), frame.shape)
         let isRecovered =
-          member.shape.pointee.onInvalid == .drop || (frame.shape.pointee.isLossy && member.role == .data)
+          member.shape.onInvalid == .drop || (frame.shape.isLossy && member.role == .data)
         guard !isRecovered, wantsFaults(since: frame.faults) else { continue }
         try noteFault()
         frame.childStart = Draft.Mark(
@@ -142,7 +142,7 @@ extension Shaper {
     if _slowPath(tape.nodes[frame.node].traits.contains(.unreadWrapper)) {
       try draft.note(unconverted: .wrapper, frame.node)
     }
-    if frame.index < object.pointee.watched.count, !tape.isArriving(frame.node), try !fillMissing(&frame) {
+    if frame.index < object.watched.count, !tape.isArriving(frame.node), try !fillMissing(&frame) {
       return leaveObject(.failed)
     }
     try draft.output.closeContainer(ascii("}"))
@@ -150,11 +150,11 @@ extension Shaper {
   }
 
   /// The member's key has just been written.
-  private mutating func markTrail(of member: Member, in object: UnsafeMutablePointer<ObjectShape>)
+  private mutating func markTrail(of member: Member, in object: Ref<ObjectShape>)
     throws(Fault)
   {
-    var isData = member.role == .data || object.pointee.keysAreData
-    if rules.pointee.flatten != nil, member.role == .other, !isData {
+    var isData = member.role == .data || object.keysAreData
+    if rules.flatten != nil, member.role == .other, !isData {
       isData = stack.objects.last.keysAreData || tape.nodes[Int(member.key)].traits.contains(.dataKey)
     }
     try draft.trail.mark(
@@ -183,11 +183,11 @@ extension Shaper {
     if member.isRival, tape.isArriving(value) { return leaveOut(from: start) }
     if outcome == .failed {
       if failure.complaint == .additionalProperties, failure.node == tape.resolved(value), member.isUnknown {
-        failure.detail = stack.frames.last.shape.pointee.statesUnknown ? 0 : 1
+        failure.detail = stack.frames.last.shape.statesUnknown ? 0 : 1
       }
-      let isLossy = stack.frames.last.shape.pointee.isLossy && member.role == .data
+      let isLossy = stack.frames.last.shape.isLossy && member.role == .data
       if failure.complaint == .propertyNames, failure.node == member.key,
-        member.shape.pointee.onInvalid != .drop
+        member.shape.onInvalid != .drop
       {
         // No other value would mend a key.
         guard isLossy else { return .failed }
@@ -225,31 +225,31 @@ extension Shaper {
   }
 
   /// Sets `binder.presence`, for each watched property, to whether it is among the members.
-  private mutating func markPresence(of members: Table<Member>, in object: UnsafeMutablePointer<ObjectShape>)
+  private mutating func markPresence(of members: Table<Member>, in object: Ref<ObjectShape>)
     throws(Fault)
   {
-    if !stack.unions.isEmpty { binder.work &+= object.pointee.watched.count / 8 }
+    if !stack.unions.isEmpty { binder.work &+= object.watched.count / 8 }
     binder.presence.removeAll()
-    try binder.presence.append(repeating: false, count: object.pointee.watched.count)
+    try binder.presence.append(repeating: false, count: object.watched.count)
     for member in members where member.watch >= 0 { binder.presence[Int(member.watch)] = true }
   }
 
   /// Writes the defaults of missing properties. False if a required one has none, and that ends the object.
   private mutating func fillMissing(_ frame: inout Frame) throws(Fault) -> Bool {
-    let object = frame.shape.pointee.object.unsafelyUnwrapped
-    let watched = object.pointee.watched
+    let object = frame.shape.object.unsafelyUnwrapped
+    let watched = object.watched
     let faults = draft.faultCount
     try markPresence(of: binder.members.slice(from: stack.objects.last.firstMember), in: object)
     for watch in watched.indices where !binder.presence[watch] {
-      let property = object.pointee.properties[watched[watch]]
+      let property = object.properties[watched[watch]]
       var fallback = property.fallback
-      if object.pointee.propertyNames != nil, try !allows(key: property.written, in: object) {
+      if object.propertyNames != nil, try !allows(key: property.written, in: object) {
         fallback = nil
       }
       guard fallback != nil || property.isRequired else { continue }
       _ = fail(.required, frame.node, frame.shape, detail: watched[watch])
       guard let fallback else {
-        guard rules.pointee.listsAllErrors else { return false }
+        guard rules.listsAllErrors else { return false }
         try noteFault()
         if wantsFaults(since: faults) { continue }
         return false

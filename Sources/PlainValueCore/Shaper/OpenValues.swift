@@ -45,7 +45,7 @@ extension Shaper {
     -> Bool
   {
     guard scalars.complaint == .check, scalar.kind == .string else { return false }
-    for (index, check) in shape.pointee.checks.enumerated() where check.types.contains(.string) {
+    for (index, check) in shape.checks.enumerated() where check.types.contains(.string) {
       if excuses(check, size: scalar.text.scalarCount) { continue }
       if try scalars.checker.complaint(about: scalar, by: index, of: shape) != nil { return false }
     }

@@ -22,7 +22,7 @@ extension Shaper {
         return nil
       }
     }
-    try dataPaths.begin(atListOfRecords: rules.pointee.keepKeys)
+    try dataPaths.begin(atListOfRecords: rules.keepKeys)
     let list = try tape.derive(.array, from: 0)
     for node in found.all { try tape.derive(aliasOf: Int(node)) }
     tape.closeDerived(list)
@@ -31,8 +31,8 @@ extension Shaper {
 
   /// False, with `failure` set, if a wrapper holds what it may not.
   @inline(__always) mutating func unwrapAll(within node: Int) throws(Fault) -> Bool {
-    if _slowPath(rules.pointee.duplicates == .list) { _ = try listingRepeats(within: node) }
-    guard rules.pointee.wrappers != .keep,
+    if _slowPath(rules.duplicates == .list) { _ = try listingRepeats(within: node) }
+    guard rules.wrappers != .keep,
       let cause = try reshaper.unwrapper.unwrap(within: node, rules, &tape)
     else { return true }
     failure = cause

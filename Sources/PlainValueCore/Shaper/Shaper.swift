@@ -30,7 +30,7 @@ struct Shaper: ~Copyable {
     @inline(__always) static var ownObject: Self { Self(rawValue: 64) }
   }
 
-  let rules: UnsafePointer<Rules>
+  let rules: Ref<Rules>
   var tape = Tape()
   var draft = Draft()
   var stack = FrameStack()
@@ -51,7 +51,7 @@ struct Shaper: ~Copyable {
   /// If that is a union's that nothing fits, the failure of the branch that came closest.
   var closest: Failure?
 
-  @inline(never) init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  @inline(never) init(rules: Ref<Rules>, hashKey: HashKey) {
     self.rules = rules
     binder = Binder(rules: rules, hashKey: hashKey)
     reshaper = Reshaper(rules: rules, hashKey: hashKey)
@@ -75,7 +75,7 @@ struct Shaper: ~Copyable {
     draft.trail.marks.removeAll(keepingAtMost: limit)
   }
 
-  @inline(__always) var schema: Schema { rules.pointee.schema.unsafelyUnwrapped }
+  @inline(__always) var schema: Schema { rules.schema.unsafelyUnwrapped }
 
   /// Shapes one value to its end.
   mutating func run(_ node: Int, _ shape: Shape.Reference, _ setting: Setting = []) throws(Fault) -> Outcome {
@@ -97,7 +97,7 @@ struct Shaper: ~Copyable {
     -> Outcome
   {
     budget.charge(tape.weight(of: value))
-    if shape.pointee.copies(tape.nodes[value]), !setting.contains(.underEpochKey) {
+    if shape.copies(tape.nodes[value]), !setting.contains(.underEpochKey) {
       try copy(value)
       return .written
     }
@@ -118,22 +118,22 @@ struct Shaper: ~Copyable {
     -> Outcome
   {
     var (node, shape, setting) = (value, given, outer)
-    if _slowPath(shape.pointee.reshapes), tape.kind(node) == .object, !setting.contains(.unwrapped),
-      let names = shape.pointee.wrapperNames
+    if _slowPath(shape.reshapes), tape.kind(node) == .object, !setting.contains(.unwrapped),
+      let names = shape.wrapperNames
     {
       guard let inner = try unwrap(node, by: names, shape) else { return .failed }
       if inner != node { setting.remove(.ownObject) }
       node = inner
       setting.insert(.unwrapped)
     }
-    if let sole = shape.pointee.union?.pointee.sole, !sole.isEmpty,
+    if let sole = shape.union?.sole, !sole.isEmpty,
       let branch = sole[Int(tape.kind(node).rawValue)]
     {
       // A branch that unwraps has to start over. It is no union, so that happens once.
-      if _slowPath(branch.pointee.reshapes) { return try enterSlowly(node, branch, setting) }
+      if _slowPath(branch.reshapes) { return try enterSlowly(node, branch, setting) }
       shape = branch
     }
-    if _slowPath(!shape.pointee.conditions.isEmpty), !tape.isArriving(node) {
+    if _slowPath(!shape.conditions.isEmpty), !tape.isArriving(node) {
       return try enterJudgement(node, shape, setting)
     }
     return try enterUnjudged(node, shape, setting)
@@ -142,8 +142,8 @@ struct Shaper: ~Copyable {
   @inline(__always) mutating func enterUnjudged(_ node: Int, _ shape: Shape.Reference, _ setting: Setting)
     throws(Fault) -> Outcome
   {
-    if shape.pointee.union != nil { return try enterUnion(node, shape, setting) }
-    if let refusal = shape.pointee.refusal { return fail(refusal, node, shape) }
+    if shape.union != nil { return try enterUnion(node, shape, setting) }
+    if let refusal = shape.refusal { return fail(refusal, node, shape) }
     if tape.isContainer(node) { return try enterContainer(node, shape, setting) }
     return try enterScalar(node, shape, setting)
   }
@@ -181,14 +181,14 @@ struct Shaper: ~Copyable {
       if scalar.isDate, !stack.unions.isEmpty { try countDay(scalar, from: node, shape) }
       return try write(scalar, from: node, shape)
     case .failed, .wantsContainer:
-      if _slowPath(shape.pointee.takesJSONText), tape.kind(node) == .null {
+      if _slowPath(shape.takesJSONText), tape.kind(node) == .null {
         return try enterJSONText(of: node, shape, setting)
       }
       if tape.isArriving(node), try lacksOnlyLength(scalar, shape) {
         return try write(scalar, from: node, shape)
       }
       failure = Failure(scalars.complaint, node, shape, detail: Int(scalars.detail))
-      if rules.pointee.listsAllErrors, failure.complaint == .check {
+      if rules.listsAllErrors, failure.complaint == .check {
         try noteFailedChecks(of: scalar, node, shape)
       }
       return .failed
@@ -199,7 +199,7 @@ struct Shaper: ~Copyable {
     case .split:
       if scalars.notes.contains(.decoded) { try draft.note(.coerced, node) }
       let parts = try reshaper.split(
-        scalar.text, at: shape.pointee.separator.unsafelyUnwrapped, from: node, &tape)
+        scalar.text, at: shape.separator.unsafelyUnwrapped, from: node, &tape)
       return try enterContainer(parts, shape, setting.union(.extracted))
     }
   }
@@ -236,19 +236,19 @@ struct Shaper: ~Copyable {
 
   /// Lets a union prefer the branch that keeps a date a date.
   private mutating func countDay(_ date: Scalar, from node: Int, _ shape: Shape.Reference) throws(Fault) {
-    guard let kind = shape.pointee.dateKind else { return }
+    guard let kind = shape.dateKind else { return }
     if kind == .date { draft.blemishes.days &+= 1 }
     // In whatever zone, a midnight is a whole minute.
     guard kind != .date, date.text.count >= 19, date.text.slice(17, 19) == "00" else { return }
     let isNumber = tape.kind(node) == .number
     let text = isNumber ? tape.text(node) : try scalars.cleaner.decode(tape.string(node)).trimmed
-    if shape.pointee.values.dates.isDayAlone(text, isNumber: isNumber) { draft.blemishes.daysMadeTimes &+= 1 }
+    if shape.values.dates.isDayAlone(text, isNumber: isNumber) { draft.blemishes.daysMadeTimes &+= 1 }
   }
 
   mutating func replaceNull(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> Outcome {
-    try draft.note(shape.pointee.onNull == .drop ? .omitted : .filled, node)
-    guard shape.pointee.onNull == .default else { return .dropped }
-    try draft.append(invented: shape.pointee.fallback.unsafelyUnwrapped)
+    try draft.note(shape.onNull == .drop ? .omitted : .filled, node)
+    guard shape.onNull == .default else { return .dropped }
+    try draft.append(invented: shape.fallback.unsafelyUnwrapped)
     return .written
   }
 
@@ -258,7 +258,7 @@ struct Shaper: ~Copyable {
     -> Outcome
   {
     var node = value
-    if _slowPath(shape.pointee.reshapes), let conversion = shape.pointee.conversion,
+    if _slowPath(shape.reshapes), let conversion = shape.conversion,
       conversion.pointee.source == Types(tape.kind(node))
     {
       guard let converted = try convert(node, by: conversion.pointee, shape) else { return .failed }
@@ -266,12 +266,12 @@ struct Shaper: ~Copyable {
     }
     if _slowPath(tape.isDerived(node)) { grantWork(forDerived: node) }
     let kind = tape.kind(node)
-    if shape.pointee.coerces, !shape.pointee.wanted.contains(Types(kind)),
+    if shape.coerces, !shape.wanted.contains(Types(kind)),
       let outcome = try coerce(container: node, shape, setting)
     {
       return outcome
     }
-    guard shape.pointee.types.contains(Types(kind)) else { return fail(.type, node, shape) }
+    guard shape.types.contains(Types(kind)) else { return fail(.type, node, shape) }
     return kind == .array ? try enterArray(node, shape, setting) : try enterObject(node, shape, setting)
   }
 
@@ -288,7 +288,7 @@ struct Shaper: ~Copyable {
   /// Checks a container that has just been written.
   @inline(__always) mutating func check(container frame: Frame, as type: Types) throws(Fault) -> Outcome {
     try draft.checkSize()
-    if frame.shape.pointee.checked.contains(type), try !passesChecks(frame, as: type) { return failWhole() }
+    if frame.shape.checked.contains(type), try !passesChecks(frame, as: type) { return failWhole() }
     return draft.faultCount == frame.faults ? .written : failWhole()
   }
 
@@ -296,7 +296,7 @@ struct Shaper: ~Copyable {
     var value: Int?
     var passes = true
     defer { if value != nil { forgetFinishedValues() } }
-    for (index, check) in frame.shape.pointee.checks.enumerated() where check.types.contains(type) {
+    for (index, check) in frame.shape.checks.enumerated() where check.types.contains(type) {
       if tape.isArriving(frame.node), excuses(check, size: frame.written) { continue }
       let verdict = ContainerChecker.verdict(of: check, on: type, size: frame.written)
       var complaint: Complaint? = verdict == false ? .check : nil
@@ -307,7 +307,7 @@ struct Shaper: ~Copyable {
       }
       guard let complaint else { continue }
       failure = Failure(complaint, frame.node, frame.shape, detail: index)
-      guard rules.pointee.listsAllErrors else { return false }
+      guard rules.listsAllErrors else { return false }
       try noteFault()
       passes = false
     }
@@ -327,13 +327,13 @@ struct Shaper: ~Copyable {
   mutating func recover(_ node: Int, _ shape: Shape.Reference, from start: Draft.Mark, isLossy: Bool)
     throws(Fault) -> Outcome
   {
-    let recovery = shape.pointee.onInvalid == .error && isLossy ? .drop : shape.pointee.onInvalid
+    let recovery = shape.onInvalid == .error && isLossy ? .drop : shape.onInvalid
     if recovery == .error { return .failed }
     try discardFailedValue(from: start)
     let action: Action = recovery == .drop ? .dropped : recovery == .null ? .nulled : .defaulted
     try draft.note(blemish: action, node, cause: failure)
     if recovery == .drop { return .dropped }
-    try draft.append(invented: recovery == .null ? "null" : shape.pointee.fallback.unsafelyUnwrapped)
+    try draft.append(invented: recovery == .null ? "null" : shape.fallback.unsafelyUnwrapped)
     return .written
   }
 }

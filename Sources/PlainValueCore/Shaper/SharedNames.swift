@@ -7,15 +7,15 @@ extension Shaper {
   @inline(never) mutating func noteFinds(_ members: Table<Member>, of node: Int, _ shape: Shape.Reference)
     throws(Fault)
   {
-    try draft.events.append(Event(found: node, by: nil, of: shape.pointee.id))
+    try draft.events.append(Event(found: node, by: nil, of: shape.id))
     for member in members where member.role == .property && !member.isRival {
       // A list of numbered keys is there even if no key is.
       if member.isCollected, !member.isIndirect { continue }
-      try draft.events.append(Event(found: Int(member.value), by: Int(member.property), of: shape.pointee.id))
+      try draft.events.append(Event(found: Int(member.value), by: Int(member.property), of: shape.id))
     }
     guard !stack.lentFinds.isEmpty else { return }
     for index in members.indices where members[index].isUnknown && !members[index].isRival {
-      try borrowName(for: index, among: members, shape.pointee.object.unsafelyUnwrapped)
+      try borrowName(for: index, among: members, shape.object.unsafelyUnwrapped)
     }
   }
 
@@ -50,20 +50,20 @@ extension Shaper {
 
   /// Lets an unknown member be what another branch's property made of it, if the object has room for that.
   private mutating func borrowName(
-    for index: Int, among members: Table<Member>, _ object: UnsafeMutablePointer<ObjectShape>
+    for index: Int, among members: Table<Member>, _ object: Ref<ObjectShape>
   ) throws(Fault) {
-    guard !object.pointee.isClosed else { return }
+    guard !object.isClosed else { return }
     budget.charge(stack.lentFinds.count)
     for (start, end) in stack.lentFinds.all {
       let finds = Table(rebasing: stack.sharedFinds.all[start..<end])
       guard let position = finds.index(of: Int(members[index].value), by: { Int($0.node) }),
         case (let shape, let number?) = finds[position].finder
       else { continue }
-      let property = schema.shapes[shape].pointee.object.unsafelyUnwrapped.pointee.properties[number]
+      let property = schema.shapes[shape].object.unsafelyUnwrapped.properties[number]
       let isRenamed = property.written != members[index].written
       if isRenamed {
         budget.charge(members.count / 8)
-        guard object.pointee.names.find(property.name) == nil, object.pointee.patterns.isEmpty,
+        guard object.names.find(property.name) == nil, object.patterns.isEmpty,
           !members.contains(where: { $0.role != .omitted && $0.written == property.written })
         else { continue }
       }

@@ -31,7 +31,7 @@ struct UnionMemo: ~Copyable {
     _ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting, _ body: (Bytes) throws(Fault) -> Result
   ) throws(Fault) -> Result {
     let setting = setting.intersection([.underEpochKey, .wrapped, .unwrapped, .ownObject])
-    let label = (UInt32(node), UInt32(shape.pointee.id), UInt32(setting.rawValue))
+    let label = (UInt32(node), UInt32(shape.id), UInt32(setting.rawValue))
     return try withUnsafePointer(to: label) { (label) throws(Fault) in
       try body(Bytes(UnsafeRawPointer(label).assumingMemoryBound(to: UInt8.self), count: 12))
     }

@@ -2,7 +2,7 @@
 extension Shaper {
   /// The node of the tag's value, which is found as a property's is.
   mutating func value(of tag: Union.Tag, in object: Int) throws(Fault) -> Int? {
-    let takesLast = tag.isDiscriminator && rules.pointee.duplicates != .first
+    let takesLast = tag.isDiscriminator && rules.duplicates != .first
     var found: Int?
     let stated = tag.aliases.count
     // The stated names, the keys alike to those, its own name, and the keys alike to that.
@@ -38,7 +38,7 @@ extension Shaper {
 
   /// `found` is that of a branch which has passed.
   mutating func tag(madeIn frame: UnionFrame, _ found: MatchCount) throws(Fault) -> MadeTag {
-    guard let object = found.object, tape.kind(frame.node) != .object, let tag = frame.union.pointee.tag,
+    guard let object = found.object, tape.kind(frame.node) != .object, let tag = frame.union.tag,
       tag.isDiscriminator
     else { return .saysNothing }
     guard let value = try value(of: tag, in: Int(object)) else {

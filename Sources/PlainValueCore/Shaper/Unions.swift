@@ -39,29 +39,29 @@ extension Shaper {
     var round = Round.trying
     var blame = Blame()
 
-    var union: UnsafeMutablePointer<Union> { shape.pointee.union.unsafelyUnwrapped }
+    var union: Ref<Union> { shape.union.unsafelyUnwrapped }
     var isRuledOut: Bool {
-      hasRuledOut && best == nil && blame.closest == nil && shape.pointee.onInvalid == .error
+      hasRuledOut && best == nil && blame.closest == nil && shape.onInvalid == .error
     }
     /// Whether the result will be read again, to see that it fits no other branch.
-    var hasRivals: Bool { !isNamed && !union.pointee.rivals.isEmpty }
+    var hasRivals: Bool { !isNamed && !union.rivals.isEmpty }
 
     /// Such a failure is the union's, whichever branch met it.
     func lacksOwnTag(_ failure: Failure) -> Bool {
-      failure.complaint == .missingTag && failure.node == node && failure.subject == shape.pointee.id
+      failure.complaint == .missingTag && failure.node == node && failure.subject == shape.id
     }
   }
 
   mutating func enterUnion(_ node: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault) -> Outcome
   {
-    let union = shape.pointee.union.unsafelyUnwrapped
+    let union = shape.union.unsafelyUnwrapped
     let kind = tape.kind(node)
     let start = draft.mark
     var types = Types(kind)
-    let takesNull = shape.pointee.onNull != .error || shape.pointee.isNullable
-    if types.overlaps([.null, .string]), takesNull || shape.pointee.values.nulls != nil {
+    let takesNull = shape.onNull != .error || shape.isNullable
+    if types.overlaps([.null, .string]), takesNull || shape.values.nulls != nil {
       let scalar = try read(node)
-      if scalar.kind == .string, shape.pointee.values.tidied(scalar.text) == nil { types = .null }
+      if scalar.kind == .string, shape.values.tidied(scalar.text) == nil { types = .null }
       if types == .null, takesNull { return try takeNull(node, shape) }
       draft.undo(to: start)
     }
@@ -69,8 +69,8 @@ extension Shaper {
       shape: shape, node: node, setting: setting.union(.branch).subtracting(.hurried), way: dataPaths.way,
       types: types, start: start, bestEnd: start, blemishes: draft.blemishes,
       isBranch: setting.contains(.branch))
-    if union.pointee.hasUntaggedRivals { frame.setting.insert(.hurried) }
-    if kind == .object, let tag = union.pointee.tag {
+    if union.hasUntaggedRivals { frame.setting.insert(.hurried) }
+    if kind == .object, let tag = union.tag {
       let value = try value(of: tag, in: node)
       if let value {
         frame.guess = try branch(namedBy: value, tag)
@@ -89,7 +89,7 @@ extension Shaper {
       }
       frame.guess = winner
     }
-    if union.pointee.sharesNames, frame.guess == nil, tape.isContainer(node) {
+    if union.sharesNames, frame.guess == nil, tape.isContainer(node) {
       frame.firstShared = stack.sharedFinds.count
       stack.findListeners &+= 1
     }
@@ -100,7 +100,7 @@ extension Shaper {
   }
 
   private mutating func takeNull(_ node: Int, _ shape: Shape.Reference) throws(Fault) -> Outcome {
-    if shape.pointee.onNull != .error { return try replaceNull(node, shape) }
+    if shape.onNull != .error { return try replaceNull(node, shape) }
     try draft.output.append("null")
     return .written
   }
@@ -114,7 +114,7 @@ extension Shaper {
       draft.blemishes = frame.blemishes
       stack.lastFound = MatchCount()
       let depth = stack.unions.count
-      outcome = try enter(frame.node, frame.union.pointee.branches[branch], frame.setting)
+      outcome = try enter(frame.node, frame.union.branches[branch], frame.setting)
       if outcome == .pending {
         stack.unions[depth &- 1] = frame
         return .pending
@@ -169,13 +169,13 @@ extension Shaper {
     }
     draft.undo(to: frame.start)
     (frame.best, frame.bestOfOtherKind, frame.bestEnd) = (nil, nil, frame.start)
-    frame.next = frame.union.pointee.branches.count
+    frame.next = frame.union.branches.count
     return frame.guess
   }
 
   /// The next branch that is worth a try.
   @inline(__always) private func nextBranch(_ frame: inout UnionFrame) -> Int? {
-    let branches = frame.union.pointee.branches
+    let branches = frame.union.branches
     let types = Types(tape.kind(frame.node))
     // A branch that has to wrap a container finds no member and coerces, so it beats only one that lost data.
     let mustWantIt =
@@ -185,8 +185,8 @@ extension Shaper {
       let index = frame.next
       frame.next &+= 1
       let taken =
-        mustWantIt && !branches[index].pointee.reshapes
-        ? branches[index].pointee.wanted : branches[index].pointee.taken
+        mustWantIt && !branches[index].reshapes
+        ? branches[index].wanted : branches[index].taken
       if index != frame.guess, taken.overlaps(types) { return index }
     }
     return nil
@@ -194,7 +194,7 @@ extension Shaper {
 
   /// Keeps or undoes the branch that has just ended. True if no other needs trying.
   private mutating func weigh(_ last: Outcome, _ frame: inout UnionFrame) throws(Fault) -> Bool {
-    let branch = frame.union.pointee.branches[frame.current]
+    let branch = frame.union.branches[frame.current]
     var outcome = last
     if outcome == .failed, !frame.setting.contains(.wrapped) {
       outcome = try recover(frame.node, branch, from: frame.bestEnd, isLossy: false)
@@ -257,9 +257,9 @@ extension Shaper {
   }
 
   private mutating func blame(_ branch: Shape.Reference, _ frame: inout UnionFrame) throws(Fault) {
-    let listsAll = rules.pointee.listsAllErrors
+    let listsAll = rules.listsAllErrors
     if listsAll { try settleFaults(from: frame.bestEnd) }
-    let isFitting = frame.isNamed || branch.pointee.wanted.overlaps(frame.types)
+    let isFitting = frame.isNamed || branch.wanted.overlaps(frame.types)
     let isInside = failure.node != frame.node
     guard frame.best == nil, isFitting || isInside || failure.complaint != .type else { return }
     let miss = Blame.Miss(
@@ -275,7 +275,7 @@ extension Shaper {
     draft.blemishes = frame.blemishes
     if frame.hasRivals { draft.trail.readers &-= 1 }
     defer { if frame.hasRivals { forgetFinishedValues() } }
-    if _slowPath(frame.shape.pointee.onNull != .error), try branchMadeNull(frame) {
+    if _slowPath(frame.shape.onNull != .error), try branchMadeNull(frame) {
       draft.undo(to: frame.start)
       _ = try read(frame.node)
       return try replaceNull(frame.node, frame.shape)
@@ -298,7 +298,7 @@ extension Shaper {
       return best.blemishes.recoveries == 0 && draft.output.bytes.from(frame.start.output) == "null"
     }
     let text = try scalars.cleaner.decode(tape.string(frame.node))
-    return frame.union.pointee.branches.contains { $0.pointee.values.tidied(text) == nil }
+    return frame.union.branches.contains { $0.values.tidied(text) == nil }
   }
 
   private mutating func concludeWithNoBranch(_ frame: UnionFrame) -> Outcome {
@@ -316,13 +316,13 @@ extension Shaper {
   }
 
   @inline(never) private mutating func fitsARival(_ frame: UnionFrame, of winner: Int) throws(Fault) -> Bool {
-    let union = frame.union.pointee
+    let union = frame.union
     let types = writtenTypes(at: frame.start)
     var result: Int?
     for index in union.rivals.indices where index != winner {
-      let wanted = union.branches[index].pointee.wanted
+      let wanted = union.branches[index].wanted
       // A branch of a nullable union has left null to it, and its result is not null.
-      guard wanted.overlaps(types) || (types == .null && !frame.shape.pointee.isNullable) else {
+      guard wanted.overlaps(types) || (types == .null && !frame.shape.isNullable) else {
         continue
       }
       if result == nil { result = try reread(from: frame.start.output, origin: frame.node) }

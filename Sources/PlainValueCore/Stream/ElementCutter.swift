@@ -97,9 +97,9 @@ struct ElementCutter: ~Copyable {
       expectation == .separator || expectation == firstOfItem
     {
       try close(&sink)
-    } else if byte == ascii("/"), sink.rules.pointee.grammar.isRelaxed {
+    } else if byte == ascii("/"), sink.rules.grammar.isRelaxed {
       return parts.commentLength(rest, isEnd: isEnd, else: unexpected, sink.rules)
-    } else if expectation == .value, levels.count > sink.rules.pointee.root.count {
+    } else if expectation == .value, levels.count > sink.rules.root.count {
       let length = try parts.recordLength(rest, isEnd: isEnd, isDocument: false, before: follower, &sink)
       if length != nil { expectation = .separator }
       return length
@@ -115,7 +115,7 @@ struct ElementCutter: ~Copyable {
   }
 
   @inline(never) private mutating func close(_ sink: inout RecordSink) throws(Fault) {
-    if expectation != .separator, followsComma, !sink.rules.pointee.grammar.isRelaxed {
+    if expectation != .separator, followsComma, !sink.rules.grammar.isRelaxed {
       placeComma(&sink)
       var reading = ReadingFault(.trailingComma, sink.source)
       reading.rest = ","
@@ -123,7 +123,7 @@ struct ElementCutter: ~Copyable {
       return sink.failure.locate(commaPlace, by: sink.locator)
     }
     let step = containers.count - 1
-    if isInsideWay, levels.last.isSpread, !levels.last.hasStep, step < sink.rules.pointee.root.count {
+    if isInsideWay, levels.last.isSpread, !levels.last.hasStep, step < sink.rules.root.count {
       let found: Message = container == .array ? "an array" : "an object"
       return try failToFind(step: step, in: found, at: levels.last.start, &sink)
     }
@@ -141,7 +141,7 @@ struct ElementCutter: ~Copyable {
     expectation = .colon
     keyIsStep =
       isInsideWay
-      ? try parts.tape.string(0).decoded(in: &scratch) == sink.rules.pointee.root[levels.count - 1] : false
+      ? try parts.tape.string(0).decoded(in: &scratch) == sink.rules.root[levels.count - 1] : false
     if keyIsStep, levels.last.hasStep {
       sink.fail(
         .key, "duplicate", Explainer.repeatedRootMessage(parts.tape.description(of: 0)), at: rest.base)
@@ -154,7 +154,7 @@ struct ElementCutter: ~Copyable {
   @inline(never) private mutating func takeValue(_ rest: Bytes, isEnd: Bool, _ sink: inout RecordSink)
     throws(Fault) -> Int?
   {
-    let root = sink.rules.pointee.root
+    let root = sink.rules.root
     let depth = containers.count
     let opened: Container = rest[0] == ascii("[") ? .array : rest[0] == ascii("{") ? .object : .none
     guard
@@ -174,7 +174,7 @@ struct ElementCutter: ~Copyable {
       if isSpread {
         try failToFind(step: depth, in: parts.tape.description(of: 0), at: sink.locator.place, &sink)
       }
-    } else if depth >= sink.rules.pointee.grammar.depthLimit {
+    } else if depth >= sink.rules.grammar.depthLimit {
       parts.fault = Fault(.depth)
       return nil
     } else {
@@ -207,7 +207,7 @@ struct ElementCutter: ~Copyable {
     throws(Fault)
   {
     sink.failure.set(
-      .value, "root", Explainer.missingRootMessage(step: sink.rules.pointee.root[step], in: found))
+      .value, "root", Explainer.missingRootMessage(step: sink.rules.root[step], in: found))
     sink.failure.locate(place, by: sink.locator)
     try appendPath(ofSteps: step, &sink)
   }
@@ -218,7 +218,7 @@ struct ElementCutter: ~Copyable {
         try sink.failure.path.append(ascii("/"))
         try sink.failure.path.append(integer: UInt64(levels[depth].index))
       } else {
-        try sink.failure.path.append(step: sink.rules.pointee.root[depth])
+        try sink.failure.path.append(step: sink.rules.root[depth])
       }
     }
   }

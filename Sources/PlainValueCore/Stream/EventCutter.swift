@@ -75,9 +75,9 @@ struct EventCutter: ~Copyable {
 
   private mutating func add(_ value: Bytes, _ sink: inout RecordSink) throws(Fault) {
     dataEnd += Int64(value.count)
-    isTooLong = isTooLong || value.count > sink.rules.pointee.limits.bytes - data.count
+    isTooLong = isTooLong || value.count > sink.rules.limits.bytes - data.count
     if !isTooLong { return try data.append(value) }
-    if !sink.rules.pointee.dropsBadRecords { try endEvent(&sink) }
+    if !sink.rules.dropsBadRecords { try endEvent(&sink) }
   }
 
   private mutating func add(toOtherLine text: Bytes) throws(Fault) {
@@ -93,7 +93,7 @@ struct EventCutter: ~Copyable {
     if name == "event" { errorLine = value.trimmed == "error" ? lineSpan : nil }
     if isLineBlank || name.isEmpty || name == "event" || name == "id" || name == "retry" { return }
     // The data so far comes before the end of the stream.
-    if !sink.rules.pointee.dropsBadRecords { try endEvent(&sink) }
+    if !sink.rules.dropsBadRecords { try endEvent(&sink) }
     guard sink.isSound else { return }
     let isFirst = !hasSeenData && opening?.place.offset == lineSpan.place.offset
     try sink.reject(from: lineSpan.place, length: lineSpan.length) { sink in
@@ -166,7 +166,7 @@ struct EventCutter: ~Copyable {
     sink.fail(
       .syntax, isPage ? "html" : "unexpected", "expected server-sent events, found \(found)\(excerpt)",
       at: sink.locator.position)
-    if !isPage, !sink.rules.pointee.mendsText { sink.failure.suggest(.values) }
+    if !isPage, !sink.rules.mendsText { sink.failure.suggest(.values) }
     return true
   }
 }

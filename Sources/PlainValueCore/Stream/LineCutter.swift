@@ -6,7 +6,7 @@ struct LineCutter {
   private var discarded: Int64 = 0
 
   mutating func cut(_ text: Bytes, isEnd: Bool, _ sink: inout RecordSink) throws(Fault) -> Int {
-    let limit = Int64(sink.rules.pointee.limits.bytes)
+    let limit = Int64(sink.rules.limits.bytes)
     var start = 0
     while start < text.count, sink.isSound {
       let rest = text.from(start)
@@ -17,7 +17,7 @@ struct LineCutter {
         // The last byte is kept: it may be the CR of a CRLF.
         let known = discarded + Int64(rest.count - 1)
         guard known > limit else { break }
-        if !sink.rules.pointee.dropsBadRecords { try sink.rejectLongRecord(length: known) }
+        if !sink.rules.dropsBadRecords { try sink.rejectLongRecord(length: known) }
         discarded = known
         searched = 1
         return text.count - 1

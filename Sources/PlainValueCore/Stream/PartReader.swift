@@ -19,13 +19,13 @@ struct PartReader: ~Copyable {
   private var faultPath = Buffer<UInt8>()
 
   /// The part's text, and whether it showed its own end; nil if more may come.
-  private mutating func frame(_ rest: Bytes, isEnd: Bool, _ rules: UnsafePointer<Rules>) -> (
+  private mutating func frame(_ rest: Bytes, isEnd: Bool, _ rules: Ref<Rules>) -> (
     Bytes, isWhole: Bool
   )? {
-    let limit = rules.pointee.limits.bytes
+    let limit = rules.limits.bytes
     let text = rest.count > limit ? rest.upTo(limit + 1) : rest
     let length = framer.length(
-      in: text, allowsComments: rules.pointee.grammar.isRelaxed, isSequence: isSequence)
+      in: text, allowsComments: rules.grammar.isRelaxed, isSequence: isSequence)
     guard length != nil || isEnd || text.count > limit else { return nil }
     framer = Framer()
     guard let length, length <= limit else { return (text, false) }
@@ -34,12 +34,12 @@ struct PartReader: ~Copyable {
 
   /// `unexpected` is the fault if the slash starts no comment.
   mutating func commentLength(
-    _ rest: Bytes, isEnd: Bool, else unexpected: Fault, _ rules: UnsafePointer<Rules>
+    _ rest: Bytes, isEnd: Bool, else unexpected: Fault, _ rules: Ref<Rules>
   ) -> Int? {
     guard let (text, isWhole) = frame(rest, isEnd: isEnd, rules) else { return nil }
     if !text.hasPrefix("//"), !text.hasPrefix("/*") {
       fault = unexpected
-    } else if text.count > rules.pointee.limits.bytes {
+    } else if text.count > rules.limits.bytes {
       fault = Fault(.inputBytes)
     } else if isSequence, text.last == .recordSeparator {
       if text.hasPrefix("//") { return text.count - 1 }
@@ -52,7 +52,7 @@ struct PartReader: ~Copyable {
 
   /// Reads a key or a scalar onto the tape.
   mutating func tokenLength(
-    _ rest: Bytes, isEnd: Bool, before follower: Follower, _ rules: UnsafePointer<Rules>
+    _ rest: Bytes, isEnd: Bool, before follower: Follower, _ rules: Ref<Rules>
   )
     throws(Fault) -> Int?
   {
@@ -62,14 +62,14 @@ struct PartReader: ~Copyable {
 
   /// Whether the framed text is one sound value. If not, the fault is noted.
   private mutating func scan(
-    _ text: Bytes, isWhole: Bool, before follower: Follower, _ rules: UnsafePointer<Rules>
+    _ text: Bytes, isWhole: Bool, before follower: Follower, _ rules: Ref<Rules>
   )
     throws(Fault) -> Bool
   {
-    let limit = rules.pointee.limits.bytes
+    let limit = rules.limits.bytes
     var found = Fault(follower.kind, at: text.count)
     do throws(Fault) {
-      try tape.scan(text.upTo(limit), rules.pointee.grammar)
+      try tape.scan(text.upTo(limit), rules.grammar)
       if isWhole || (follower.mayBeEnd && text.count <= limit) { return true }
     } catch {
       if error.kind == .memory { throw error }
@@ -92,10 +92,10 @@ struct PartReader: ~Copyable {
     // Most records are whole and sound, and a container shows its own end, so it needs no framing.
     // The scanner would read a comment past a sequence's separator.
     if framer.isFresh, rest[0] | 0x20 == ascii("{"), !isDocument,
-      !isSequence || !sink.rules.pointee.grammar.isRelaxed
+      !isSequence || !sink.rules.grammar.isRelaxed
     {
       do throws(Fault) {
-        return try sink.write(rest.upTo(sink.rules.pointee.limits.bytes), .leadingElement)
+        return try sink.write(rest.upTo(sink.rules.limits.bytes), .leadingElement)
       } catch {
         if error.kind == .memory { throw error }
       }

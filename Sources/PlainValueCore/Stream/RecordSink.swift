@@ -25,12 +25,12 @@ struct RecordSink: ~Copyable {
     self.engine = engine
     self.report = report
     self.origins = origins
-    mayFindSeveral = rules.pointee.root.contains("*")
-    unit = rules.pointee.framesByGrammar ? .part : rules.pointee.records == .sse ? .event : .line
+    mayFindSeveral = rules.root.contains("*")
+    unit = rules.framesByGrammar ? .part : rules.records == .sse ? .event : .line
     engine.pointee.mender.unit = unit
   }
 
-  @inline(__always) var rules: UnsafePointer<Rules> { engine.pointee.rules }
+  @inline(__always) var rules: Ref<Rules> { engine.pointee.rules }
   @inline(__always) var isSound: Bool { failure.status == .ok }
 
   var source: TextSource { TextSource(unit, in: encoding, under: rules) }
@@ -84,10 +84,10 @@ struct RecordSink: ~Copyable {
   @inline(never) private mutating func spread(_ text: Bytes) throws(Fault) -> Bool {
     var map: OffsetMap?
     do throws(Fault) {
-      do { try tape.scan(text, rules.pointee.grammar) } catch {
+      do { try tape.scan(text, rules.grammar) } catch {
         guard engine.pointee.mender.takes(error) else { throw error }
         map = try engine.pointee.mender.mend(text, mapsOffsets: true, for: report.pointee)
-        try tape.scan(map.unsafelyUnwrapped.written, rules.pointee.grammar)
+        try tape.scan(map.unsafelyUnwrapped.written, rules.grammar)
       }
     } catch {
       if error.kind == .memory { throw error }
@@ -97,7 +97,7 @@ struct RecordSink: ~Copyable {
     engine.pointee.shaper.tape.cut = tape.cut
     defer { engine.pointee.shaper.tape.cut = nil }
     try walk.begin()
-    let first = try walk.next(rules.pointee.root, in: tape)
+    let first = try walk.next(rules.root, in: tape)
     guard walk.hasSpread else { return false }
     guard let map else {
       try takeStops(from: first)
@@ -124,7 +124,7 @@ struct RecordSink: ~Copyable {
       case .missing(let step, let node): try rejectElement(at: node, step: step, isRepeated: false)
       case .repeated(let step, let key): try rejectElement(at: key, step: step, isRepeated: true)
       }
-      next = try walk.next(rules.pointee.root, in: tape)
+      next = try walk.next(rules.root, in: tape)
     }
   }
 
@@ -132,7 +132,7 @@ struct RecordSink: ~Copyable {
   @inline(never) private mutating func rejectElement(at node: Int, step: Int, isRepeated: Bool) throws(Fault)
   {
     let element = tape.text(walk.element)
-    let root = rules.pointee.root
+    let root = rules.root
     try reject(element, isDroppable: true) { (sink) throws(Fault) in
       let found = sink.tape.description(of: node)
       if isRepeated {
@@ -154,7 +154,7 @@ struct RecordSink: ~Copyable {
   @inline(never) mutating func reject(_ text: Bytes, _ fault: Fault, isDocument: Bool) throws(Fault) {
     if fault.kind == .memory { throw fault }
     let engine = engine
-    try reject(text, isDroppable: fault.kind == .explained || !rules.pointee.framesByGrammar || isSequence) {
+    try reject(text, isDroppable: fault.kind == .explained || !rules.framesByGrammar || isSequence) {
       (sink) throws(Fault) in
       if isDocument {
         try engine.pointee.explain(fault, inDocument: text, sink.source, by: sink.locator, &sink.failure)
@@ -188,8 +188,8 @@ struct RecordSink: ~Copyable {
   @inline(__always) private mutating func reject(
     _ text: Bytes, length: Int64? = nil, isDroppable: Bool, explain: (inout RecordSink) throws(Fault) -> Void
   ) throws(Fault) {
-    let isDropped = isDroppable && rules.pointee.dropsBadRecords
-    if !isDropped || report.pointee.room(under: rules.pointee.limits) > 0 {
+    let isDropped = isDroppable && rules.dropsBadRecords
+    if !isDropped || report.pointee.room(under: rules.limits) > 0 {
       locator.advance(to: text.base)
       try explain(&self)
       guard isDropped else { return }

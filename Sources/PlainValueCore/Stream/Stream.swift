@@ -72,7 +72,7 @@ struct Stream: ~Copyable {
   /// Returns how much of `text` is done with. The sink's locator is left with the place of the rest.
   private mutating func cut(_ text: Bytes, isEnd: Bool) throws(Fault) -> Int {
     sink.locator.position = text.base
-    switch sink.rules.pointee.records {
+    switch sink.rules.records {
     case nil, .lines: return try lines.cut(text, isEnd: isEnd, &sink)
     case .sse: return try events.cut(text, isEnd: isEnd, &sink)
     case .array: return try elements.cut(text, isEnd: isEnd, &sink)

@@ -14,7 +14,7 @@ struct ValueCutter: ~Copyable {
     while true {
       if broken != nil { start += try passBrokenRecord(text.from(start), isEnd: isEnd, &sink) }
       if broken == nil { start += try cutSound(text.from(start), isEnd: isEnd, &sink) }
-      guard sink.isSound || (parts.fault != nil && sink.isSequence && sink.rules.pointee.dropsBadRecords)
+      guard sink.isSound || (parts.fault != nil && sink.isSequence && sink.rules.dropsBadRecords)
       else { return start }
       sink.locator.advance(to: text.base + start)
       if sink.isSound { return start }
@@ -66,13 +66,13 @@ struct ValueCutter: ~Copyable {
   @inline(__always) private mutating func partLength(_ rest: Bytes, isEnd: Bool, _ sink: inout RecordSink)
     throws(Fault) -> Int?
   {
-    if rest[0] == ascii("/"), sink.rules.pointee.grammar.isRelaxed {
+    if rest[0] == ascii("/"), sink.rules.grammar.isRelaxed {
       return parts.commentLength(rest, isEnd: isEnd, else: Fault(.value), sink.rules)
     }
-    let isDocument = !sink.rules.pointee.root.isEmpty
+    let isDocument = !sink.rules.root.isEmpty
     let follower = PartReader.Follower(kind: .end, mayBeEnd: !followsSeparator)
     let length: Int?
-    if rest[0].isLetter, let literal = Self.literal(startOf: rest, within: sink.rules.pointee.limits.bytes) {
+    if rest[0].isLetter, let literal = Self.literal(startOf: rest, within: sink.rules.limits.bytes) {
       length = try parts.take(record: literal, isDocument: isDocument, before: follower, &sink)
     } else if followsSeparator, rest[0].isDigit || rest[0] == ascii("-") {
       length = try separatedNumberLength(rest, isEnd: isEnd, isDocument: isDocument, before: follower, &sink)

@@ -53,7 +53,7 @@ final class ScannedInput {
   private let lineBreaks: [Int]
 
   fileprivate init(_ text: Bytes, at offset: Int, by engines: Engines) {
-    let grammar = engines.compiled.pointee.grammar
+    let grammar = engines.compiled.grammar
     span = offset..<offset + text.count
     lineBreaks = (0..<text.count).filter { text[$0] == 10 }.map { offset + $0 }
     if let document = Document(scanning: text, as: grammar) {

@@ -22,7 +22,7 @@ final class Engine {
   }
 
   func report() throws(PlainValueError) -> Report {
-    if handle.pointee.report.isEmpty, !handle.pointee.rules.pointee.notesWideNumbers { return Report() }
+    if handle.pointee.report.isEmpty, !handle.pointee.rules.notesWideNumbers { return Report() }
     let fields = try Document.clean(handle.pointee.reportJSON()).value(at: 0)
     return Report(fields: fields, problemCount: handle.pointee.report.problemCount)
   }
@@ -42,9 +42,9 @@ final class Engines: @unchecked Sendable {
   }
 
   /// Borrows from these engines.
-  var dates: DateRules { original.handle.pointee.rules.pointee.dates }
-  var compiled: UnsafePointer<PlainValueCore.Rules> { original.handle.pointee.rules }
-  var keyStyle: PlainValueCore.KeyStyle { original.handle.pointee.rules.pointee.keys }
+  var dates: DateRules { original.handle.pointee.rules.dates }
+  var compiled: Ref<PlainValueCore.Rules> { original.handle.pointee.rules }
+  var keyStyle: PlainValueCore.KeyStyle { original.handle.pointee.rules.keys }
 
   func makeEngine() -> Engine { Engine(allocating { try Handle.make(copying: original.handle) }) }
 

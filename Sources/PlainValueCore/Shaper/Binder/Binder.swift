@@ -25,7 +25,7 @@ struct Binder: ~Copyable {
   /// For a cursor over the tape's source.
   private var tail = Buffer<Cursor.Tail>()
 
-  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  init(rules: Ref<Rules>, hashKey: HashKey) {
     careful = CarefulBinder(rules: rules, hashKey: hashKey)
     paths = PathBinder(rules: rules)
     cache = KeyCache(hashKey: hashKey)
@@ -56,14 +56,14 @@ struct Binder: ~Copyable {
     _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, onlyProperties: Bool, _ tape: inout Tape,
     _ draft: inout Draft
   ) throws(Fault) -> Result {
-    let object = shape.pointee.object.unsafelyUnwrapped
+    let object = shape.object.unsafelyUnwrapped
     let first = members.count
-    let hasPaths = !object.pointee.sourced.isEmpty
+    let hasPaths = !object.sourced.isEmpty
     if _slowPath(hasPaths), let failure = try paths.find(in: node, shape, &careful.finder, &tape, &draft) {
       return .failed(failure)
     }
     var found: Int?
-    if object.pointee.collectors.isEmpty, !object.pointee.tradesNames, !tape.isDerived(node), !onlyProperties,
+    if object.collectors.isEmpty, !object.tradesNames, !tape.isDerived(node), !onlyProperties,
       !(hasPaths && paths.overrulesStatedNames)
     {
       found = try bindFromCache(node, shape, keysAreData: keysAreData, tape)
@@ -92,9 +92,9 @@ struct Binder: ~Copyable {
     _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, _ tape: borrowing Tape
   ) throws(Fault) -> Int? {
     if _slowPath(firstKeys.isEmpty) { try firstKeys.append(repeating: Guesses(), count: 64) }
-    let context = shape.pointee.id &* 2 &+ (keysAreData ? 1 : 0)
+    let context = shape.id &* 2 &+ (keysAreData ? 1 : 0)
     let serial = cache.nextSerial()
-    var prediction = firstKeys.base + ((shape.pointee.id &+ (keysAreData ? 32 : 0)) & 63)
+    var prediction = firstKeys.base + ((shape.id &+ (keysAreData ? 32 : 0)) & 63)
     if prediction.pointee.first?.pointee.context != context { prediction.pointee = Guesses() }
     var (found, newKeys, keyWork) = (0, 0, 0)
     let nodes = tape.nodes.base

@@ -30,12 +30,12 @@ struct CarefulBinder: ~Copyable {
   private var rivals = Buffer<Rival>()
   private var gatherer = SlotGatherer()
 
-  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  init(rules: Ref<Rules>, hashKey: HashKey) {
     finder = MemberFinder(rules: rules)
     index = TextIndex(key: hashKey)
   }
 
-  private var rules: UnsafePointer<Rules> { finder.rules }
+  private var rules: Ref<Rules> { finder.rules }
 
   mutating func removeAll(keepingAtMost limit: Int) {
     finder.removeAll(keepingAtMost: limit)
@@ -53,18 +53,18 @@ struct CarefulBinder: ~Copyable {
     besides byPath: Table<PathBinder.Find>, into members: inout Buffer<Member>, _ tape: inout Tape,
     _ draft: inout Draft
   ) throws(Fault) -> Binder.Result {
-    let object = shape.pointee.object.unsafelyUnwrapped
+    let object = shape.object.unsafelyUnwrapped
     let start = draft.mark
     if let failure = try gatherKeys(of: node, tape, &draft) { return .failed(failure) }
     if onlyProperties { draft.undo(to: start) }
     try auction.award(keys.all, among: object, besides: byPath, &finder)
     let inputCount = keys.count
-    for collector in object.pointee.collectors {
+    for collector in object.collectors {
       if keys.all.contains(where: { $0.property == collector.property }) { continue }
-      let property = object.pointee.properties[collector.property]
+      let property = object.properties[collector.property]
       let inputKeys = Table(rebasing: keys.all[..<inputCount])
-      try gatherer.findSlots(collector.fields, among: inputKeys, property.shape.pointee.values, &finder, tape)
-      if let failure = try gatherer.mergeCollidingSlots(rules.pointee.collisions, &tape, &draft) {
+      try gatherer.findSlots(collector.fields, among: inputKeys, property.shape.values, &finder, tape)
+      if let failure = try gatherer.mergeCollidingSlots(rules.collisions, &tape, &draft) {
         return .failed(failure)
       }
       let list = UInt32(try gatherer.deriveList(collector.fields, from: node, &tape))
@@ -95,13 +95,13 @@ struct CarefulBinder: ~Copyable {
         try keys.append(BoundKey(text: text, node: UInt32(key), value: UInt32(key + 1)))
         continue
       }
-      var (failure, conflict) = (Failure(complaint: .duplicate, node: UInt32(key)), rules.pointee.duplicates)
+      var (failure, conflict) = (Failure(complaint: .duplicate, node: UInt32(key)), rules.duplicates)
       let origins = (earlier: tape.origin(Int(keys[number].node)), later: tape.origin(key))
       // `nest` can make one name of two different keys.
-      if rules.pointee.nest != nil, tape.isNested(key + 1) != tape.isNested(Int(keys[number].node) + 1) {
+      if rules.nest != nil, tape.isNested(key + 1) != tape.isNested(Int(keys[number].node) + 1) {
         failure = Failure(
           complaint: .collision, node: UInt32(origins.later), subject: UInt32(origins.earlier))
-        conflict = rules.pointee.collisions
+        conflict = rules.collisions
       }
       if conflict == .error { return failure }
       var loser = UInt32(key + 1)
@@ -119,10 +119,10 @@ struct CarefulBinder: ~Copyable {
     _ draft: inout Draft
   ) throws(Fault) -> Int {
     let start = members.count
-    let object = shape.pointee.object.unsafelyUnwrapped
+    let object = shape.object.unsafelyUnwrapped
     var converted = 0
     // Only conversion can bring two distinct keys together, and only one property can have two.
-    let canCollide = rules.pointee.keys != .keep
+    let canCollide = rules.keys != .keep
     index.removeAll()
     firsts.removeAll()
     rivals.removeAll()
@@ -130,9 +130,9 @@ struct CarefulBinder: ~Copyable {
       let property = key.property < 0 ? nil : Int(key.property)
       let isData = keysAreData || tape.nodes[Int(key.node)].traits.contains(.dataKey)
       var member = try finder.member(for: key.text, property: property, shape, keysAreData: isData)
-      if property == nil, !object.pointee.sourced.isEmpty || auction.hasStatedFinds,
+      if property == nil, !object.sourced.isEmpty || auction.hasStatedFinds,
         let namesake = try finder.namesake(of: key.text, member, object),
-        object.pointee.properties[namesake].hasPath || auction.isFoundByStatedName(namesake)
+        object.properties[namesake].hasPath || auction.isFoundByStatedName(namesake)
       {
         member.displace(by: namesake, of: object)
       }
@@ -150,12 +150,12 @@ struct CarefulBinder: ~Copyable {
         let (number, isNew) = try index.insert(member.written)
         if isNew {
           try firsts.append(members.count)
-        } else if rules.pointee.collisions == .error {
+        } else if rules.collisions == .error {
           member.isRival = true
           try rivals.append(Rival(first: firsts[number], member: members.count))
         } else {
           let cause = Failure(complaint: .collision, node: member.key, subject: members[firsts[number]].key)
-          if rules.pointee.collisions == .last { swap(&member, &members[firsts[number]]) }
+          if rules.collisions == .last { swap(&member, &members[firsts[number]]) }
           try draft.note(.duplicate, tape.resolved(Int(member.value)), cause: cause)
           continue
         }

@@ -4,7 +4,7 @@ extension Binder {
   @inline(never) mutating func removeDisplaced(
     from first: Int, of node: Int, _ shape: Shape.Reference, _ tape: inout Tape, _ draft: inout Draft
   ) throws(Fault) {
-    let properties = shape.pointee.object.unsafelyUnwrapped.pointee.properties
+    let properties = shape.object.unsafelyUnwrapped.properties
     let own = first..<members.count
     winners.removeAll()
     try winners.append(repeating: nil, count: properties.count)
@@ -40,12 +40,12 @@ extension Binder {
     if let index = winners[Int(member.property)] {
       let winner = members[index]
       if tape.isSpelledAlike(value, Int(winner.value)) { return false }
-      if shape.pointee.unknown == .drop, try !standsForNull(winner, tape) { return false }
+      if shape.unknown == .drop, try !standsForNull(winner, tape) { return false }
     }
-    guard !shape.pointee.object.unsafelyUnwrapped.pointee.sourced.isEmpty else { return true }
+    guard !shape.object.unsafelyUnwrapped.sourced.isEmpty else { return true }
     // The path "" hands the object's members to a property's own properties.
     for index in paths.finds.indices where paths.finds[index].value == node {
-      let inner = shape.pointee.object.unsafelyUnwrapped.pointee.properties[paths.finds[index].property].shape
+      let inner = shape.object.unsafelyUnwrapped.properties[paths.finds[index].property].shape
       if try paths.takes(.key(Int(member.key)), of: node, inner, &careful.finder, &tape) { return false }
     }
     return true
@@ -54,6 +54,6 @@ extension Binder {
   private mutating func standsForNull(_ member: Member, _ tape: borrowing Tape) throws(Fault) -> Bool {
     let value = tape.resolved(Int(member.value))
     guard tape.kind(value) == .string else { return tape.kind(value) == .null }
-    return member.shape.pointee.values.tidied(try careful.finder.cleaner.decode(tape.string(value))) == nil
+    return member.shape.values.tidied(try careful.finder.cleaner.decode(tape.string(value))) == nil
   }
 }

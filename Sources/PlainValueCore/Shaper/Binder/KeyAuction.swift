@@ -23,11 +23,11 @@ struct KeyAuction: ~Copyable {
 
   /// Sets each key's `property`. Those in `byPath` have their values already, and take no key.
   mutating func award(
-    _ keys: Table<BoundKey>, among object: UnsafeMutablePointer<ObjectShape>,
+    _ keys: Table<BoundKey>, among object: Ref<ObjectShape>,
     besides byPath: Table<PathBinder.Find>, _ finder: inout MemberFinder
   ) throws(Fault) {
     statedFinds.removeAll()
-    if object.pointee.properties.isEmpty { return }
+    if object.properties.isEmpty { return }
     try gatherBids(for: keys, among: object, besides: byPath, &finder)
     // Every own name is on offer at first, so that two properties can swap theirs.
     repeat {
@@ -39,7 +39,7 @@ struct KeyAuction: ~Copyable {
         if bid.property != winner.property {
           winner = bid
           let property = Int(bid.property)
-          if bid.rank < object.pointee.properties[property].ownRank { try statedFinds.append(property) }
+          if bid.rank < object.properties[property].ownRank { try statedFinds.append(property) }
         }
         if bid.rank == winner.rank { keys[bid.key].property = bid.property }
       }
@@ -47,13 +47,13 @@ struct KeyAuction: ~Copyable {
   }
 
   private mutating func gatherBids(
-    for keys: Table<BoundKey>, among object: UnsafeMutablePointer<ObjectShape>,
+    for keys: Table<BoundKey>, among object: Ref<ObjectShape>,
     besides byPath: Table<PathBinder.Find>, _ finder: inout MemberFinder
   ) throws(Fault) {
     bids.removeAll()
     for (position, key) in keys.enumerated() {
-      if let own = object.pointee.names.find(key.text), !object.pointee.properties[own].hasPath {
-        let rank = object.pointee.properties[own].ownRank
+      if let own = object.names.find(key.text), !object.properties[own].hasPath {
+        let rank = object.properties[own].ownRank
         try bids.append(Bid(property: Int32(own), rank: Int32(rank), key: position))
         if rank == 0 { continue }
         keys[position].owner = Int32(own)

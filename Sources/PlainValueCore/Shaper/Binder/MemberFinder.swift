@@ -32,19 +32,19 @@ struct Member: BitwiseCopyable {
     self.role = role
   }
 
-  mutating func displace(by index: Int, of object: UnsafeMutablePointer<ObjectShape>) {
+  mutating func displace(by index: Int, of object: Ref<ObjectShape>) {
     (role, property, watch, written) = (
-      .displaced, UInt16(index), -1, object.pointee.properties[index].written
+      .displaced, UInt16(index), -1, object.properties[index].written
     )
   }
 
   @inline(__always) func isReported(under object: Shape.Reference) -> Bool {
-    isUnknown && object.pointee.unknown == .report
+    isUnknown && object.unknown == .report
   }
   /// Whether `coerce` has a say on a blank or a null that it refuses.
   @inline(__always) var mayBeBlank: Bool {
-    role == .property && shape.pointee.coerces && shape.pointee.onNull == .error
-      && !shape.pointee.statesOnInvalid
+    role == .property && shape.coerces && shape.onNull == .error
+      && !shape.statesOnInvalid
   }
   @inline(__always) var isEpoch: Bool { setting.contains(.underEpochKey) }
 }
@@ -54,12 +54,12 @@ struct Member: BitwiseCopyable {
 struct MemberFinder: ~Copyable {
   typealias ClaimList = UnsafeMutablePointer<Claim>?
 
-  let rules: UnsafePointer<Rules>
+  let rules: Ref<Rules>
   var cleaner = Cleaner()
   private var regexScratch = RegexScratch()
   private var written = Buffer<UInt8>()
 
-  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+  init(rules: Ref<Rules>) { self.rules = rules }
 
   mutating func removeAll(keepingAtMost limit: Int) {
     cleaner.removeAll(keepingAtMost: limit)
@@ -68,20 +68,20 @@ struct MemberFinder: ~Copyable {
   }
 
   /// The property that a key serves if it meets no other key.
-  mutating func property(for key: Bytes, _ object: UnsafeMutablePointer<ObjectShape>) throws(Fault) -> Int? {
-    if object.pointee.properties.isEmpty { return nil }
-    if let own = object.pointee.names.find(key), !object.pointee.properties[own].hasPath { return own }
+  mutating func property(for key: Bytes, _ object: Ref<ObjectShape>) throws(Fault) -> Int? {
+    if object.properties.isEmpty { return nil }
+    if let own = object.names.find(key), !object.properties[own].hasPath { return own }
     let (exact, alike) = try claims(on: key, object)
     guard let first = exact?.pointee.property ?? alike?.pointee.property else { return nil }
     return min(first, alike?.pointee.property ?? first)
   }
 
-  mutating func claims(on key: Bytes, _ object: UnsafeMutablePointer<ObjectShape>) throws(Fault)
+  mutating func claims(on key: Bytes, _ object: Ref<ObjectShape>) throws(Fault)
     -> (exact: ClaimList, alike: ClaimList)
   {
-    let alikes = object.pointee.alikes
+    let alikes = object.alikes
     let alike = alikes.lists.isEmpty ? nil : alikes.first(on: try cleaner.alikeForm(of: key))
-    return (object.pointee.aliases.first(on: key), alike)
+    return (object.aliases.first(on: key), alike)
   }
 
   /// Which of `fields` a numbered key fills, and its number without leading zeros. The digits last until
@@ -89,7 +89,7 @@ struct MemberFinder: ~Copyable {
   mutating func slot(for key: Bytes, among fields: Table<CollectedField>) throws(Fault)
     -> (field: Int, digits: Bytes)?
   {
-    let text = rules.pointee.keys == .keep ? key : try cleaner.alikeForm(of: key)
+    let text = rules.keys == .keep ? key : try cleaner.alikeForm(of: key)
     for field in fields.indices {
       guard var digits = fields[field].key?.digits(in: text) else { continue }
       while digits.count > 1, digits[0] == ascii("0") { digits = digits.from(1) }
@@ -104,24 +104,24 @@ struct MemberFinder: ~Copyable {
     -> Member
   {
     let key = try cleaner.decode(token)
-    let object = shape.pointee.object.unsafelyUnwrapped
-    if object.pointee.isBare, rules.pointee.epochKeys.isEmpty {
-      let isData = object.pointee.othersAreData
-      let style = isData || keysAreData ? .keep : object.pointee.keys
+    let object = shape.object.unsafelyUnwrapped
+    if object.isBare, rules.epochKeys.isEmpty {
+      let isData = object.othersAreData
+      let style = isData || keysAreData ? .keep : object.keys
       let isSpared = style.spares(key)
       written.removeAll()
       try cleaner.write(
         key: key, isEncoded: token.traits.contains(.encoded), as: isSpared ? .keep : style, to: &written)
       try written.reserve(extra: ByteBlock.size)
       var member = Member(
-        written: written.bytes, shape: object.pointee.others[0], role: isData ? .data : .other)
+        written: written.bytes, shape: object.others[0], role: isData ? .data : .other)
       member.isSpared = isSpared
       return member
     }
     let property = try property(for: key, object)
     var member = try member(for: key, property: property, shape, keysAreData: keysAreData)
-    if property == nil, !object.pointee.sourced.isEmpty, let namesake = try namesake(of: key, member, object),
-      object.pointee.properties[namesake].hasPath
+    if property == nil, !object.sourced.isEmpty, let namesake = try namesake(of: key, member, object),
+      object.properties[namesake].hasPath
     {
       member.displace(by: namesake, of: object)
     }
@@ -129,18 +129,18 @@ struct MemberFinder: ~Copyable {
   }
 
   /// For a key that no property took: the property whose name it has, or would have in the output.
-  mutating func namesake(of key: Bytes, _ member: Member, _ object: UnsafeMutablePointer<ObjectShape>)
+  mutating func namesake(of key: Bytes, _ member: Member, _ object: Ref<ObjectShape>)
     throws(Fault) -> Int?
   {
-    if let own = object.pointee.names.find(key) { return own }
+    if let own = object.names.find(key) { return own }
     if member.role == .property { return Int(member.property) }
     guard member.role == .omitted else { return nil }
-    return object.pointee.names.find(try cleaner.convert(key, to: object.pointee.keys))
+    return object.names.find(try cleaner.convert(key, to: object.keys))
   }
 
   /// A numbered key counts as a property's.
   mutating func role(of token: StringToken, _ shape: Shape.Reference) throws(Fault) -> Member.Role {
-    for collector in shape.pointee.object.unsafelyUnwrapped.pointee.collectors {
+    for collector in shape.object.unsafelyUnwrapped.collectors {
       if try slot(for: cleaner.decode(token), among: collector.fields) != nil { return .property }
     }
     return try member(for: token, shape, keysAreData: false).role
@@ -150,37 +150,37 @@ struct MemberFinder: ~Copyable {
   mutating func member(for key: Bytes, property given: Int?, _ shape: Shape.Reference, keysAreData: Bool)
     throws(Fault) -> Member
   {
-    let object = shape.pointee.object.unsafelyUnwrapped
-    let epochKeys = rules.pointee.epochKeys
+    let object = shape.object.unsafelyUnwrapped
+    let epochKeys = rules.epochKeys
     let isEpoch = try cleaner.isEpoch(key, epochKeys)
     var property = given
-    if property == nil, object.pointee.keys == .identifier, !object.pointee.properties.isEmpty {
-      property = object.pointee.names.find(try cleaner.convert(key, to: .identifier))
+    if property == nil, object.keys == .identifier, !object.properties.isEmpty {
+      property = object.names.find(try cleaner.convert(key, to: .identifier))
     }
     if property == nil {
-      var bits = try object.pointee.patterns.matchingBits(key, scratch: &regexScratch)
-      var role: Member.Role = bits != 0 || object.pointee.othersAreData ? .data : .other
-      let isUnknown = role == .other && !keysAreData && object.pointee.statesProperties
-      if isUnknown, shape.pointee.unknown == .drop { role = .omitted }
-      let name = try cleaner.convert(key, to: role == .other && !keysAreData ? object.pointee.keys : .keep)
+      var bits = try object.patterns.matchingBits(key, scratch: &regexScratch)
+      var role: Member.Role = bits != 0 || object.othersAreData ? .data : .other
+      let isUnknown = role == .other && !keysAreData && object.statesProperties
+      if isUnknown, shape.unknown == .drop { role = .omitted }
+      let name = try cleaner.convert(key, to: role == .other && !keysAreData ? object.keys : .keep)
       // The schema describes the output, so it has its say on the new name too.
-      if role == .other, !object.pointee.properties.isEmpty { property = object.pointee.names.find(name) }
-      if role == .other, !object.pointee.isClosed {
-        bits = try object.pointee.patterns.matchingBits(name, scratch: &regexScratch)
+      if role == .other, !object.properties.isEmpty { property = object.names.find(name) }
+      if role == .other, !object.isClosed {
+        bits = try object.patterns.matchingBits(name, scratch: &regexScratch)
       }
       if property == nil {
         written.removeAll()
         try written.append(quoting: name)
         try written.append(ascii(":"))
         try written.reserve(extra: ByteBlock.size)
-        var member = Member(written: written.bytes, shape: object.pointee.others[bits], role: role)
+        var member = Member(written: written.bytes, shape: object.others[bits], role: role)
         if isEpoch { member.setting = .underEpochKey }
         member.isUnknown = isUnknown
-        member.isSpared = role == .other && !keysAreData && object.pointee.keys.spares(key)
+        member.isSpared = role == .other && !keysAreData && object.keys.spares(key)
         return member
       }
     }
-    let found = object.pointee.properties[property.unsafelyUnwrapped]
+    let found = object.properties[property.unsafelyUnwrapped]
     var member = Member(written: found.written, shape: found.shape, role: .property)
     member.watch = found.watch
     member.isIndirect = key != found.name

@@ -35,7 +35,7 @@ struct PathBinder: ~Copyable {
   private var pending = Buffer<Progress>()
   private var shapes = Buffer<Shape.Reference>()
 
-  init(rules: UnsafePointer<Rules>) { lookup = MemberLookup(rules: rules) }
+  init(rules: Ref<Rules>) { lookup = MemberLookup(rules: rules) }
 
   mutating func removeAll(keepingAtMost limit: Int) {
     lookup.removeAll(keepingAtMost: limit)
@@ -48,16 +48,16 @@ struct PathBinder: ~Copyable {
     in node: Int, _ shape: Shape.Reference, _ finder: inout MemberFinder, _ tape: inout Tape,
     _ draft: inout Draft
   ) throws(Fault) -> Failure? {
-    let object = shape.pointee.object.unsafelyUnwrapped
+    let object = shape.object.unsafelyUnwrapped
     finds.removeAll()
     overrulesStatedNames = false
-    for sourced in object.pointee.sourced {
-      let property = object.pointee.properties[sourced.property]
+    for sourced in object.sourced {
+      let property = object.properties[sourced.property]
       var lead = Lead.nowhere
       for path in sourced.paths {
         if !path.steps.isEmpty {
           // A source that stays reports its own repeated keys. Of one that goes, only the path can.
-          let notesLosers = shape.pointee.unknown == .drop || startsAtDisplacedMember(path, object)
+          let notesLosers = shape.unknown == .drop || startsAtDisplacedMember(path, object)
           lead = try withUnsafeMutablePointer(to: &draft) { (draft) throws(Fault) in
             try follow(path, from: node, &tape, losers: notesLosers ? draft : nil)
           }
@@ -74,10 +74,10 @@ struct PathBinder: ~Copyable {
     return nil
   }
 
-  private func startsAtDisplacedMember(_ path: SourcePath, _ object: UnsafeMutablePointer<ObjectShape>)
+  private func startsAtDisplacedMember(_ path: SourcePath, _ object: Ref<ObjectShape>)
     -> Bool
   {
-    object.pointee.names.find(path.steps[0].name.text).map { object.pointee.properties[$0].hasPath } ?? false
+    object.names.find(path.steps[0].name.text).map { object.properties[$0].hasPath } ?? false
   }
 
   /// Adds a member for each find. They follow the object's own, among the collected ones in the schema's order.
@@ -86,11 +86,11 @@ struct PathBinder: ~Copyable {
     _ finder: inout MemberFinder, _ tape: inout Tape
   ) throws(Fault) {
     for find in finds.all {
-      let name = shape.pointee.object.unsafelyUnwrapped.pointee.properties[find.property].name
+      let name = shape.object.unsafelyUnwrapped.properties[find.property].name
       var member = try finder.member(for: name, property: find.property, shape, keysAreData: false)
       // `keepKeys` sees the value under the property's name.
       member.key = UInt32(
-        finder.rules.pointee.keepKeys.isEmpty ? node : try tape.derive(string: name, from: find.value))
+        finder.rules.keepKeys.isEmpty ? node : try tape.derive(string: name, from: find.value))
       member.value = UInt32(find.value)
       member.isIndirect = true
       if find.value == node { member.setting.insert(.ownObject) }
@@ -168,8 +168,8 @@ struct PathBinder: ~Copyable {
     while next < shapes.count {
       let shape = shapes[next]
       next += 1
-      for branch in shape.pointee.union?.pointee.branches ?? .empty { try add(branch, &tape) }
-      guard let object = shape.pointee.object else { continue }
+      for branch in shape.union?.branches ?? .empty { try add(branch, &tape) }
+      guard let object = shape.object else { continue }
       if case .key(let key) = sought {
         if try finder.role(of: tape.string(key), shape) == .property { return true }
       } else {
@@ -179,10 +179,10 @@ struct PathBinder: ~Copyable {
           if role == .property || (role == .data && sought == .anyKeyOrData) { return true }
         }
       }
-      for sourced in object.pointee.sourced {
+      for sourced in object.sourced {
         for path in sourced.paths {
           if path.steps.isEmpty {
-            try add(object.pointee.properties[sourced.property].shape, &tape)
+            try add(object.properties[sourced.property].shape, &tape)
           } else if case .value = try follow(path, from: node, &tape, losers: nil) {
             guard case .key(let key) = sought, !reads.passes(through: key + 1) else { return true }
           }
@@ -199,11 +199,11 @@ struct PathBinder: ~Copyable {
     if try takes(.anyKeyOrData, of: node, start, &finder, &tape) { return false }
     var namesMembers = false
     for shape in shapes.all {
-      for name in shape.pointee.wrapperNames ?? .empty {
+      for name in shape.wrapperNames ?? .empty {
         guard case .nothing = try lookup.find(name, in: node, &tape, losers: nil) else { return false }
       }
-      guard let object = shape.pointee.object else { continue }
-      if object.pointee.properties.isEmpty { return false }
+      guard let object = shape.object else { continue }
+      if object.properties.isEmpty { return false }
       namesMembers = true
     }
     return namesMembers

@@ -22,7 +22,7 @@ struct EventLister: ~Copyable {
   private var paths = Buffer<UInt8>()
   private var finder = PathFinder()
 
-  init(rules: UnsafePointer<Rules>) { explainer = Explainer(rules: rules) }
+  init(rules: Ref<Rules>) { explainer = Explainer(rules: rules) }
 
   mutating func removeAll(keepingAtMost limit: Int) {
     explainer.removeAll(keepingAtMost: limit)
@@ -43,7 +43,7 @@ struct EventLister: ~Copyable {
     }
     let cause = events.cause(ofEventAt: first)
     let range =
-      explainer.rules.pointee.listsAllErrors ? events.indices : first - (cause == nil ? 0 : 1)..<first
+      explainer.rules.listsAllErrors ? events.indices : first - (cause == nil ? 0 : 1)..<first
     faults.removeAll()
     try faults.want(range, of: events, in: tape)
     try faults.locate(in: tape, partAt: nil, from: locator)
@@ -61,11 +61,11 @@ struct EventLister: ~Copyable {
     by locator: inout Locator
   ) throws(Fault) {
     let rules = explainer.rules
-    let room = report.room(under: rules.pointee.limits)
+    let room = report.room(under: rules.limits)
     listed.removeAll()
     for (index, event) in events.enumerated() where event.action.isReported {
       report.count(event.action)
-      if rules.pointee.lists(event.action), listed.count < room { try listed.append(Listed(event: index)) }
+      if rules.lists(event.action), listed.count < room { try listed.append(Listed(event: index)) }
     }
     guard !listed.isEmpty else { return }
     // Inner values come before the value that holds them, as they were decided.
@@ -91,7 +91,7 @@ struct EventLister: ~Copyable {
       if let cause = event.cause, event.action != .filled { entry.reason = explainer.reason(of: cause) }
       if let reason = event.unconverted { entry.reason = reason.reason }
       // Under `repair`, each entry about the text's spelling has a reason.
-      if rules.pointee.syntax == .repair, event.action == .nulled, event.cause == nil {
+      if rules.syntax == .repair, event.action == .nulled, event.cause == nil {
         entry.reason = "non-finite"
       }
       guard let failure = event.recoveredFailure else {

@@ -1,14 +1,14 @@
 /// Puts a failure or an event into words: what was wanted, what was there, and the way out. Most failures
 /// are recovered from or outranked, and never come here.
 struct Explainer: ~Copyable {
-  let rules: UnsafePointer<Rules>
+  let rules: Ref<Rules>
   var cleaner = Cleaner()
   var checker = ScalarChecker()
   var coercer = Coercer()
   var decoder = TextDecoder()
   var scratch = Buffer<UInt8>()
 
-  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+  init(rules: Ref<Rules>) { self.rules = rules }
 
   mutating func removeAll(keepingAtMost limit: Int) {
     cleaner.removeAll(keepingAtMost: limit)
@@ -26,11 +26,11 @@ struct Explainer: ~Copyable {
   }
 
   private func shape(of failure: Failure) -> Shape.Reference {
-    rules.pointee.schema.unsafelyUnwrapped.shapes[Int(failure.subject)]
+    rules.schema.unsafelyUnwrapped.shapes[Int(failure.subject)]
   }
 
   private func assertion(of failure: Failure) -> Assertion {
-    rules.pointee.schema.unsafelyUnwrapped.criteria.assertions[Int(failure.subject)]
+    rules.schema.unsafelyUnwrapped.criteria.assertions[Int(failure.subject)]
   }
 
   func reason(of failure: Failure) -> Bytes {
@@ -38,18 +38,18 @@ struct Explainer: ~Copyable {
     case .never: "false"
     case .type, .numberedRows, .unscaled: "type"
     case .misshapen:
-      shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee.keyword(
-        isLong: shape(of: failure).pointee.conversionHasLongName)
+      shape(of: failure).conversion.unsafelyUnwrapped.pointee.keyword(
+        isLong: shape(of: failure).conversionHasLongName)
     case .nonFinite: "non-finite"
     case .assertion: assertion(of: failure).reason(detail: failure.detail)
-    case .check: shape(of: failure).pointee.checks[Int(failure.detail)].keyword
+    case .check: shape(of: failure).checks[Int(failure.detail)].keyword
     case .required, .missingTag: "required"
     case .additionalProperties: "additionalProperties"
     case .propertyNames: "propertyNames"
     case .decoding, .decodedNUL: "x-decode"
     case .date: "format"
     case .extraction: "x-extract"
-    case .noBranch: shape(of: failure).pointee.union?.pointee.isOneOf == true ? "oneOf" : "anyOf"
+    case .noBranch: shape(of: failure).union?.isOneOf == true ? "oneOf" : "anyOf"
     case .severalBranches: "oneOf"
     case .longInteger, .longExponent, .canonicalRange: "range"
     case .duplicate, .repeatedRoot: "duplicate"
@@ -66,13 +66,13 @@ struct Explainer: ~Copyable {
     case .never: return "the schema allows no value here, found \(found)"
     case .type, .noBranch: return try typeMessage(failure, found: found, in: tape)
     case .check:
-      let check = shape(of: failure).pointee.checks[Int(failure.detail)]
+      let check = shape(of: failure).checks[Int(failure.detail)]
       return "\(Self.message(for: check, found: found))\(try hint(for: node, shape(of: failure), in: tape))"
     case .required:
       let hint: Message = "\(try hint(forMissing: Int(failure.detail), in: node, shape(of: failure), tape))"
       let search = try search(for: Int(failure.detail), in: node, shape(of: failure), tape)
       return "\(Self.message(lacking: property(of: failure).name))\(hint)\(search)"
-    case .missingTag: return Self.message(lacking: shape(of: failure).pointee.union?.pointee.tag?.name ?? "")
+    case .missingTag: return Self.message(lacking: shape(of: failure).union?.tag?.name ?? "")
     case .assertion: return assertion(of: failure).message(detail: failure.detail, found: found)
     case .additionalProperties:
       let advice = Advice(#" (set "unknown": "drop" to leave it out)"#, fix: #"{"unknown":"drop"}"#)
@@ -81,7 +81,7 @@ struct Explainer: ~Copyable {
     case .misshapen where failure.detail == 1: return "expected a column's name, found \(found)"
     case .misshapen:
       return
-        "expected \(Self.demand(of: shape(of: failure).pointee.conversion.unsafelyUnwrapped.pointee, found))"
+        "expected \(Self.demand(of: shape(of: failure).conversion.unsafelyUnwrapped.pointee, found))"
     case .numberedRows:
       return
         "expected array, found an object whose keys are numbers, but not 0, 1, 2 and so on (give the schema \"x-rows\" to take its values as the rows)"
@@ -99,7 +99,7 @@ struct Explainer: ~Copyable {
     case .date: return try dateRefusal(failure, in: tape).message(found: found)
     case .extraction:
       return
-        "expected a match for \(quoting: shape(of: failure).pointee.extraction.unsafelyUnwrapped.pointee.source), found \(found)"
+        "expected a match for \(quoting: shape(of: failure).extraction.unsafelyUnwrapped.pointee.source), found \(found)"
     case .severalBranches: return Self.message(fittingSeveral: found)
     case .longInteger: return "expected an integer of at most 1000 digits, found \(found)"
     case .longExponent: return "expected numbers with exponents of at most 17 digits, found \(found)"
@@ -109,7 +109,7 @@ struct Explainer: ~Copyable {
         #" ("bigIntegers" quotes only an integer whose schema states no type; use another "output")"#,
         fix: #"{"output":"compact"}"#)
       let isQuotable =
-        shape(of: failure).pointee.values.readsEpochs && tape.kind(node) == .number
+        shape(of: failure).values.readsEpochs && tape.kind(node) == .number
         && isBigInteger(tape.text(node))
       return "canonical output would change the number \(found)\(isQuotable ? quote : other)"
     case .duplicate:
@@ -121,7 +121,7 @@ struct Explainer: ~Copyable {
       let advice: StaticString = #" (set "collisions" to "first" or "last", or use "keepKeys")"#
       return "the keys \(other) and \(found) become one, with different values\(advice)"
     case .root:
-      let step = rules.pointee.root[Int(failure.detail)]
+      let step = rules.root[Int(failure.detail)]
       let isNameInArray = tape.kind(node) == .array && Pointer.index(step) == nil
       let advice: StaticString = isNameInArray ? " (a step * takes each of its elements)" : ""
       return "\(Self.missingRootMessage(step: step, in: found))\(advice)"
@@ -197,10 +197,10 @@ struct Explainer: ~Copyable {
       let shape = shape(of: failure)
       let spelled = try cleaner.decode(tape.string(node))
       let whole = try decoded(spelled, shape)
-      guard let text = shape.pointee.values.tidied(whole) else { return " (null, by \"nulls\")" }
-      if shape.pointee.extraction != nil { return " (before \"x-extract\")" }
+      guard let text = shape.values.tidied(whole) else { return " (null, by \"nulls\")" }
+      if shape.extraction != nil { return " (before \"x-extract\")" }
       if whole != spelled { return " (before it was decoded)" }
-      if failure.complaint == .type, shape.pointee.numberFormat != nil {
+      if failure.complaint == .type, shape.numberFormat != nil {
         return " (read by \"x-number-format\")"
       }
       return failure.complaint == .check && text.count < whole.count ? " (before \"trim\")" : ""
@@ -209,7 +209,7 @@ struct Explainer: ~Copyable {
   }
 
   private func property(of failure: Failure) -> Property {
-    shape(of: failure).pointee.object.unsafelyUnwrapped.pointee.properties[Int(failure.detail)]
+    shape(of: failure).object.unsafelyUnwrapped.properties[Int(failure.detail)]
   }
 
   @inline(never) private mutating func typeMessage(
@@ -218,17 +218,17 @@ struct Explainer: ~Copyable {
     -> Message
   {
     let (shape, node) = (shape(of: failure), Int(failure.node))
-    var (types, hint) = (shape.pointee.types, try self.hint(for: node, shape, in: tape))
-    if let union = shape.pointee.union {
-      types = shape.pointee.wanted
+    var (types, hint) = (shape.types, try self.hint(for: node, shape, in: tape))
+    if let union = shape.union {
+      types = shape.wanted
       if types.overlaps(Types(tape.kind(node))) {
-        if let tag = union.pointee.tag, tape.kind(node) == .object {
+        if let tag = union.tag, tape.kind(node) == .object {
           return
             "expected an object whose \(quoting: tag.name) names a branch of \(quoting: reason(of: failure)), found one that fits none"
         }
         return Self.message(fittingNone: found, of: reason(of: failure))
       }
-      for branch in union.pointee.branches.prefix(8) where hint.isEmpty {
+      for branch in union.branches.prefix(8) where hint.isEmpty {
         hint = try self.hint(for: node, branch, in: tape)
       }
     }
@@ -272,14 +272,14 @@ struct Explainer: ~Copyable {
     let scalar = try scalar(at: Int(failure.node), shape, in: tape)
     return DateRefusal(
       outcome: DateOutcome(rawValue: UInt8(failure.detail)).unsafelyUnwrapped,
-      kind: shape.pointee.dateKind ?? shape.pointee.values.dates.kindOfEpoch,
-      rules: shape.pointee.values.dates,
+      kind: shape.dateKind ?? shape.values.dates.kindOfEpoch,
+      rules: shape.values.dates,
       text: scalar?.text ?? "",
       isNumber: scalar?.kind == .number)
   }
 
   private mutating func decoded(_ text: Bytes, _ shape: Shape.Reference) throws(Fault) -> Bytes {
-    guard case .text(let decoded) = try decoder.decode(text, by: shape.pointee.values.decodings) else {
+    guard case .text(let decoded) = try decoder.decode(text, by: shape.values.decodings) else {
       return text
     }
     return decoded
@@ -292,10 +292,10 @@ struct Explainer: ~Copyable {
     let kind = tape.kind(node)
     if tape.isContainer(node) { return nil }
     if kind != .string { return kind == .number ? Scalar(number: tape.text(node)) : Scalar(kind) }
-    guard let text = shape.pointee.values.tidied(try decoded(cleaner.decode(tape.string(node)), shape)) else {
+    guard let text = shape.values.tidied(try decoded(cleaner.decode(tape.string(node)), shape)) else {
       return Scalar(.null)
     }
-    let match = try shape.pointee.extraction?.pointee.regex.extract(
+    let match = try shape.extraction?.pointee.regex.extract(
       from: text, scratch: &checker.regexScratch)
     return Scalar(.string, match ?? text)
   }

@@ -55,7 +55,7 @@ struct FaultLister: ~Copyable {
     in tape: borrowing Tape, _ explainer: inout Explainer
   ) throws(Fault) -> Message {
     details.removeAll()
-    if explainer.rules.pointee.listsAllErrors { try listFaults(in: range, of: events, in: tape, &explainer) }
+    if explainer.rules.listsAllErrors { try listFaults(in: range, of: events, in: tape, &explainer) }
     let message = try explain(failure, cause: cause, in: tape, &explainer)
     try details.append(causeJSON.bytes)
     return message
@@ -71,7 +71,7 @@ struct FaultLister: ~Copyable {
     faults.all.heapSort { (tape.origin(Int(events[$0].node)), $0) < (tape.origin(Int(events[$1].node)), $1) }
     try details.append(",\"errors\":[")
     var previous = 0..<0
-    for index in faults.all.prefix(explainer.rules.pointee.limits.report) {
+    for index in faults.all.prefix(explainer.rules.limits.report) {
       guard let fault = events[index].cause else { continue }
       let message = try explain(fault, cause: events.cause(ofEventAt: index), in: tape, &explainer)
       guard try diagnose(fault, message, in: tape, explainer) else { continue }

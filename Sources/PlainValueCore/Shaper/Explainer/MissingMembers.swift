@@ -4,9 +4,9 @@ extension Explainer {
   @inline(never) mutating func search(
     for index: Int, in node: Int, _ shape: Shape.Reference, _ tape: borrowing Tape
   ) throws(Fault) -> Message {
-    let object = shape.pointee.object.unsafelyUnwrapped
-    let property = object.pointee.properties[index]
-    let paths = object.pointee.sourced.first { $0.property == index }?.paths ?? .empty
+    let object = shape.object.unsafelyUnwrapped
+    let property = object.properties[index]
+    let paths = object.sourced.first { $0.property == index }?.paths ?? .empty
     var names = Buffer<Bytes>()
     var text: Message = ""
     for path in paths.prefix(3) {
@@ -27,7 +27,7 @@ extension Explainer {
 
   /// Of the keys that no property has by name, the one that is fewest edits away from a name, if it is near at all.
   private mutating func key(
-    nearest names: Table<Bytes>, in node: Int, _ object: UnsafeMutablePointer<ObjectShape>,
+    nearest names: Table<Bytes>, in node: Int, _ object: Ref<ObjectShape>,
     _ tape: borrowing Tape
   ) throws(Fault) -> Int? {
     var best: (key: Int, edits: Int)?
@@ -37,7 +37,7 @@ extension Explainer {
       let wanted = scratch.bytes.upTo(31)
       for key in tape.children(node).prefix(256) {
         let text = try cleaner.decode(tape.string(key))
-        guard text != name, object.pointee.names.find(text) == nil else { continue }
+        guard text != name, object.names.find(text) == nil else { continue }
         let form = try cleaner.alikeForm(of: text).upTo(31)
         let edits = Vocabulary.edits(from: form, to: wanted)
         if 2 * edits <= max(form.count, wanted.count), edits < best?.edits ?? .max { best = (key, edits) }

@@ -4,7 +4,7 @@ extension Explainer {
   @inline(never) mutating func hint(forEncoded text: Bytes, _ shape: Shape.Reference) throws(Fault)
     -> Message?
   {
-    guard shape.pointee.values.decodings.isEmpty else { return nil }
+    guard shape.values.decodings.isEmpty else { return nil }
     for (index, name) in Decoding.names.enumerated() {
       var decoding = Decoding(rawValue: UInt8(index)).unsafelyUnwrapped
       let result = try withUnsafeMutablePointer(to: &decoding) { (decoding) throws(Fault) in
@@ -15,8 +15,8 @@ extension Explainer {
         return #" (if it is encoded, give the schema "x-decode": [\#(quoting: name)])"#
       }
       let ends = (decoded.first, decoded.last)
-      if shape.pointee.wanted.contains(.object) && ends == (ascii("{"), ascii("}"))
-        || shape.pointee.wanted.contains(.array) && ends == (ascii("["), ascii("]"))
+      if shape.wanted.contains(.object) && ends == (ascii("{"), ascii("}"))
+        || shape.wanted.contains(.array) && ends == (ascii("["), ascii("]"))
       {
         return #" (if it is encoded JSON, give the schema "x-decode": [\#(quoting: name)], with "coerce")"#
       }
@@ -26,7 +26,7 @@ extension Explainer {
 
   /// For a duration or a date, where only a number is allowed.
   @inline(never) static func hint(forTime text: Bytes, _ shape: Shape.Reference) -> Message? {
-    let isDuration = shape.pointee.has(.duration) || shape.pointee.has(.unenforcedDuration)
+    let isDuration = shape.fields.has(.duration) || shape.fields.has(.unenforcedDuration)
     if Seconds(spelledBy: text) != nil {
       if isDuration { return ", which is no whole number of seconds" }
       // "5m" is as likely metres or millions.
@@ -36,8 +36,8 @@ extension Explainer {
     if isDuration {
       return #" (a duration is like "PT1H30M", "01:30:00" or "1h30m", with no years or months)"#
     }
-    guard shape.pointee.values.dates.moment(spelledBy: text) != nil else { return nil }
-    if shape.pointee.steps.contains(where: { if case .readEpoch = $0.operation { true } else { false } }) {
+    guard shape.values.dates.moment(spelledBy: text) != nil else { return nil }
+    if shape.steps.contains(where: { if case .readEpoch = $0.operation { true } else { false } }) {
       return #", which is no whole number in its "x-epoch-unit""#
     }
     return #" (if it is a date, "format": "date-time" with "x-epoch-unit" gives its epoch)"#

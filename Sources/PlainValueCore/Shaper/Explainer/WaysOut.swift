@@ -5,22 +5,22 @@ extension Explainer {
     throws(Fault)
     -> Message
   {
-    guard shape.pointee.union == nil else { return "" }
-    let mayCoerce = !shape.pointee.coerces && !shape.pointee.statesCoerce
+    guard shape.union == nil else { return "" }
+    let mayCoerce = !shape.coerces && !shape.statesCoerce
     guard let scalar = try scalar(at: node, shape, in: tape) else {
       if mayCoerce, try isCoercible(container: node, shape, in: tape) { return "\(Self.coerce)" }
       return "\(hint(forContainer: node, shape, in: tape))"
     }
     guard Types(scalar.kind) != .null, try !checker.allows(scalar, shape) else { return "" }
-    if mayCoerce, !shape.pointee.hasMap, try isCoercible(scalar, shape) { return "\(Self.coerce)" }
+    if mayCoerce, !shape.hasMap, try isCoercible(scalar, shape) { return "\(Self.coerce)" }
     if scalar.kind == .string, let hint = try hint(forEncoded: scalar.text, shape) { return hint }
-    if scalar.kind == .string, shape.pointee.types.overlaps(.number), !shape.pointee.types.contains(.string) {
+    if scalar.kind == .string, shape.types.overlaps(.number), !shape.types.contains(.string) {
       if let hint = Self.hint(forTime: scalar.text, shape) { return hint }
-      return try (shape.pointee.numberFormat?.pointee ?? NumberFormat()).hint(for: scalar.text)
+      return try (shape.numberFormat?.pointee ?? NumberFormat()).hint(for: scalar.text)
     }
     let isCode =
-      scalar.text.count <= 3 && (!shape.pointee.valueSets.isEmpty || shape.pointee.wanted.contains(.boolean))
-    return isCode && !shape.pointee.isTag ? " (if it is a code, translate it with \"x-map\")" : ""
+      scalar.text.count <= 3 && (!shape.fields.valueSets.isEmpty || shape.wanted.contains(.boolean))
+    return isCode && !shape.isTag ? " (if it is a code, translate it with \"x-map\")" : ""
   }
 
   private static var coerce: Advice {
@@ -35,22 +35,22 @@ extension Explainer {
   private mutating func isCoercible(container node: Int, _ shape: Shape.Reference, in tape: borrowing Tape)
     throws(Fault) -> Bool
   {
-    let wanted = shape.pointee.wanted
+    let wanted = shape.wanted
     if tape.kind(node) == .array, tape.next(node) == node + 1 { return wanted == .object }
     guard !wanted.overlaps(.containers) else { return false }
-    if let kind = shape.pointee.dateKind {
+    if let kind = shape.dateKind {
       scratch.removeAll()
-      return try tape.convert(structure: node, as: kind, shape.pointee.values.dates, to: &scratch).isSuccess
+      return try tape.convert(structure: node, as: kind, shape.values.dates, to: &scratch).isSuccess
     }
-    guard shape.pointee.checks.isEmpty, !shape.pointee.hasMap, let element = tape.loneScalar(in: node),
+    guard shape.checks.isEmpty, !shape.hasMap, let element = tape.loneScalar(in: node),
       let scalar = try scalar(at: element, shape, in: tape)
     else { return false }
     return try checker.allows(scalar, shape)
   }
 
   private func hint(forContainer node: Int, _ shape: Shape.Reference, in tape: borrowing Tape) -> Advice {
-    let wanted = shape.pointee.wanted
-    guard tape.next(node) > node + 1, !wanted.contains(Types(tape.kind(node))), !shape.pointee.reshapes else {
+    let wanted = shape.wanted
+    guard tape.next(node) > node + 1, !wanted.contains(Types(tape.kind(node))), !shape.reshapes else {
       return ""
     }
     if tape.kind(node) == .array {
@@ -74,7 +74,7 @@ extension Explainer {
 
   /// If the object is a database's wrapper around a value of a wanted type.
   private func hint(forWrapper node: Int, _ wanted: Types, in tape: borrowing Tape) -> Advice? {
-    guard rules.pointee.wrappers == .keep, tape.next(node + 2) == tape.next(node) else { return nil }
+    guard rules.wrappers == .keep, tape.next(node + 2) == tape.next(node) else { return nil }
     let name = tape.string(node + 1).content
     func isNamed(_ names: Vocabulary, for types: Types) -> Bool {
       wanted.overlaps(types) && names.index(of: name) != nil
@@ -97,27 +97,26 @@ extension Explainer {
   )
     throws(Fault) -> Advice
   {
-    let object = shape.pointee.object.unsafelyUnwrapped
-    let property = object.pointee.properties[index]
+    let object = shape.object.unsafelyUnwrapped
+    let property = object.properties[index]
     scratch.removeAll()
     try appendAlikeForm(of: property.name, to: &scratch)
     var hasOtherSpelling = false
-    var mayHaveBeenDropped = rules.pointee.keys != .keep || !object.pointee.aliases.lists.isEmpty
+    var mayHaveBeenDropped = rules.keys != .keep || !object.aliases.lists.isEmpty
     for key in tape.children(node) {
       let text = try cleaner.decode(tape.string(key))
       if text == property.name { mayHaveBeenDropped = true }
-      guard object.pointee.names.find(text) == nil else { continue }
+      guard object.names.find(text) == nil else { continue }
       if try cleaner.alikeForm(of: text) == scratch.bytes { hasOtherSpelling = true }
     }
-    if mayHaveBeenDropped, property.shape.pointee.onInvalid == .drop || property.shape.pointee.onNull == .drop
-    {
+    if mayHaveBeenDropped, property.shape.onInvalid == .drop || property.shape.onNull == .drop {
       return ", or with a value for it that was dropped"
     }
-    if hasOtherSpelling, rules.pointee.keys == .keep, !rules.pointee.schemaIsForInput {
+    if hasOtherSpelling, rules.keys == .keep, !rules.schemaIsForInput {
       return Advice(#" (set "keys" to accept its other spelling)"#, fix: Self.keysFix(for: property.name))
     }
-    for (number, alias) in object.pointee.aliases.names.texts.enumerated()
-    where object.pointee.aliases.lists[number].pointee.property == index
+    for (number, alias) in object.aliases.names.texts.enumerated()
+    where object.aliases.lists[number].pointee.property == index
       && Self.looksLikePointer(alias, in: node, tape)
     {
       return

@@ -5,7 +5,7 @@ extension Shaper {
   @inline(never) mutating func coerce(
     toContainer scalar: Scalar, _ node: Int, _ shape: Shape.Reference, _ setting: Setting
   ) throws(Fault) -> Outcome? {
-    let wanted = shape.pointee.wanted
+    let wanted = shape.wanted
     // The text may lie among the tape's derived text, which is about to grow.
     let text = try reshaper.keep(scalar.spelling)
     let mayWrap = wanted.contains(.array) && !setting.contains(.wrapped)
@@ -14,7 +14,7 @@ extension Shaper {
       return try enterContainer(container, shape, setting)
     }
     guard mayWrap, Coercion.mayBeWrapped(scalar.kind == .string ? text.trimmed : "") else { return nil }
-    if Types(scalar.kind) == .boolean, !shape.pointee.element(at: 0).pointee.wanted.contains(.boolean) {
+    if Types(scalar.kind) == .boolean, !shape.element(at: 0).wanted.contains(.boolean) {
       return nil
     }
     guard scalar.isOriginal else {
@@ -33,8 +33,8 @@ extension Shaper {
     if text.isEmpty { return types.contains(.array) ? try tape.derive(.array, from: node) : nil }
     let (type, closer): (Types, UInt8) = text[0] == ascii("{") ? (.object, ascii("}")) : (.array, ascii("]"))
     guard text[0] == closer - 2, types.contains(type) else { return nil }
-    var container = try tape.derive(jsonIn: text, rules.pointee.grammar, from: node)
-    if container == nil, rules.pointee.syntax >= .json5, text.last == closer {
+    var container = try tape.derive(jsonIn: text, rules.grammar, from: node)
+    if container == nil, rules.syntax >= .json5, text.last == closer {
       container = try self.container(mending: text, node)
     }
     return try container.map { (found) throws(Fault) in try listingRepeats(within: found) }
@@ -42,13 +42,13 @@ extension Shaper {
 
   private mutating func container(mending text: Bytes, _ node: Int) throws(Fault) -> Int? {
     tape.work &+= text.count / 2
-    let leniency = Leniency(syntax: rules.pointee.syntax, grammar: rules.pointee.grammar)
+    let leniency = Leniency(syntax: rules.syntax, grammar: rules.grammar)
     do { try Repairer.mend(text, leniency, into: &reshaper.rewrite) } catch {
       return try tape.passOver(error, in: node)
     }
     let json = reshaper.rewrite.map.written.trimmed
     guard json.first == text.first,
-      let container = try tape.derive(jsonIn: json, rules.pointee.grammar, from: node)
+      let container = try tape.derive(jsonIn: json, rules.grammar, from: node)
     else { return nil }
     if reshaper.rewrite.log.mayChangeMeaning { try draft.note(.repaired, node) }
     return container
@@ -77,12 +77,12 @@ extension Shaper {
     guard member.mayBeBlank, Types(tape.kind(node)).overlaps([.null, .string]) else { return .failed }
     var isNull = tape.kind(node) != .string
     if !isNull {
-      let text = shape.pointee.values.tidied(try scalars.cleaner.decode(tape.string(node)))
+      let text = shape.values.tidied(try scalars.cleaner.decode(tape.string(node)))
       guard text?.trimmed.isEmpty ?? true else { return .failed }
       isNull = text == nil
     }
-    let property = owner.pointee.object.unsafelyUnwrapped.pointee.properties[Int(member.property)]
-    guard let blank = Coercion.blank(nullFits: shape.pointee.nullFits && !isNull, isNeeded: property.isNeeded)
+    let property = owner.object.unsafelyUnwrapped.properties[Int(member.property)]
+    guard let blank = Coercion.blank(nullFits: shape.nullFits && !isNull, isNeeded: property.isNeeded)
     else { return .failed }
     draft.forgetBlemishes(since: start)
     draft.undo(to: start)
@@ -98,8 +98,8 @@ extension Shaper {
   @inline(never) mutating func coerce(container node: Int, _ shape: Shape.Reference, _ setting: Setting)
     throws(Fault) -> Outcome?
   {
-    let wanted = shape.pointee.wanted
-    if shape.pointee.takesJSONText { return try enterJSONText(of: node, shape, setting) }
+    let wanted = shape.wanted
+    if shape.takesJSONText { return try enterJSONText(of: node, shape, setting) }
     if tape.kind(node) == .array, tape.next(node) == node + 1, wanted.contains(.object) {
       try draft.note(blemish: .coerced, node)
       return try enterObject(tape.derive(.object, from: node), shape, setting)
@@ -109,10 +109,10 @@ extension Shaper {
     }
     guard !setting.contains(.extracted), wanted.overlaps(Types.scalars.subtracting(.null)) else { return nil }
     var scalar = tape.loneScalar(in: node)
-    if let kind = shape.pointee.dateKind {
+    if let kind = shape.dateKind {
       reshaper.text.removeAll()
       let outcome = try tape.convert(
-        structure: node, as: kind, shape.pointee.values.dates, to: &reshaper.text)
+        structure: node, as: kind, shape.values.dates, to: &reshaper.text)
       guard outcome.isSuccess || outcome == .notADate else {
         return fail(.date, node, shape, detail: Int(outcome.rawValue))
       }
@@ -134,7 +134,7 @@ extension Shaper {
   private mutating func coerce(toList object: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
     -> Outcome
   {
-    let element = shape.pointee.element(at: 0)
+    let element = shape.element(at: 0)
     var isInOrder = true
     for (position, key) in tape.children(object).enumerated() {
       let text = try scalars.cleaner.decode(tape.string(key))

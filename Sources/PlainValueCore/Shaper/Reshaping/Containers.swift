@@ -33,7 +33,7 @@ extension Shaper {
         loser += 1
       } else {
         let isLoss =
-          shape.pointee.unknown != .drop && tape.kind(tape.resolved(key + 1)) != .null
+          shape.unknown != .drop && tape.kind(tape.resolved(key + 1)) != .null
           && !binder.paths.reads.reaches(key + 1)
         try draft.note(isLoss ? .dropped : .omitted, key + 1)
       }
@@ -59,8 +59,8 @@ extension Shaper {
   /// Refuses one item of a container that is being converted. True if `lossy` drops it instead.
   mutating func drops(misshapen item: Int, _ shape: Shape.Reference) throws(Fault) -> Bool {
     _ = fail(.misshapen, item, shape)
-    if shape.pointee.isLossy { try draft.note(blemish: .dropped, item, cause: failure) }
-    return shape.pointee.isLossy
+    if shape.isLossy { try draft.note(blemish: .dropped, item, cause: failure) }
+    return shape.isLossy
   }
 
   private mutating func object(

@@ -8,10 +8,10 @@ struct MemberLookup: ~Copyable {
     case failed(Failure)
   }
 
-  let rules: UnsafePointer<Rules>
+  let rules: Ref<Rules>
   private var cleaner = Cleaner()
 
-  init(rules: UnsafePointer<Rules>) { self.rules = rules }
+  init(rules: Ref<Rules>) { self.rules = rules }
 
   mutating func removeAll(keepingAtMost limit: Int) { cleaner.removeAll(keepingAtMost: limit) }
 
@@ -43,7 +43,7 @@ struct MemberLookup: ~Copyable {
     if !first.isLetter || first.lowercased == form[orZero: 0], try cleaner.alikeForm(of: key) == form {
       return true
     }
-    return rules.pointee.keys == .identifier ? try cleaner.convert(key, to: .identifier) == name.text : false
+    return rules.keys == .identifier ? try cleaner.convert(key, to: .identifier) == name.text : false
   }
 
   /// Settles between a key and the one found before it. False if that is an error.
@@ -58,7 +58,7 @@ struct MemberLookup: ~Copyable {
     let isRepeat = complaint == .duplicate || tape.text(key) == tape.text(earlier)
     let cause = Failure(
       complaint: isRepeat ? .duplicate : .collision, node: UInt32(key), subject: UInt32(earlier))
-    let conflict = isRepeat ? rules.pointee.duplicates : rules.pointee.collisions
+    let conflict = isRepeat ? rules.duplicates : rules.collisions
     if conflict == .error, isRepeat || !tape.isSpelledAlike(key + 1, earlier + 1) {
       found = .failed(cause)
       return false

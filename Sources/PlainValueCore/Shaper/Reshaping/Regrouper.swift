@@ -163,7 +163,7 @@ extension Tape {
 extension Shaper {
   /// Under `duplicates: list`, regroups each object that is spelled inside a value. Returns what the value is then.
   @inline(never) mutating func listingRepeats(within top: Int) throws(Fault) -> Int {
-    guard rules.pointee.duplicates == .list else { return top }
+    guard rules.duplicates == .list else { return top }
     for node in top..<tape.next(top) where tape.kind(node) == .object && tape.next(node) > node + 3 {
       try reshaper.regrouper.listRepeats(of: node, &tape, &draft)
     }

@@ -10,7 +10,7 @@ struct Reshaper: ~Copyable {
   var text = Buffer<UInt8>()
   private var kept = Buffer<UInt8>()
 
-  init(rules: UnsafePointer<Rules>, hashKey: HashKey) {
+  init(rules: Ref<Rules>, hashKey: HashKey) {
     lookup = MemberLookup(rules: rules)
     regrouper = Regrouper(hashKey: hashKey)
   }

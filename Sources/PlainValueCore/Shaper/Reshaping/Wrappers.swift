@@ -14,10 +14,10 @@ struct Unwrapper: ~Copyable {
   }
 
   /// Unwraps all that lies in an input value. Returns the failure if a number is not finite and may not be.
-  @inline(never) mutating func unwrap(within top: Int, _ rules: UnsafePointer<Rules>, _ tape: inout Tape)
+  @inline(never) mutating func unwrap(within top: Int, _ rules: Ref<Rules>, _ tape: inout Tape)
     throws(Fault) -> Failure?
   {
-    let database = rules.pointee.wrappers
+    let database = rules.wrappers
     // Whether an object has a wrapper's form can depend on whether those inside it do.
     for node in (top..<tape.next(top)).reversed() where tape.kind(node) == .object {
       if try hasForm(node, of: database, tape) { tape.nodes[node].traits.insert(.wrapperForm) }
@@ -29,7 +29,7 @@ struct Unwrapper: ~Copyable {
       if node >= unreadEnd {
         guard tape.hasWrapperForm(node) else { continue }
         if let plain = try value(of: database, at: node, &tape) {
-          if tape.kind(plain) == .nonFinite, !rules.pointee.grammar.acceptsNonFinite {
+          if tape.kind(plain) == .nonFinite, !rules.grammar.acceptsNonFinite {
             return Failure(complaint: .nonFinite, node: UInt32(plain))
           }
           attributes = plain

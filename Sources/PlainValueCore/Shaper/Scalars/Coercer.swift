@@ -10,14 +10,14 @@ struct Coercer: ~Copyable {
     throws(Fault)
     -> Scalar?
   {
-    let wanted = shape.pointee.wanted
+    let wanted = shape.wanted
     if scalar.kind == .string, wanted.contains(.string),
       let member = try member(alikeTo: scalar.text, of: shape),
       try checker.allows(Scalar(.string, member), shape)
     {
       return Scalar(.string, member)
     }
-    if scalar.kind == .string, wanted.overlaps(.number), shape.pointee.numberFormat == nil {
+    if scalar.kind == .string, wanted.overlaps(.number), shape.numberFormat == nil {
       text.removeAll()
       if let number = try Coercion.appendNumber(in: scalar.text, to: &text).map({ Scalar(number: $0) }),
         try checker.allows(number, shape)
@@ -43,7 +43,7 @@ struct Coercer: ~Copyable {
 
   /// The one string of the shape's `enum` or `const` that is alike to this.
   private mutating func member(alikeTo string: Bytes, of shape: Shape.Reference) throws(Fault) -> Bytes? {
-    guard let set = shape.pointee.valueSets.first else { return nil }
+    guard let set = shape.fields.valueSets.first else { return nil }
     text.removeAll()
     try appendAlikeForm(of: string, to: &text)
     return set.pointee.alikeForms.find(text.bytes).flatMap { set.pointee.alikeStrings[$0] }

@@ -13,8 +13,8 @@ struct ScalarChecker: ~Copyable {
   @inline(__always) mutating func complaint(about scalar: Scalar, by index: Int, of shape: Shape.Reference)
     throws(Fault) -> Complaint?
   {
-    let check = UnsafePointer(shape.pointee.checks.baseAddress.unsafelyUnwrapped + index)
-    if scalar.isDate, case .date(let kind) = check.pointee.test, kind == shape.pointee.dateKind { return nil }
+    let check = UnsafePointer(shape.checks.baseAddress.unsafelyUnwrapped + index)
+    if scalar.isDate, case .date(let kind) = check.pointee.test, kind == shape.dateKind { return nil }
     return try complaint(about: scalar, by: check)
   }
 
@@ -56,8 +56,8 @@ struct ScalarChecker: ~Copyable {
   /// Whether the scalar has an allowed type and passes every check.
   @inline(never) mutating func passesAll(_ scalar: Scalar, of shape: Shape.Reference) throws(Fault) -> Bool {
     let type = scalar.type
-    guard shape.pointee.types.contains(type) else { return false }
-    for index in shape.pointee.checks.indices where shape.pointee.checks[index].types.contains(type) {
+    guard shape.types.contains(type) else { return false }
+    for index in shape.checks.indices where shape.checks[index].types.contains(type) {
       if try complaint(about: scalar, by: index, of: shape) != nil { return false }
     }
     return true
@@ -65,9 +65,9 @@ struct ScalarChecker: ~Copyable {
 
   /// Whether the scalar has an allowed type and is in every `enum` and `const`.
   @inline(__always) mutating func allows(_ scalar: Scalar, _ shape: Shape.Reference) throws(Fault) -> Bool {
-    let wanted = shape.pointee.wanted
+    let wanted = shape.wanted
     guard wanted.isSuperset(of: Types(scalar.kind)) || wanted.contains(scalar.type) else { return false }
-    for check in shape.pointee.checks {
+    for check in shape.checks {
       if case .values(let set) = check.test, try !contains(scalar, set) { return false }
     }
     return true

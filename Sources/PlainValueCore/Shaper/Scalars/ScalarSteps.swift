@@ -77,10 +77,10 @@ struct ScalarSteps: ~Copyable {
   @inline(never) private mutating func run(cut scalar: inout Scalar, _ shape: Shape.Reference) throws(Fault)
     -> Ending
   {
-    for (index, step) in shape.pointee.steps.enumerated() {
+    for (index, step) in shape.steps.enumerated() {
       switch step.operation {
       case .decode:
-        guard let decoding = shape.pointee.values.decodings.first(where: { !$0.takesAnyText }) else {
+        guard let decoding = shape.values.decodings.first(where: { !$0.takesAnyText }) else {
           continue
         }
         return fail(.decoding, detail: UInt16(decoding.rawValue))
@@ -101,7 +101,7 @@ struct ScalarSteps: ~Copyable {
   @inline(never) private mutating func run(
     from first: Int, _ scalar: inout Scalar, _ shape: Shape.Reference, isEpoch: Bool
   ) throws(Fault) -> Ending {
-    let steps = shape.pointee.steps
+    let steps = shape.steps
     var index = first
     while index < steps.count {
       let step = steps[index]
@@ -115,7 +115,7 @@ struct ScalarSteps: ~Copyable {
         let text = scalar.text.trimmed
         if text.count < scalar.text.count { scalar = Scalar(.string, text) }
       case .nulls:
-        if shape.pointee.values.nulls?.find(scalar.text) != nil { scalar = Scalar(.null) }
+        if shape.values.nulls?.find(scalar.text) != nil { scalar = Scalar(.null) }
       case .extract(let extraction):
         guard
           let match = try extraction.pointee.regex.extract(from: scalar.text, scratch: &checker.regexScratch)
@@ -132,22 +132,22 @@ struct ScalarSteps: ~Copyable {
         if value.kind == .array || value.kind == .object { return .mapped }
       case .split: return .split
       case .replaceNull:
-        if shape.pointee.onNull != .error { return .unwantedNull }
+        if shape.onNull != .error { return .unwantedNull }
       case .date(let kind):
         guard try convert(&scalar, to: kind, shape) else { return .failed }
       case .rewriteDate:
-        guard shape.pointee.values.dates.mightBeDate(scalar.text) else { continue }
+        guard shape.values.dates.mightBeDate(scalar.text) else { continue }
         date.removeAll()
-        let outcome = try shape.pointee.values.dates.rewrite(scalar.text, to: &date)
+        let outcome = try shape.values.dates.rewrite(scalar.text, to: &date)
         if let reason = Unconverted(outcome) { note(reason) }
         if outcome.isSuccess { try respell(&scalar, as: Scalar(date: date.bytes), shape, else: .checkedDate) }
       case .rewriteEpoch:
         guard isEpoch, !scalar.isDate else { continue }
         date.removeAll()
-        if try shape.pointee.values.dates.rewriteEpoch(scalar.text, to: &date) {
-          if shape.pointee.values.dates.lacksZone(date.bytes) { note(.noZone) }
+        if try shape.values.dates.rewriteEpoch(scalar.text, to: &date) {
+          if shape.values.dates.lacksZone(date.bytes) { note(.noZone) }
           try respell(&scalar, as: Scalar(date: date.bytes), shape, else: .checkedEpoch)
-        } else if shape.pointee.values.dates.resemblesEpoch(scalar.text) {
+        } else if shape.values.dates.resemblesEpoch(scalar.text) {
           note(.noEpoch)
         }
       case .quoteBigInteger:
@@ -156,9 +156,9 @@ struct ScalarSteps: ~Copyable {
       case .readNumber(let format) where scalar.kind == .number:
         guard try scale(&scalar, by: format, shape) else { return .failed }
       case .readNumber(let format):
-        guard shape.pointee.wanted.overlaps(.number),
+        guard shape.wanted.overlaps(.number),
           let read = try coercer.number(in: scalar.text, format.pointee),
-          shape.pointee.types.contains(read.type)
+          shape.types.contains(read.type)
         else { continue }
         scalar = read
         notes.insert(.coerced)
@@ -170,7 +170,7 @@ struct ScalarSteps: ~Copyable {
         if let other = try coercer.coerce(scalar, to: shape, &checker) {
           scalar = other
           notes.insert(.coerced)
-        } else if shape.pointee.wanted.overlaps(.containers) {
+        } else if shape.wanted.overlaps(.containers) {
           nextStep = index
           return .wantsContainer
         }
@@ -182,7 +182,7 @@ struct ScalarSteps: ~Copyable {
       case .wholeNumber:
         guard try makeWhole(&scalar, shape) else { return .failed }
       case .checkType:
-        guard shape.pointee.types.contains(scalar.type) else { return fail(.type) }
+        guard shape.types.contains(scalar.type) else { return fail(.type) }
       case .check(let position):
         if let complaint = try checker.complaint(about: scalar, by: Int(position), of: shape) {
           return fail(complaint, detail: position)
@@ -211,7 +211,7 @@ struct ScalarSteps: ~Copyable {
   ) throws(Fault) {
     // A date format is itself a check.
     if _slowPath(
-      shape.pointee.checks.count > (shape.pointee.dateKind == nil ? 0 : 1) || scalar.keepsSpelling),
+      shape.checks.count > (shape.dateKind == nil ? 0 : 1) || scalar.keepsSpelling),
       try keeps(scalar, insteadOf: ours, shape, reason)
     {
       return
@@ -230,9 +230,9 @@ struct ScalarSteps: ~Copyable {
     // RFC 3339 text is what was asked for, unless it was to be moved to UTC. A format allows a number.
     let isDone =
       DateKind(exactly: scalar.text).map {
-        $0 != .dateTime || !shape.pointee.values.dates.convertsToUTC
+        $0 != .dateTime || !shape.values.dates.convertsToUTC
           || scalar.text.last?.lowercased == ascii("z")
-      } ?? (shape.pointee.dateKind != nil)
+      } ?? (shape.dateKind != nil)
     if !isDone { note(reason) }
     notes.subtract([.epoch, .lossy])
     return true
@@ -246,7 +246,7 @@ struct ScalarSteps: ~Copyable {
   {
     let isNumber = scalar.kind == .number
     date.removeAll()
-    let outcome = try shape.pointee.values.dates.convert(scalar.text, isNumber: isNumber, as: kind, to: &date)
+    let outcome = try shape.values.dates.convert(scalar.text, isNumber: isNumber, as: kind, to: &date)
     if outcome.isSuccess {
       if outcome == .convertedToDay { notes.insert(.lossy) }
       if outcome == .convertedEpoch { notes.insert(.epoch) }
@@ -254,7 +254,7 @@ struct ScalarSteps: ~Copyable {
       return true
     }
     // A format says nothing against a number that is allowed in its own right.
-    if isNumber, shape.pointee.types.contains(scalar.type) { return true }
+    if isNumber, shape.types.contains(scalar.type) { return true }
     _ = fail(.date, detail: UInt16(outcome.rawValue))
     return false
   }
@@ -264,13 +264,13 @@ struct ScalarSteps: ~Copyable {
     _ scalar: inout Scalar, _ shape: Shape.Reference, isOwn: Bool, refusesNUL: Bool
   ) throws(Fault) -> Bool {
     if scalar.isPartOfString, hasDecodedSource, !isOwn { return true }
-    switch try decoder.decode(scalar.text, by: shape.pointee.values.decodings) {
+    switch try decoder.decode(scalar.text, by: shape.values.decodings) {
     case .unchanged: break
     case .refused(let decoding): return fail(.decoding, detail: UInt16(decoding.rawValue)) == .passed
     case .text(let text):
       if refusesNUL, text.index(of: 0) != nil { return fail(.decodedNUL) == .passed }
       if !scalar.isPartOfString {
-        hasDecodedSource = shape.pointee.values.decodings.contains { $0.takesAnyText }
+        hasDecodedSource = shape.values.decodings.contains { $0.takesAnyText }
       }
       scalar = Scalar(.string, text)
       notes.insert(.decoded)
@@ -282,7 +282,7 @@ struct ScalarSteps: ~Copyable {
   @inline(never) private mutating func scale(
     _ scalar: inout Scalar, by format: UnsafePointer<NumberFormat>, _ shape: Shape.Reference
   ) throws(Fault) -> Bool {
-    guard scalar.isOriginal, shape.pointee.wanted.overlaps(.number) else { return true }
+    guard scalar.isOriginal, shape.wanted.overlaps(.number) else { return true }
     guard let places = format.pointee.numberScale else { return fail(.unscaled) == .passed }
     number.removeAll()
     try number.append(scalar.text)
@@ -306,8 +306,8 @@ struct ScalarSteps: ~Copyable {
     -> Bool
   {
     date.removeAll()
-    let outcome = try shape.pointee.values.dates.appendEpoch(of: scalar.text, to: &date)
-    if outcome == .convertedEpoch || (outcome == .notADate && shape.pointee.coerces) { return true }
+    let outcome = try shape.values.dates.appendEpoch(of: scalar.text, to: &date)
+    if outcome == .convertedEpoch || (outcome == .notADate && shape.coerces) { return true }
     guard outcome.isSuccess else { return fail(.date, detail: UInt16(outcome.rawValue)) == .passed }
     scalar = Scalar(number: date.bytes)
     notes.insert(.coerced)
