@@ -81,7 +81,7 @@ def test_the_fast_parser_changes_no_result_and_no_error(monkeypatch):
     parsed = []
     monkeypatch.setattr(_objects, "fast_parser", lambda: lambda text: parsed.append(1) or orjson.loads(text))
     fast = list(outcomes())
-    monkeypatch.setattr(_objects, "fast_parser", lambda: None)
+    monkeypatch.setattr(_objects, "fast_parser", lambda: _objects.to_objects)
     assert fast == list(outcomes()) and len(parsed) > 5000
     assert 1000 < sum(isinstance(each, tuple) for each in fast) < 10_000
 

@@ -11,7 +11,7 @@ from ._errors import Error, public
 from ._handle import Handle, Pool
 from ._keywords import Keywords, Settings
 from ._library import PARALLEL_BYTES, unchecked
-from ._objects import VOUCHED, fast_parser, to_objects, vouched_objects
+from ._objects import VOUCHED, to_objects, vouched_objects
 from ._records import Records
 from ._results import OnReport, Result, report_of, warn
 from ._rules import Rules, RulesSource
@@ -104,7 +104,7 @@ class Normalizer(Generic[Built]):
         self, data: Data, *, parse_float: Callable[[str], Any] | None = None, on_report: OnReport = None
     ) -> Any:
         """One clean document as Python objects. Integers are exact, and no number becomes `inf` or 0."""
-        if parse_float or not fast_parser():
+        if parse_float:
             return to_objects(self.normalize(data, on_report=on_report), parse_float)
         output, is_vouched = _vouched(self._vouching or self._for_loading(), data, on_report)
         return vouched_objects(output, is_vouched)
@@ -278,14 +278,18 @@ def _vouched(pool: Pool, data: Data, on_report: OnReport) -> tuple[bytes, bool]:
         raise handle.error()
     output: bytes = handle.out.value  # type: ignore[assignment]  # never NULL
     report = _report_json(handle.pointer)
-    if report != _NOTHING_TO_REPORT and _problem_count(handle.pointer):
-        _warn_of(handle)
-    size += len(output) + len(report)
+    size += len(output)
+    is_vouched = True
+    if report != _NOTHING_TO_REPORT:
+        is_vouched = report.endswith(VOUCHED)
+        size += len(report)
+        if _problem_count(handle.pointer):
+            _warn_of(handle)
     if size <= handle.allowance:
         pool.idle.append(handle)
     else:
         pool.take_back(handle, size)
-    return output, report.endswith(VOUCHED)
+    return output, is_vouched
 
 
 def _clean(handle: Handle, data: bytes, on_report: OnReport) -> bytes:

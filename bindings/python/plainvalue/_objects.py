@@ -17,22 +17,22 @@ VOUCHED = b'"wideNumbers":false}'
 
 
 @cache
-def fast_parser() -> Callable[[bytes], Any] | None:
-    """orjson rounds big integers and lets numbers underflow, so the library must vouch for its input."""
+def fast_parser() -> Callable[[bytes], Any]:
+    """It may round a big integer or let a number underflow, so the library must vouch for its input."""
     try:
         import orjson
     except ImportError:
-        return None
+        return json.loads
     return orjson.loads
 
 
 def vouched_objects(output: bytes, is_vouched: bool) -> Any:
     """As `to_objects`, but quickly if the library has vouched for the numbers."""
-    if is_vouched and (parse := fast_parser()):
+    if is_vouched:
         try:
-            return parse(output)
-        except ValueError:
-            pass  # it is too deep; the standard parser has the last word
+            return fast_parser()(output)
+        except (ValueError, RecursionError):
+            pass  # it is too deep; the careful parser has the last word
     return to_objects(output)
 
 

@@ -36,9 +36,10 @@ def strict(text: bytes) -> bytes:
         with _relaxed().borrow() as handle:
             return handle.whole("normalize", text)
     except Error as error:
+        has_advice = error.fix or error.reason == "duplicate"
         if error.status != "memory":
             error.status = error.reason = "rules"
-        if error.fix:  # no rule changes how rules are read, so the advice in brackets goes too
+        if has_advice:  # no rule changes how rules are read, so the advice in brackets goes too
             error.fix = None
             error.message = error.message.rpartition(" (")[0] or error.message
             error.args = (error.message,)
