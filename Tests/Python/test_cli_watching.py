@@ -245,6 +245,15 @@ def test_fail_on_unknown_lets_out_nothing_that_the_rules_would_drop(command):
     command(*flags, "--check", input=b'{"id": 1, "secret": 2}', status=1)
 
 
+@pytest.mark.parametrize("flags", [["--fail-on", "unused"], ["--report", "audit"]])
+def test_an_audit_judges_the_whole_stream(command, here, flags):
+    (here / "in.jsonl").write_text('{"id": "1", "tags": []}\n' + f'{{"id": 1, "x": "{"x" * 999}"}}\n' * 5000)
+    flags = ["in.jsonl", "--coerce", "--summary", "--jobs", "2", *flags]
+    assert command(*flags, "--schema", ROW).stderr == "plainvalue: no problems\n"
+    said = command(*flags, "--schema", ROW.replace("tags", "labels"), status=int("unused" in flags)).stderr
+    assert [(row[0], row[1], row[3]) for row in table(said)] == [("1", "unused", "/schema/properties/labels")]
+
+
 def test_fail_on_refuses_what_could_never_fail(command):
     assert "unconverted" in command("--fail-on", "droped", status=2).stderr
     assert "needs a schema" in command("--fail-on", "unknown", status=2).stderr

@@ -140,6 +140,18 @@ def test_a_vendors_schema_gives_the_columns_of_the_output():
     assert table.to_pylist() == [{"lineItems": [{"paidAt": NOON, "unitCount": 2}]}]
 
 
+def test_flatten_joins_the_names_of_columns():
+    inner = record(at=record(x=INTEGER))
+    normalizer = Normalizer(schema=record(a=inner, b=listed(inner), c=mapped(inner)), flatten="_")
+    value = {"at": {"x": 1}}
+    assert normalizer.table([{}, {"a": value, "b": [value], "c": {"k": value}}]).to_pylist() == [
+        {"a_at_x": None, "b": None, "c": None},
+        {"a_at_x": 1, "b": [{"at_x": 1}], "c": [("k", {"at_x": 1})]},
+    ]
+    with pytest.raises(Error, match='two columns the name "at_x"'):
+        Normalizer(schema=record(at=record(x=INTEGER), at_x=INTEGER), flatten="_").arrow_schema()
+
+
 def test_a_model_types_a_table():
     class Order(pydantic.BaseModel):
         id: int
