@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from .._errors import Error
+from .._errors import Error, bare_message
 
 Fields = dict[str, Any]  # an entry, as the library writes it
 
@@ -33,6 +33,7 @@ class Origin(NamedTuple):
 
     def place_error(self, error: Error) -> None:
         for each in (error, *error.errors):
+            each.message = bare_message(each)  # it starts with the place in the part
             self._shift(vars(each))
 
     def _shift(self, fields: Fields) -> None:

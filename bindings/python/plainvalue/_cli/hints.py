@@ -23,8 +23,6 @@ _CHOICES = {
     "zone": " (or the zone that the times are in)",
     "dateFormats": " (if that is how it is written)",
     "epochUnit": " (if that is its unit)",
-    "collisions": " (or first)",
-    "duplicates": " (or first)",
 }
 
 
@@ -87,7 +85,10 @@ class Reading(NamedTuple):
             yield "--root POINTER"
         if error.fix:
             yield as_flags(error.fix) + "".join(_CHOICES.get(rule, "") for rule in error.fix)
+        if error.reason == "duplicate" and self.rules.stated.get("duplicates") == "error":
+            yield "--duplicates list (or first, or last)"
         if error.reason == "collision":
+            yield "--collisions last (or first)"
             yield "--keep-keys PATTERN"
         if error.reason == "root" or (error.fix or {}).keys() & {"records", "root"}:
             return  # the records were not found, so there are none to drop
