@@ -2,26 +2,26 @@
 extension RulesSource {
   mutating func readReadingRules(into rules: inout Rules) throws(Fault) {
     if let node = try member("syntax", of: 0) {
-      rules.syntax = try choice(node, of: Syntax.names)
+      rules.syntax = try word(node)
       rules.grammar.isRelaxed = rules.syntax == .relaxed
     }
     if let node = try member("truncated", of: 0) {
-      rules.truncation = try choice(node, of: "error drop keep partial")
+      rules.truncation = try word(node)
     }
     if let node = try member("badText", of: 0) {
-      rules.grammar.replacesBadText = try choice(node, "error replace") == 1
+      rules.grammar.replacesBadText = try word(node) == Catalogue.BadText.replace
     }
-    if let node = try member("nulCharacter", of: 0), try choice(node, "keep replace") == 1 {
+    if let node = try member("nulCharacter", of: 0), try word(node) == Catalogue.NulCharacter.replace {
       rules.grammar.replaced.insert(.nul)
     }
     if let node = try member("nonFinite", of: 0) {
-      rules.grammar.acceptsNonFinite = try choice(node, "error null") == 1
+      rules.grammar.acceptsNonFinite = try word(node) == Catalogue.NonFinite.null
     }
     if let node = try member("records", of: 0) {
-      rules.records = try choice(node, of: "lines array values sse") as Rules.Records
+      rules.records = try word(node) as Rules.Records
     }
     if let node = try member("badRecords", of: 0) {
-      rules.dropsBadRecords = try choice(node, "error drop") == 1
+      rules.dropsBadRecords = try word(node) == Catalogue.BadRecords.drop
     }
     guard rules.mendsText, rules.framesByGrammar else { return }
     // These records end where the grammar says, so there has to be one grammar, and the text has to be whole.

@@ -1,14 +1,12 @@
 /// The languages that can be read. Each takes all that the one before it takes.
-package enum Syntax: UInt8, BitwiseCopyable, Comparable {
-  case strict, relaxed, json5, repair
+package typealias Syntax = Catalogue.Syntax
 
-  static var names: Vocabulary { "strict relaxed json5 repair" }
-
+extension Syntax: Comparable {
   @_transparent package static func < (left: Syntax, right: Syntax) -> Bool { left.rawValue < right.rawValue }
 }
 
 /// What becomes of text that ends inside a container.
-package enum Truncation: UInt8, BitwiseCopyable { case error, drop, keep, partial }
+package typealias Truncation = Catalogue.Truncated
 
 /// What the repair pass is asked to take, and how much it is to remember.
 struct Leniency: BitwiseCopyable {

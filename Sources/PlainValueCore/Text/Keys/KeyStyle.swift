@@ -107,5 +107,5 @@ extension Words {
 
 extension KeyStyle {
   /// In the order of the cases.
-  static var names: Vocabulary { "keep camel pascal snake kebab constant identifier" }
+  static var names: Vocabulary { Catalogue.KeyStyle.names }
 }
