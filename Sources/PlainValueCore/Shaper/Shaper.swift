@@ -170,6 +170,7 @@ struct Shaper: ~Copyable {
     -> Outcome
   {
     var scalar = try read(node)
+    scalar.keepsSpelling = keepsSpellings
     scalar.isPartOfString = tape.isDerived(node) && tape.kind(tape.origin(node)) == .string
     var ending = try scalars.run(&scalar, shape, isEpoch: setting.contains(.underEpochKey))
     if _slowPath(ending == .wantsContainer) {
