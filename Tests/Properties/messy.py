@@ -2,6 +2,7 @@
 
 import json
 import re
+from string import punctuation
 
 from documents import Number, Object
 
@@ -111,7 +112,8 @@ class Speller:
             return character
         code = ord(character)
         ways = ["".join("\\u" + unit for unit in character.encode("utf-16-be").hex(" ", 2).split())]
-        ways += [f"\\x{code:02x}"] * (code < 256) + [f"\\U{code:08x}"] * self.repairs
+        is_in_doubt = self.repairs and '"' in quotes and code >= 32 and character not in punctuation
+        ways += [f"\\x{code:02x}"] * (code < 256 and not is_in_doubt) + [f"\\U{code:08x}"] * self.repairs
         if character in SHORT or character in "\"'":
             ways.append("\\" + SHORT.get(character, character))
         elif not self.repairs and character not in "bfnrtvxuU0123456789\u2028\u2029":

@@ -103,6 +103,10 @@ def test_pythons_repr_comes_back_equal():
         wanted = python_data(rng, plain(value(rng)))
         data = rng.choice([repr, ascii])(wanted).encode()
         got = outcome(reader, data)
+        # A string with an apostrophe gets double quotes, in which such an escape may be a part of a path.
+        if got.error and "a part of a path" in got.error["message"]:
+            assert re.match(rb"\\x(7f|[89a-f])", data[got.error["offset"] :]), data
+            continue
         assert got.output and json.loads(got.output) == finite(wanted), (data, got.error)
         assert got.report.counts.keys() <= {"respelled", "nulled"}, data
 

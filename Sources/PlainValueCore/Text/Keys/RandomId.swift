@@ -10,7 +10,7 @@
     let block = ByteBlock(padding: stem)
     let capitals = block.within(ascii("A"), ascii("Z")).bits
     let lacksDigits = block.within(ascii("0"), ascii("9")).bits == 0
-    // Most names end here: they have no digit, and one case or few capitals.
+    // Most names end here: an id has a digit, or three capitals.
     if lacksDigits, capitals.nonzeroBitCount < 3 { return false }
   }
   return RandomId.isAmongChunks(of: stem)
@@ -26,7 +26,10 @@ private enum RandomId {
     for end in 0...stem.count where !stem[orZero: end].isLetter && !stem[orZero: end].isDigit {
       guard end == stem.count || stem[end].isWordSeparator else { return false }
       let chunk = stem.slice(start, end)
-      if !isFound, chunk.count >= leastLength, score(of: chunk) >= leastScore { isFound = !holdsTerm(chunk) }
+      if !isFound, chunk.count >= leastLength, score(of: chunk) >= leastScore {
+        let isMixed = chunk.contains { $0.isDigit } || chunk.count(where: { $0.isUppercase }) >= 3
+        isFound = isMixed && !holdsTerm(chunk)
+      }
       start = end + 1
     }
     return isFound
