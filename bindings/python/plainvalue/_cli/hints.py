@@ -86,7 +86,7 @@ class Reading(NamedTuple):
         if error.fix:
             yield as_flags(error.fix) + "".join(_CHOICES.get(rule, "") for rule in error.fix)
         if error.reason == "duplicate" and self.rules.stated.get("duplicates") == "error":
-            yield "--duplicates list (or first, or last)"
+            yield "--duplicates list (or first or last)"
         if error.reason == "collision":
             yield "--collisions last (or first)"
             yield "--keep-keys PATTERN"
