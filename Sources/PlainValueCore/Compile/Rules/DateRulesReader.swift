@@ -2,9 +2,9 @@
 extension RulesSource {
   mutating func readDateRules(into rules: inout Rules) throws(Fault) {
     if let node = try member("dates", of: 0) {
-      let style = try choice(node, "keep iso utc")
-      rules.values.rewritesDates = style > 0
-      rules.values.dates.convertsToUTC = style == 2
+      let style: Catalogue.DateStyle = try word(node)
+      rules.values.rewritesDates = style != .keep
+      rules.values.dates.convertsToUTC = style == .utc
     }
     rules.values.dates.refusesCompactDates = true
     if let node = try member("zoneData", of: 0) { try check(zoneData: node) }
@@ -33,7 +33,7 @@ extension RulesSource {
     return try arena.copy(formats.all)
   }
 
-  mutating func epochUnit(_ node: Int) throws(Fault) -> EpochUnit { try choice(node, of: EpochUnit.names) }
+  mutating func epochUnit(_ node: Int) throws(Fault) -> EpochUnit { try word(node) }
 
   private mutating func monthNames(_ node: Int) throws(Fault) -> Table<MonthName> {
     let months = try elements(node)

@@ -3,12 +3,11 @@ extension RulesSource {
   mutating func numberFormat(_ node: Int) throws(Fault) -> UnsafePointer<NumberFormat> {
     var format = NumberFormat(readsAmounts: true)
     for key in try keys(node) {
-      switch try string(key) {
-      case "group": format.group = try separator(key + 1)
-      case "decimal": format.decimal = try separator(key + 1)
-      case "units": try read(units: key + 1, into: &format)
-      case "scale": format.scale = try scale(key + 1)
-      default: throw unknown("member", at: key, among: "group decimal units scale")
+      switch try word(key, naming: "member") as Catalogue.NumberFormat {
+      case .group: format.group = try separator(key + 1)
+      case .decimal: format.decimal = try separator(key + 1)
+      case .units: try read(units: key + 1, into: &format)
+      case .scale: format.scale = try scale(key + 1)
       }
     }
     guard !format.decimal.isEmpty, format.decimal != format.group else {

@@ -1,9 +1,7 @@
 /// The `formats` rule: the values of `format` that are held to. Any other only annotates.
 struct EnforcedFormats: BitwiseCopyable {
   /// The date formats in the order of `DateKind`, then the others in that of `Format`.
-  private static var names: Vocabulary {
-    "date date-time date-time-local uuid uri uri-reference time duration email hostname ipv4 ipv6 int32 int64"
-  }
+  private static var names: Vocabulary { Catalogue.Format.names }
 
   /// A bit for each name. The first five are the default.
   private var bits: UInt16 = 0b11111

@@ -1,17 +1,7 @@
 /// What an epoch counts, and since when.
-package enum EpochUnit: UInt8, BitwiseCopyable, Sendable {
-  /// Unix time, since 1970.
-  case auto, s, ms, us, ns
-  /// Seconds since 2001.
-  case apple
-  /// .NET's 100 ns since the year 1.
-  case ticks
-  /// Days since 30 December 1899, on a clock in no zone.
-  case excel
+package typealias EpochUnit = Catalogue.EpochUnit
 
-  /// In the order of the cases.
-  static var names: Vocabulary { "auto s ms us ns apple ticks excel" }
-
+extension EpochUnit {
   @inline(__always) var isUnixTime: Bool { rawValue <= Self.ns.rawValue }
 
   /// How many of `number`'s whole digits are parts of a second. Nil if `auto` cannot tell, or if this

@@ -1,10 +1,7 @@
 /// An encoding that a string's text may be in, for `decode` and `x-decode`.
-package enum Decoding: UInt8, BitwiseCopyable {
-  case html, mojibake, url, base64
+package typealias Decoding = Catalogue.Decoding
 
-  /// In the order of the cases.
-  static var names: Vocabulary { "html mojibake url base64" }
-
+extension Decoding {
   /// Whether any text at all is in this encoding.
   var takesAnyText: Bool { self == .html || self == .mojibake }
 
