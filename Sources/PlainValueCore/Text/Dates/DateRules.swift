@@ -24,7 +24,8 @@ package struct DateRules: BitwiseCopyable {
 
   /// A quick filter: true for all that `rewrite` takes, and for little else.
   @inline(__always) func mightBeDate(_ text: Bytes) -> Bool {
-    Moment.mightBeSpelled(by: text) || (!formats.isEmpty && mightMatchFormat(text))
+    Moment.mightBeSpelled(by: text) || (text.count == 10 && text[4] == ascii("-"))
+      || (!formats.isEmpty && mightMatchFormat(text))
   }
 
   /// The `dates` rule. Its own output comes out unchanged.

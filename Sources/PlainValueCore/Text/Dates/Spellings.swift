@@ -5,7 +5,8 @@ extension Moment {
     @inline(__always) func mightBeSpace(_ byte: UInt8) -> Bool {
       Int8(bitPattern: byte) <= 0x20 || byte == .backslash
     }
-    guard text.count >= 9 else { return false }
+    // None is shorter than `2024-3-5 1pm`, but for `/Date(0)/`. So a day alone costs no second look.
+    guard text.count >= 12 else { return text.count >= 9 && text[0] == ascii("/") }
     if text[0].isDigit {
       // After a year, after a day, and after a compact date.
       if text[4] == ascii("-") || text[4] == ascii("/") { return text[5].isDigit || text[5] == ascii("W") }
