@@ -72,8 +72,3 @@ package enum Coercion {
     return true
   }
 }
-
-extension Bool {
-  /// The kit's decoder asks a coerced boolean for this.
-  package var value: Bool { self }
-}
