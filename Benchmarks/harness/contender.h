@@ -20,6 +20,18 @@ struct Sink {
   }
 };
 
+// What a walk over a document finds: the sum of its numbers, and the bytes of its strings.
+struct Tally {
+  double sum = 0;
+  size_t length = 0;
+
+  // The count depends on both, so that neither is optimized away.
+  void giveTo(Sink &sink) const {
+    sink.bytes += length + (sum > 0);
+    if (sink.copy) fprintf(sink.copy, "%.17g %zu", sum, length);
+  }
+};
+
 // plainvalue turned the rules or the input down; `what` is its error, as JSON.
 struct Refusal : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -18,7 +18,8 @@ const char usage[] = R"(usage: harness race SECONDS JOB...   the best CPU second
        harness print JOB             the output, a line for each document
        harness versions
 A JOB is CONTENDER INPUT RULES. Each line of an INPUT named *.each is a document of its own.
-Contenders: plainvalue fresh infer stream:CHUNK renumbered:TIMES yyjson yyjson-pretty simdjson jansson
+Contenders: plainvalue fresh infer stream:CHUNK renumbered:TIMES batch yyjson yyjson-pretty simdjson jansson
+            plainvalue-walk yyjson-walk jansson-walk
 )";
 
 // Allocates once, so that reading leaves no peak above what it keeps.

@@ -21,6 +21,20 @@ class Handle {
     sink.take(out, length);
   }
 
+  const plainvalue_value *values(std::string_view input) {
+    check(plainvalue_normalize(pv.get(), input.data(), input.size(), &out, nullptr));
+    return plainvalue_output_value(pv.get());
+  }
+
+  void callMany(const std::string &data, const std::vector<int64_t> &offsets, Sink &sink) {
+    const int64_t *ends = nullptr;
+    check(plainvalue_normalize_many(pv.get(), data.data(), offsets.data(), offsets.size() - 1, &out, &ends));
+    for (size_t index = 1; index < offsets.size(); index++) {
+      sink.take(out + ends[index - 1], ends[index] - ends[index - 1]);
+      sink.take("\n", 1);
+    }
+  }
+
   void finish(Sink &sink) {
     check(plainvalue_stream_finish(pv.get(), &out, &length));
     sink.take(out, length);
@@ -65,6 +79,44 @@ Contender stream(size_t chunkSize, const std::string &rules) {
   };
 }
 
+void walk(const plainvalue_value *value, Tally &tally) {
+  double number = 0;
+  size_t size = 0;
+  switch (plainvalue_kind(value)) {
+    case PLAINVALUE_NUMBER:
+      plainvalue_get_double(value, &number);
+      tally.sum += number;
+      break;
+    case PLAINVALUE_STRING:
+      plainvalue_text(value, &size);
+      tally.length += size;
+      break;
+    case PLAINVALUE_ARRAY:
+    case PLAINVALUE_OBJECT:
+      PLAINVALUE_EACH(child, value) walk(child, tally);
+  }
+}
+
+Contender walker(const std::string &rules) {
+  return [handle = std::make_shared<Handle>(rules)](std::string_view document, Sink &sink) {
+    Tally tally;
+    walk(handle->values(document), tally);
+    tally.giveTo(sink);
+  };
+}
+
+// Takes the lines as one column. The first run lays them out, as Arrow would have them already.
+Contender batch(const std::string &rules) {
+  return [handle = std::make_shared<Handle>(rules), data = std::string(),
+          offsets = std::vector<int64_t>{0}](std::string_view lines, Sink &sink) mutable {
+    if (data.empty()) {
+      for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1))
+        offsets.push_back(data.append(lines.substr(0, end)).size());
+    }
+    handle->callMany(data, offsets, sink);
+  };
+}
+
 // Feeds the document `times` times, each time with a new number in place of every ten '#'.
 Contender renumbered(size_t times, const std::string &rules) {
   return [times, handle = std::make_shared<Handle>(rules)](std::string_view document, Sink &sink) {
@@ -87,6 +139,8 @@ Contender ourContender(const std::string &name, const std::string &rules) {
   size_t number = 0;
   if (name == "plainvalue") return reused(plainvalue_normalize, rules);
   if (name == "infer") return reused(plainvalue_infer, rules);
+  if (name == "plainvalue-walk") return walker(rules);
+  if (name == "batch") return batch(rules);
   if (name == "fresh") return fresh(rules);
   if (sscanf(name.c_str(), "stream:%zu", &number) == 1 && number > 0) return stream(number, rules);
   if (sscanf(name.c_str(), "renumbered:%zu", &number) == 1) return renumbered(number, rules);

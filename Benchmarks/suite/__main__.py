@@ -10,7 +10,21 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from . import files, growth, harness, javascript, jobs, memory, objects, page, repair, schemas, speed, startup
+from . import (
+    files,
+    growth,
+    harness,
+    javascript,
+    jobs,
+    memory,
+    objects,
+    page,
+    repair,
+    schemas,
+    speed,
+    startup,
+    views,
+)
 from .tables import Rows, markdown
 from .workloads import GENERATED, PUBLIC, Run, Workload, workload
 
@@ -28,6 +42,7 @@ def _swift(_: Run) -> Rows:
 # Each section's tables, by the name that marks them on the page.
 SECTIONS: dict[str, dict[str, Callable[[Run], Rows]]] = {
     "native": {"native": speed.native, "setup": speed.setup},
+    "views": views.TABLES,
     "jobs": jobs.TABLES,
     "schemas": schemas.TABLES,
     "repair": repair.TABLES,
