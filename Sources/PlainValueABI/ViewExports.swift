@@ -1,6 +1,7 @@
 // swift-format-ignore-file: AlwaysUseLowerCamelCase
 
-// The functions of `plainvalue.h` that make and read a view.
+// The functions of `plainvalue.h` that make and read a view. Those that a walk calls for each value are inlined
+// into their C entry points, which saves a jump.
 
 internal import CLibc
 import CPlainValue
@@ -61,19 +62,19 @@ public func plainvalue_at(_ v: OpaquePointer!, _ path: UnsafePointer<CChar>!) ->
   return pointer(to: value(v)?.value(at: bytes(of: path)))
 }
 
-@_cdecl("plainvalue_first") @implementation
+@_cdecl("plainvalue_first") @implementation @inline(__always)
 public func plainvalue_first(_ v: OpaquePointer!) -> OpaquePointer! { pointer(to: value(v)?.first) }
 
-@_cdecl("plainvalue_next") @implementation
+@_cdecl("plainvalue_next") @implementation @inline(__always)
 public func plainvalue_next(_ v: OpaquePointer!) -> OpaquePointer! { pointer(to: value(v)?.next) }
 
-@_cdecl("plainvalue_key") @implementation
+@_cdecl("plainvalue_key") @implementation @inline(__always)
 public func plainvalue_key(_ v: OpaquePointer!, _ length: UnsafeMutablePointer<Int>!) -> UnsafePointer<CChar>!
 {
   give(value(v)?.key, length)
 }
 
-@_cdecl("plainvalue_text") @implementation
+@_cdecl("plainvalue_text") @implementation @inline(__always)
 public func plainvalue_text(_ v: OpaquePointer!, _ length: UnsafeMutablePointer<Int>!) -> UnsafePointer<
   CChar
 >! {
@@ -90,7 +91,7 @@ public func plainvalue_get_int64(_ v: OpaquePointer!, _ out: UnsafeMutablePointe
   give(value(v)?.int64, to: out)
 }
 
-@_cdecl("plainvalue_get_double") @implementation
+@_cdecl("plainvalue_get_double") @implementation @inline(__always)
 public func plainvalue_get_double(_ v: OpaquePointer!, _ out: UnsafeMutablePointer<Double>!) -> Int32 {
   give(value(v)?.double, to: out)
 }

@@ -1,5 +1,5 @@
 /// JSON that we wrote, as values that C can walk. It is made when it is first asked for, and holds its own
-/// texts, unescaped and each followed by a NUL.
+/// texts, unescaped and each followed by a NUL. A block may be read before any of them.
 struct View: ~Copyable {
   private var nodes = Buffer<ViewNode>()
   private var texts = Buffer<UInt8>()
@@ -7,27 +7,27 @@ struct View: ~Copyable {
   /// Nil until the view is made.
   var root: ViewValue? { nodes.isEmpty ? nil : ViewValue(nodes.base) }
 
-  /// Has `add` give the builder `size` bytes of JSON, counting one more for each document. Nil if memory runs out.
-  mutating func make(size: Int, key: HashKey, by add: (inout ViewBuilder) throws(Fault) -> Void) -> ViewValue?
-  {
-    do throws(Fault) {
-      try texts.reserve(extra: size + ByteBlock.size)
-      let start = texts.base
-      try withUnsafeMutablePointer(to: &nodes) { (nodes) throws(Fault) in
-        try withUnsafePointer(to: key) { (key) throws(Fault) in
-          var builder = ViewBuilder(nodes: nodes, texts: start, key)
-          try add(&builder)
-          try builder.finish()
-        }
-      }
-    } catch {
-      nodes.removeAll()
-    }
-    return root
+  /// Nil if memory runs out.
+  mutating func make(of json: Bytes, key: HashKey) -> ViewValue? {
+    make(asArray: false, key: key) { (texts) throws(Fault) in try texts.append(document: json) }
   }
 
-  mutating func make(of json: Bytes, key: HashKey) -> ViewValue? {
-    make(size: json.count + 1, key: key) { (builder) throws(Fault) in try builder.add(json) }
+  /// The same for the JSON Lines that `write` appends.
+  mutating func make(asArray: Bool, key: HashKey, by write: (inout Buffer<UInt8>) throws(Fault) -> Void)
+    -> ViewValue?
+  {
+    do throws(Fault) {
+      try texts.append(repeating: 0, count: ByteBlock.size)
+      try write(&texts)
+      let json = texts.count - ByteBlock.size
+      try texts.append(repeating: 0, count: ViewBuilder.windowSize)
+      try ViewBuilder.build(
+        Table(start: texts.base + ByteBlock.size, count: json), asArray: asArray, into: &nodes, key: key)
+    } catch {
+      nodes.removeAll()
+      texts.removeAll()
+    }
+    return root
   }
 
   /// Forgets the values. If `input` is one of their texts, those move to `borrowed`.
@@ -35,6 +35,15 @@ struct View: ~Copyable {
     if texts.holds(input) { swap(&borrowed, &texts) }
     texts.removeAll(keepingAtMost: limit)
     nodes.removeAll(keepingAtMost: limit)
+  }
+}
+
+extension Buffer<UInt8> {
+  /// An empty document stands as null.
+  fileprivate mutating func append(document json: Bytes) throws(Fault) {
+    try reserve(extra: json.count + 1 + ViewBuilder.windowSize)
+    try append(json.isEmpty ? "null" : json)
+    try append(.newline)
   }
 }
 
@@ -64,27 +73,20 @@ extension Handle {
     if let root = views.output.root { return root }
     guard diagnosis.status == .ok || views.layout == .lines else { return nil }
     views.areInUse = true
-    var rest = output
+    let (json, offsets) = (output, outputOffsets.all)
     switch views.layout {
     case .document:
-      return views.output.make(of: rest, key: hashKey)
+      return views.output.make(of: json, key: hashKey)
     case .lines:
-      return makeOutputArray(size: rest.count) {
-        guard let end = rest.index(of: .newline) else { return nil }
-        defer { rest = rest.from(end + 1) }
-        return rest.upTo(end)
+      return views.output.make(asArray: true, key: hashKey) { (texts) throws(Fault) in try texts.append(json)
       }
     case .batch:
-      let offsets = outputOffsets.all
-      var ends = offsets.indices.dropFirst()
-      return makeOutputArray(size: rest.count + offsets.count) {
-        ends.popFirst().map { rest.slice(Int(offsets[$0 - 1]), Int(offsets[$0])) }
+      return views.output.make(asArray: true, key: hashKey) { (texts) throws(Fault) in
+        for end in offsets.indices.dropFirst() {
+          try texts.append(document: json.slice(Int(offsets[end - 1]), Int(offsets[end])))
+        }
       }
     }
-  }
-
-  private mutating func makeOutputArray(size: Int, of next: () -> Bytes?) -> ViewValue? {
-    views.output.make(size: size, key: hashKey) { (builder) throws(Fault) in try builder.addArray(of: next) }
   }
 
   package mutating func errorValue() -> ViewValue? {

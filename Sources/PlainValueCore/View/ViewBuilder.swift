@@ -1,168 +1,157 @@
-/// The consumer that makes a view's nodes and texts. It reads only JSON that we wrote, so it passes strings
-/// without checking them. An open container names its parent, so the nodes are their own stack.
-struct ViewBuilder: Consumer {
+// text    {"a":[7,"b"],"c":null}
+// stops   1..1.1.1..11...1.....1     where a token ends; a string's text ends at its quote, a number's at a delimiter
+//
+// Finding the stops of many bytes at once is what makes this quick: no token has to wait for the one before it.
+
+/// Makes a view's nodes from JSON that we wrote, and so checks nothing. It ends each text with a NUL and unescapes it,
+/// both in place. An open container names its parent, so the nodes are their own stack.
+struct ViewBuilder {
+  /// How many bytes are looked at together. Each makes at most one node.
+  @_transparent static var windowSize: Int { 2 * ByteBlock.size }
+
   private let nodes: UnsafeMutablePointer<Buffer<ViewNode>>
-  private let hashKey: UnsafePointer<HashKey>
-  private var base: UnsafeMutablePointer<ViewNode>
+  private var base = UnsafeMutablePointer<ViewNode>.unset
   private var count = 0
-  private var capacity: Int
-  /// Where the next text goes.
-  private var out: UnsafeMutablePointer<UInt8>
-  /// The number of the innermost open container, or -1.
-  private var innermost = -1
-  /// The same for the array that holds the documents, of which the scanner knows nothing.
-  private var outside = -1
+  /// The number of the innermost open container, and how many keys and values it has so far.
+  private var innermost = 0
+  private var children: UInt32 = 0
   private var isInObject = false
   /// The number of the value that was finished last.
   private var latest = 0
+  /// Where the next token starts, but for indentation.
+  private var start: UnsafeMutablePointer<UInt8>
+  private var hasEscapes = false
 
-  /// `texts` has room for all the JSON, for a byte after each document, and for a block more.
-  init(
-    nodes: UnsafeMutablePointer<Buffer<ViewNode>>, texts: UnsafeMutablePointer<UInt8>,
-    _ key: UnsafePointer<HashKey>
-  ) {
-    (self.nodes, hashKey, out) = (nodes, key, texts)
-    (base, capacity) = (nodes.pointee.base, nodes.pointee.capacity)
-  }
-
-  /// Adds one document. An empty one is null.
-  @inline(never) mutating func add(_ json: Bytes) throws(Fault) {
-    // A copy stays in registers.
-    var builder = self
-    try Cursor.reading(json.isEmpty ? "null" : json) { (start) throws(Fault) in
-      var cursor = start
-      try builder.scan(&cursor, .unlimited, isWhole: false)
+  /// Each document of `text` ends in a newline, and a window of zeros follows the last. With `asArray` they become
+  /// the elements of one; else there is only one.
+  @inline(never) static func build(
+    _ text: Table<UInt8>, asArray: Bool, into nodes: UnsafeMutablePointer<Buffer<ViewNode>>, key: HashKey
+  ) throws(Fault) {
+    var window = text.baseAddress.unsafelyUnwrapped
+    let end = window + text.count
+    var (builder, strings) = (ViewBuilder(nodes: nodes, start: window), StringMask())
+    try builder.makeRoom()
+    if asArray { builder.open(.array) }
+    while window < end {
+      if _slowPath(nodes.pointee.capacity &- builder.count < windowSize) { try builder.makeRoom() }
+      var remaining = stops(in: ByteBlock(loading: window), &strings)
+      remaining |= stops(in: ByteBlock(loading: window + ByteBlock.size), &strings) &<< 32
+      while remaining != 0 {
+        try builder.take(stop: window + remaining.trailingZeroBitCount, key: key)
+        remaining &= remaining &- 1
+      }
+      window += windowSize
     }
-    self = builder
-  }
-
-  /// Adds an array of the documents that `next` gives.
-  mutating func addArray(of next: () -> Bytes?) throws(Fault) {
-    try open(.array)
-    outside = innermost
-    while let json = next() {
-      if count > 1 { comma(in: .array) }
-      try add(json)
-    }
-    try close()
-  }
-
-  /// Ends the view, whose first node is its root.
-  func finish() throws(Fault) {
+    if asArray { try builder.close(key: key) }
     // A distance has 32 bits.
-    guard count <= Int32.max else { throw .outOfMemory }
-    base.pointee.isLast = true
-    nodes.pointee.count = count
+    guard builder.count <= Int32.max else { throw .outOfMemory }
+    builder.base.pointee.isLast = true
+    nodes.pointee.count = builder.count
   }
 
-  @_transparent private mutating func append(_ kind: ViewNode.Kind, word: UInt64 = 0, length: Int = 0)
-    throws(Fault)
-  {
-    if _slowPath(count == capacity) {
-      nodes.pointee.count = count
-      try nodes.pointee.reserve(extra: 64)
-      (base, capacity) = (nodes.pointee.base, nodes.pointee.capacity)
+  /// Closing quotes and backslashes; and outside strings, brackets, newlines and most commas that end a scalar.
+  @_transparent private static func stops(in block: ByteBlock, _ strings: inout StringMask) -> UInt64 {
+    let (quotes, inside) = strings.next(block)
+    let ends = (quotes | block.brackets.bits) & ~inside
+    let separators = (block.matching(ascii(",")) | block.matching(.newline)).bits & ~inside
+    return ends | (separators & ~(ends &<< 1)) | block.matching(.backslash).bits
+  }
+
+  /// After a string or a container comes a separator, which is passed, or a bracket, which is a stop of its own.
+  @_transparent private mutating func take(stop: UnsafeMutablePointer<UInt8>, key: HashKey) throws(Fault) {
+    let byte = stop.pointee
+    if byte == .quote {
+      skipIndentation(upTo: stop)
+      let end = _slowPath(hasEscapes) ? Self.unescape(from: start + 1, to: stop) : stop
+      hasEscapes = false
+      append(.string, from: start + 1, to: end)
+      start = stop + 2
+    } else if byte | 0x20 == ascii("{") {
+      open(byte == ascii("{") ? .object : .array)
+      start = stop + 1
+    } else if _slowPath(byte == .backslash) {
+      hasEscapes = true
+    } else {
+      skipIndentation(upTo: stop)
+      if start < stop { appendScalar(endingAt: stop) }
+      start = stop + 1
+      guard byte | 0x20 == ascii("}") else { return }
+      try close(key: key)
+      start = stop + 2
     }
-    base[count] = ViewNode(
-      word: word, length: UInt32(truncatingIfNeeded: length), kind: kind, isMember: isInObject)
+  }
+
+  /// A newline is no stop directly after a bracket, and may be part of this.
+  @_transparent private mutating func skipIndentation(upTo stop: UnsafeMutablePointer<UInt8>) {
+    while _slowPath(start.pointee <= ascii(" ")), start < stop { start += 1 }
+  }
+
+  @_transparent private mutating func appendScalar(endingAt stop: UnsafeMutablePointer<UInt8>) {
+    let first = start.pointee
+    guard first <= ascii("9") else {
+      return append(first == ascii("n") ? .null : .bool, word: 0, length: first == ascii("t") ? 1 : 0)
+    }
+    let others = ~ByteBlock(loading: start).within(ascii("0"), ascii("9")).bits & ~1
+    append(.number, from: start, to: stop)
+    base[latest].wholeLength = UInt8(truncatingIfNeeded: others.trailingZeroBitCount)
+  }
+
+  /// Returns where the text now ends.
+  @inline(never) private static func unescape(
+    from start: UnsafeMutablePointer<UInt8>, to end: UnsafeMutablePointer<UInt8>
+  )
+    -> UnsafeMutablePointer<UInt8>
+  {
+    var (rest, out) = (Bytes(start, count: end - start), start)
+    while true {
+      let length = rest.index(of: .backslash) ?? rest.count
+      out.update(from: rest.base, count: length)
+      out += length
+      guard length < rest.count, let escape = Escape(rest.from(length)) else { return out }
+      out.put(scalar: escape.scalar)
+      rest = rest.from(length &+ escape.length)
+    }
+  }
+
+  // MARK: Nodes
+
+  @_transparent private mutating func makeRoom() throws(Fault) {
+    nodes.pointee.count = count
+    try nodes.pointee.reserve(extra: Self.windowSize + 1)
+    base = nodes.pointee.base
+  }
+
+  @_transparent private mutating func append(_ kind: ViewNode.Kind, word: UInt64, length: UInt32) {
+    base[count] = ViewNode(word: word, length: length, kind: kind, isMember: isInObject)
     latest = count
     count &+= 1
+    children &+= 1
   }
 
-  /// Adds the node of the text that has been written from `start` on.
-  @_transparent private mutating func append(_ kind: ViewNode.Kind, from start: UnsafeMutablePointer<UInt8>)
-    throws(Fault)
-  {
-    try append(kind, word: UInt64(UInt(bitPattern: start)), length: out - start)
-    out.put(0)
+  @_transparent private mutating func append(
+    _ kind: ViewNode.Kind, from first: UnsafeMutablePointer<UInt8>, to end: UnsafeMutablePointer<UInt8>
+  ) {
+    append(kind, word: UInt64(UInt(bitPattern: first)), length: UInt32(truncatingIfNeeded: end - first))
+    end.pointee = 0
   }
 
-  @_transparent private mutating func open(_ kind: ViewNode.Kind) throws(Fault) {
-    try append(kind, word: UInt64(truncatingIfNeeded: innermost))
-    (innermost, isInObject) = (latest, kind == .object)
+  /// Until it is closed, a container's length keeps its parent's count of children.
+  @_transparent private mutating func open(_ kind: ViewNode.Kind) {
+    append(kind, word: UInt64(truncatingIfNeeded: innermost), length: children &+ 1)
+    (innermost, children, isInObject) = (latest, 0, kind == .object)
   }
 
-  /// Until now the container's length has counted its commas.
-  @_transparent private mutating func close() throws(Fault) {
-    let (number, node) = (innermost, base + innermost)
-    if latest != number {
-      base[latest].isLast = true
-      node.pointee.length &+= 1
-    }
-    (latest, innermost, isInObject) = (
-      number, Int(truncatingIfNeeded: node.pointee.word), node.pointee.isMember
-    )
-    node.pointee.word = UInt64(truncatingIfNeeded: count &- number)
-    if _slowPath(node.pointee.length > ViewIndex.mostUnindexed) {
-      nodes.pointee.count = count
-      try ViewIndex.append(for: number, to: &nodes.pointee, key: hashKey.pointee)
-      (base, count, capacity) = (nodes.pointee.base, nodes.pointee.count, nodes.pointee.capacity)
-    }
-  }
-
-  // MARK: What the scanner tells
-
-  @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
-    try open(container == .object ? .object : .array)
-  }
-
-  @_transparent mutating func close(_ container: Container, at cursor: Cursor) throws(Fault) -> Container {
-    try close()
-    return isInObject ? .object : innermost == outside ? .none : .array
-  }
-
-  @_transparent func takeWhole(_ container: Container, _ cursor: inout Cursor) -> Bool { false }
-  @_transparent func comma(in container: Container) { base[innermost].length &+= 1 }
-  @_transparent func forgetTrailingComma() {}
-
-  /// Takes every key, since we write a colon directly after each.
-  @_transparent mutating func takeFamiliarKey(_ cursor: inout Cursor) throws(Fault) -> Bool {
-    while _slowPath(cursor.byte != .quote) {
-      guard try cursor.skipBlank(.unlimited) else { return false }
-    }
-    try takeString(&cursor, .unlimited)
-    cursor.advance()
-    return true
-  }
-
-  @_transparent func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) {}
-
-  @_transparent mutating func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
-    let start = out
-    cursor.advance()
-    while true {
-      let block = cursor.block
-      let length = (block.matching(.quote) | block.matching(.backslash)).first
-      block.store(to: out)
-      out += length
-      cursor.advance(length)
-      if length == ByteBlock.size { continue }
-      if _fastPath(cursor.position.pointee == .quote) { break }
-      let (read, written) = Self.unescape(cursor.rest, to: out)
-      cursor.advance(read)
-      out += written
-    }
-    cursor.advance()
-    try append(.string, from: start)
-  }
-
-  @inline(never) private static func unescape(_ text: Bytes, to start: UnsafeMutablePointer<UInt8>)
-    -> (read: Int, written: Int)
-  {
-    let escape = Escape(text).unsafelyUnwrapped
-    var end = start
-    end.put(scalar: escape.scalar)
-    return (escape.length, end - start)
-  }
-
-  @_transparent mutating func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) throws(Fault) {
-    let start = out
-    if _fastPath(text.count <= ByteBlock.size) { block.store(to: out) } else { text.copy(to: out) }
-    out += text.count
-    try append(.number, from: start)
-  }
-
-  @_transparent mutating func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) throws(Fault) {
-    try append(kind == .null ? .null : .bool, length: kind == .true ? 1 : 0)
+  @_transparent private mutating func close(key: HashKey) throws(Fault) {
+    let (node, length) = (base + innermost, isInObject ? children / 2 : children)
+    base[latest].isLast = length > 0
+    latest = innermost
+    innermost = Int(truncatingIfNeeded: node.pointee.word)
+    (children, isInObject) = (node.pointee.length, node.pointee.isMember)
+    (node.pointee.word, node.pointee.length) = (UInt64(truncatingIfNeeded: count &- latest), length)
+    guard _slowPath(length > ViewIndex.mostUnindexed) else { return }
+    nodes.pointee.count = count
+    try ViewIndex.append(for: latest, to: &nodes.pointee, key: key)
+    count = nodes.pointee.count
+    try makeRoom()
   }
 }

@@ -19,6 +19,8 @@ package struct ViewNode: BitwiseCopyable {
   var kind: Kind
   var isMember: Bool
   var isLast = false
+  /// Of a number, how many bytes come before its point, its exponent or its end, but at most 32.
+  var wholeLength: UInt8 = 0
 }
 
 /// What a `plainvalue_value *` points to.

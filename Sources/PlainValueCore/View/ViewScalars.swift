@@ -15,8 +15,46 @@ extension ViewValue {
   /// Correctly rounded, and neither infinite nor a zero that stands for more.
   @inline(__always) package var double: Double? {
     guard kind == .number else { return nil }
-    guard let magnitude = ShortDecimal(plain: bytes)?.nearestDouble ?? unusualMagnitude else { return nil }
+    guard let magnitude = plainMagnitude ?? unusualMagnitude else { return nil }
     return bytes[0] == ascii("-") ? -magnitude : magnitude
+  }
+
+  /// The short way, for nearly all numbers of up to 19 digits that have no exponent.
+  @inline(__always) private var plainMagnitude: Double? {
+    let unsigned = bytes.from(bytes[0] == ascii("-") ? 1 : 0)
+    let point = Int(node.pointee.wholeLength) &- (length &- unsigned.count)
+    guard unsigned.count <= 19, let whole = Self.value(ofDigits: unsigned.upTo(point)) else { return nil }
+    if point == unsigned.count { return Double(whole) }
+    guard unsigned[point] == ascii("."), let fraction = Self.value(ofDigits: unsigned.from(point &+ 1)) else {
+      return nil
+    }
+    let places = unsigned.count &- point &- 1
+    let fives = power(ofFive: places)
+    let significand = whole &* (fives &<< places) &+ fraction
+    // With at most 18 digits both fit an `Int64`, and the divisor is exact as a double.
+    let quotient =
+      Double(Int64(truncatingIfNeeded: significand)) / Double(Int64(truncatingIfNeeded: fives &<< places))
+    if unsigned.count <= 16 { return quotient }
+
+    // Past 15 digits the dividend may be rounded too, so the quotient may be off by one in its last place. The exact remainder tells,
+    // and is so small that the low words of the products give it. `fives` is odd, so there are no ties.
+    let shift = 1075 &- Int(quotient.exponentBitPattern) &- places
+    guard shift >= 0, quotient.significandBitPattern != 0 else { return nil }
+    let remainder = significand << shift &- (quotient.significandBitPattern | 1 << 52) &* fives
+    let (twice, unit) = (Int64(truncatingIfNeeded: 2 &* remainder), Int64(truncatingIfNeeded: fives))
+    let step = (twice &+ unit) >> 63 &- (unit &- twice) >> 63
+    return Double(bitPattern: quotient.bitPattern &+ UInt64(truncatingIfNeeded: step))
+  }
+
+  /// Nil unless all are digits. There is at least one, and the view has room before them for reading eight at a time.
+  @inline(__always) private static func value(ofDigits digits: Bytes) -> UInt64? {
+    var end = (digits.count &- 1) & 7 &+ 1
+    guard var value = Bytes(digits.base + (end &- 8), count: 8).value(ofLast: end) else { return nil }
+    while end < digits.count {
+      guard let eight = Bytes(digits.base + end, count: 8).value(ofLast: 8) else { return nil }
+      (value, end) = (value &* 100_000_000 &+ eight, end &+ 8)
+    }
+    return value
   }
 
   private var unusualMagnitude: Double? {
