@@ -25,7 +25,7 @@ static void keep_only_checks(json_t *schema) {
   size_t index;
   void *next;
   json_object_foreach_safe(schema, next, keyword, value) {
-    if (!strcmp(keyword, "default") || !strncmp(keyword, "x-", 2)) {
+    if (!strcmp(keyword, "default") || (!strncmp(keyword, "x-", 2) && strcmp(keyword, "x-nullable"))) {
       json_object_del(schema, keyword);
     } else if (!strcmp(keyword, "properties") || !strcmp(keyword, "patternProperties") ||
                !strcmp(keyword, "dependentSchemas") || !strcmp(keyword, "dependencies") ||
@@ -44,7 +44,9 @@ void check_output_fits_schema(Job job, const Outcome *outcome) {
   /* jansson must not have changed the schema's numbers, nor `canonical` the output's. A date format reads
    * more than it allows, so under it a good output may be rewritten, or fit a second branch. */
   bool rereads_dates = text_contains(job.rules, "\"date") && text_contains(job.rules, "Of\"");
-  bool describes_output = strcmp(string_at(rules, "schemaFor"), "input");
+  /* `flatten` comes after the schema, and text that is still arriving is not held to all of it. */
+  bool describes_output = strcmp(string_at(rules, "schemaFor"), "input") && !json_object_get(rules, "flatten") &&
+                          strcmp(string_at(rules, "truncated"), "partial");
   if (schema && describes_output && outcome->status == PLAINVALUE_OK && text_equal(rewritten, job.rules) && !rereads_dates &&
       !text_contains(job.rules, "canonical")) {
     keep_only_checks(schema);
@@ -77,7 +79,9 @@ static void check_added_rule_changes_nothing(Job job, const Outcome *outcome, co
 void check_paths_agree(Job job, const Outcome *outcome) {
   json_t *rules = parse(job.rules);
   if (json_is_object(rules) && outcome->status != PLAINVALUE_ERROR_RULES) {
-    if (!json_object_get(rules, "schema")) check_added_rule_changes_nothing(job, outcome, "\"schema\":{},");
+    /* An audit tells of rules that have no schema to act on. */
+    if (!json_object_get(rules, "schema") && strcmp(string_at(rules, "report"), "audit"))
+      check_added_rule_changes_nothing(job, outcome, "\"schema\":{},");
     job.on_tape = true;
     check_job_gives(job, outcome, "on the tape");
   }

@@ -180,6 +180,27 @@ static void write_pairs(Writer writer, const json_t *schema, int depth) {
   text_add(writer.text, "]");
 }
 
+/* Rows under a header, or an object of columns. One in a few is of another length than the rest. */
+static void write_table(Writer writer, const json_t *schema, int depth) {
+  bool has_header = !strcmp(string_at(schema, "x-table"), "header");
+  size_t lists = random_below(writer.random, 4), length = random_below(writer.random, 4);
+  text_add(writer.text, has_header ? "[" : "{");
+  for (size_t list = 0; list < lists; list++) {
+    if (list > 0) text_add(writer.text, ",");
+    if (!has_header) write_dumped(writer, any_part(writer.random, "keys"));
+    text_add(writer.text, has_header ? "[" : ":[");
+    for (size_t i = 0, count = length + one_in(writer.random, 8); i < count; i++) {
+      if (i > 0) text_add(writer.text, ",");
+      if (has_header && list == 0)
+        write_dumped(writer, any_part(writer.random, "keys"));
+      else
+        write_value(writer, NULL, depth + 2);
+    }
+    text_add(writer.text, "]");
+  }
+  text_add(writer.text, has_header ? "]" : "}");
+}
+
 /* The branch or target that a value should follow, if any. */
 static const json_t *delegate(Writer writer, const json_t *schema) {
   static const char *const combiners[] = {"anyOf", "oneOf", "allOf"};
@@ -204,12 +225,14 @@ static void write_value(Writer writer, const json_t *schema, int depth) {
     write_dumped(writer, constant);
   else if (nests && other && !one_in(random, 4))
     write_value(writer, other, depth + 1);
-  else if (nests && json_object_get(schema, "x-plainvalue-pairs"))
+  else if (nests && json_object_get(schema, "x-pairs"))
     write_pairs(writer, schema, depth);
-  else if (nests && json_object_get(schema, "x-plainvalue-columns"))
+  else if (nests && json_object_get(schema, "x-table"))
+    write_table(writer, schema, depth);
+  else if (nests && json_object_get(schema, "x-columns"))
     write_array(writer, schema, depth);
   else if (nests &&
-           (json_object_get(schema, "x-plainvalue-rows") || json_object_get(schema, "x-plainvalue-unwrap") ||
+           (json_object_get(schema, "x-rows") || json_object_get(schema, "x-unwrap") ||
             json_object_get(schema, "properties") || json_object_get(schema, "additionalProperties") ||
             json_object_get(schema, "patternProperties") || !strcmp(type, "object") ||
             (is_free && one_in(random, 2))))
