@@ -252,10 +252,13 @@ package struct Handle: ~Copyable {
   mutating func wholeReportJSON() -> Bytes? {
     let notesWideNumbers = rules.notesWideNumbers && (diagnosis.status == .ok || !output.isEmpty)
     if report.isEmpty, !notesWideNumbers { return Report.emptyJSON }
-    let (text, ends) = (output, views.layout == .batch ? outputOffsets.all : .empty)
+    if !reportText.isEmpty { return reportText.bytes }
+    let ends = views.layout == .batch ? outputOffsets.all : .empty
+    let hasWideNumbers = notesWideNumbers ? Self.hasWideNumbers(output, ends) : nil
+    // The bindings ask after each small document, so the usual answer is not built.
+    if report.isEmpty, hasWideNumbers == false { return #"{"counts":{},"entries":[],"wideNumbers":false}"# }
     return Self.made(&reportText) { (json) throws(Fault) in
-      try report.append(
-        jsonTo: &json, hasWideNumbers: notesWideNumbers ? Self.hasWideNumbers(text, ends) : nil)
+      try report.append(jsonTo: &json, hasWideNumbers: hasWideNumbers)
     }
   }
 
