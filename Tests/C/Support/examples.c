@@ -100,11 +100,13 @@ bool announce(const Example *example) {
   return true;
 }
 
+/* A field that is null must be absent. */
 static bool has_fields(const json_t *object, json_t *fields) {
   const char *key;
   json_t *value;
   json_object_foreach(fields, key, value) {
     json_t *found = json_object_get(object, key);
+    if (!found && json_is_null(value)) continue;
     if (!(strcmp(key, "cause") ? json_equal(value, found) : has_fields(found, value))) return false;
   }
   return true;
