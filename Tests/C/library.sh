@@ -44,6 +44,6 @@ the_version_numbers_spell_the_version() {
 
 run_tests it_needs_only_libc_and_libm it_needs_nothing_newer_than_glibc_2_28 \
   it_exports_what_the_header_declares_and_no_more it_exports_every_symbol_of_version_1 \
-  it_has_a_soname_and_no_search_path it_is_under_1_mb_stripped its_stack_is_not_executable \
+  it_has_a_soname_and_no_search_path it_is_under_1250_kb_stripped its_stack_is_not_executable \
   it_has_no_path_to_swifts_aborting_allocator it_imports_only_harmless_functions the_header_is_c99 \
   the_header_is_cxx the_version_numbers_spell_the_version

@@ -20,6 +20,6 @@ a_program_runs_on_either_library_from_make_install() {
   done
 }
 
-run_tests it_needs_only_glibc it_needs_nothing_newer_than_glibc_2_28 it_is_under_1_mb_stripped \
+run_tests it_needs_only_glibc it_needs_nothing_newer_than_glibc_2_28 it_is_under_1250_kb_stripped \
   it_exports_what_the_header_declares_and_no_more its_stack_is_not_executable its_scanner_uses_neon \
   a_program_runs_on_either_library_from_make_install

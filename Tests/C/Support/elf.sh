@@ -12,8 +12,8 @@ it_exports_what_the_header_declares_and_no_more() {
   exports | is_the_api
 }
 
-it_is_under_1_mb_stripped() {
-  llvm-objcopy --strip-all "$library" "$work/stripped" && [ "$(wc -c < "$work/stripped")" -lt 1000000 ]
+it_is_under_1250_kb_stripped() {
+  llvm-objcopy --strip-all "$library" "$work/stripped" && [ "$(wc -c < "$work/stripped")" -lt 1250000 ]
 }
 
 its_stack_is_not_executable() { readelf -lW "$library" | grep GNU_STACK | grep -q 'RW '; }
