@@ -122,12 +122,6 @@ struct RulesSource: ~Copyable {
     )
   }
 
-  /// The case of an enumeration whose cases are in the order of `names`.
-  mutating func choice<Case: RawRepresentable<UInt8>>(_ node: Int, of names: Vocabulary) throws(Fault) -> Case
-  {
-    Case(rawValue: try choice(node, names)).unsafelyUnwrapped
-  }
-
   /// The word that the value is. A rule may take only some of a type's `names`.
   mutating func word<Case: Word>(_ node: Int, among names: Vocabulary = Case.names) throws(Fault) -> Case {
     _ = try choice(node, names)
