@@ -103,6 +103,8 @@ def facts(document):
         value = pending.pop()
         if isinstance(value, dict | list):
             pending.extend(value.values() if isinstance(value, dict) else value)
+        elif isinstance(value, str) and re.match(r'\{["}]|\[(?:[]["{\d]|null|true|false)', value):
+            pending.append(json.loads(value))
         elif value not in BLANKS:
             found[first.get(repr(value), repr(value))] += 1
     return found
@@ -159,7 +161,7 @@ def test_any_input_fails_as_it_does_when_cleaned_or_else_fits():
     assert statuses.keys() >= {None, "syntax", "key", "value"}
 
 
-@pytest.mark.parametrize("folder", ["payloads", "bench"])
+@pytest.mark.parametrize("folder", ["payloads", "bench", "exports"])
 def test_public_files(folder):
     paths = sorted(public_data(folder).glob("*.json"))
     assert paths

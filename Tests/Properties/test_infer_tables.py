@@ -25,6 +25,7 @@ def pairs(**members):
         (["a", ["b", 3], None, []], [["a"], ["b", "3"], None, []]),
         (["1", [2], "N/A"], [[1], [2], [None]]),
         ([{"n": "1"}, [{"n": 2}], "", {}], [[{"n": 1}], [{"n": 2}], None, []]),
+        (["a", " ", ["b"]], [["a"], [], ["b"]]),
         ([{"n": 1}, []], [{"n": 1}, {}]),
         ([{"#text": "1"}, "2"], [1, 2]),
         ([{"$t": "a"}, [{"$t": "b"}, "c"]], [["a"], ["b", "c"]]),
@@ -46,14 +47,72 @@ def test_a_column_gets_one_type(values, wanted):
         [[{"a": 1}], "b"],
         ["[1]", ["a"]],
         [True, ["a"]],
+        [[[1, 2]], [[[1, 2]]]],
         [{"0": "a"}, [{"1": "b"}]],
         [{"#text": "a", "a/b": 1}, "b"],
         [{"#text": "a"}, {"@nil": "x"}, "b"],
     ],
 )
-def test_what_no_one_type_holds_stays_with_a_comment(values):
-    schema, cleaned = column("value", values)
-    assert cleaned == values and schema["$comment"].startswith("several types")
+def test_what_no_one_type_holds_becomes_json_text(values):
+    schema, cleaned = column("value", [*values, None])
+    texts = [each if isinstance(each, str) else json.dumps(each, separators=(",", ":")) for each in values]
+    assert cleaned == [*texts, None] and schema["contentMediaType"] == "application/json"
+
+
+def test_values_that_are_in_no_column_keep_their_types():
+    sample = [[1, [2]], [{"a": 1}]]
+    assert clean(sample) == sample and "several types" in json.dumps(infer(sample))
+
+
+@pytest.mark.parametrize(
+    ("sample", "wanted"),
+    [
+        (
+            [["NAME", "POP", "state"], ["Eastby", "310", "01"], ["Westby", "N/A", "02"]],
+            [{"name": "Eastby", "pop": 310, "state": "01"}, {"name": "Westby", "pop": None, "state": "02"}],
+        ),
+        ([["name", "age"], ["Ann", 31]], [{"name": "Ann", "age": 31}]),
+        ([["Name", "Age"], ["Ann", 31], ["Bo"]], [{"name": "Ann", "age": 31}, {"name": "Bo"}]),
+        ([["Day", "Net (€)"], ["5 Mar 2024", "a"]], [{"day": "2024-03-05", "net": "a"}]),
+        ([["id", "created_at"], [1, 1709634030]], [{"id": 1, "created_at": "2024-03-05T10:20:30Z"}]),
+    ],
+)
+def test_a_header_row_names_the_columns(sample, wanted):
+    assert clean(sample, keys="identifier") == wanted
+    assert column("values", [sample, [], None], keys="identifier")[1] == [wanted, [], None]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [["a", "b"], ["c", "d"]],
+        [["a", "b"]],
+        [["name", "Ann"], ["age", 31]],
+        [["name", "Ann"], ["age", 31], ["height", 170]],
+        [["a", "A"], [1, 2]],
+        [["a", ""], [1, 2]],
+        [["a", "b"], [1, 2, 3]],
+        [["a", "7 kg"], ["b", 8], ["c", 9]],
+        [["a", "b", "c"], ["d", "", None]],
+    ],
+)
+def test_a_first_row_that_may_be_data_is_no_header(table):
+    assert "x-table" not in json.dumps(infer(table))
+
+
+def test_a_later_table_is_read_by_its_own_header():
+    rules = infer([["id", "name"], [1, "a"]])
+    assert plainvalue.loads('[["name","id"],["b",2]]', rules) == [{"id": 2, "name": "b"}]
+    with pytest.raises(plainvalue.Error):
+        plainvalue.loads('[[2,"b"],[3,"c"]]', rules)
+
+
+def test_parallel_arrays_are_left_with_a_comment():
+    hours = {"at": ["01:00", "02:00"], "wind": [4.5, None]}
+    schema, cleaned = column("hours", [hours])
+    assert cleaned == [hours] and '"x-table": "columns"' in schema["$comment"]
+    for other in ({"at": [1, 2], "wind": [3]}, {"at": [1], "wind": [3]}, {**hours, "n": 1}, {"at": [1, 2]}):
+        assert "$comment" not in column("hours", [other])[0]
 
 
 @pytest.mark.parametrize(
@@ -170,6 +229,7 @@ MEMBERS = {
     "label": lambda rng, late: rng.choice(["a", {"#text": "b", "@lang": "de"}]),
     "createdAt": lambda rng, late: rng.choice([1709634030, "Tue Mar 05 2024 10:20:30 GMT+0000 (UTC)"]),
     "seen": lambda rng, late: {"_seconds": 1709634030 + rng.randrange(10**6), "_nanoseconds": 0},
+    "extra": lambda rng, late: rng.choice([7, {"a": 1}, [[2], 3]]),
     "2nd phone": lambda rng, late: rng.choice([5551234, "+49 30 1234"]),
 }
 
@@ -206,7 +266,7 @@ def cleaned_export(rng):
             row |= {rng.choice(members): None, "New Member": 1}
         lines.append(json.dumps(wrap(row)) + "\n")
     rules = infer("".join(lines[:200]), records="lines", keys="identifier", inference="loose")
-    assert "$comment" not in json.dumps(rules), shown(rules, lines[0])
+    assert json.dumps(rules).count("$comment") == ("extra" in members), shown(rules, lines[0])
     return b"".join(Normalizer(rules).stream(lines))
 
 
@@ -275,6 +335,8 @@ def test_generated_exports_load_in_pyarrow_and_duckdb(tmp_path):
         ("bench/twitter.json", "/statuses/*"),
         ("bench/citm_catalog.json", "/performances/*"),
         ("openapi/stripe_fixtures.json", "/resources"),
+        ("records/us-10m.json", "/objects/counties/geometries/*"),
+        ("records/earthquakes.json", "/features/*"),
     ],
 )
 def test_public_exports_load_in_pyarrow_and_duckdb(tmp_path, name, root):

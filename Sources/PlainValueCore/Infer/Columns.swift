@@ -1,12 +1,32 @@
 // The last two steps on a verdict: one type for a table's column, and room for what a small sample lacks.
-extension Verdict {
-  /// Scalars of several types become strings, which hold the text of any.
-  mutating func giveOneType(to place: SamplePlace, _ sample: borrowing Sample) {
-    guard place.isColumn, !types.isOneType else { return }
-    guard !types.overlaps(.containers) else {
-      comment = comment ?? "several types, and no one type holds them all without loss"
+extension Verdicts {
+  /// Only JSON text holds containers beside other values. A column is a member, so where the elements of its
+  /// lists mix, as GeoJSON's coordinates do, the whole member becomes text.
+  mutating func giveOneType(at index: Int, among places: Table<SamplePlace>, _ sample: borrowing Sample) {
+    guard places[index].isColumn, !all[index].types.isOneType else { return }
+    guard all[index].types.overlaps(.containers) else {
+      return all[index].unifyScalars(at: places[index], sample)
+    }
+    var column = index
+    while column > 0 {
+      let list = places[places[column].parent]
+      guard list.items == column, list.collection == nil else { break }
+      column = places[column].parent
+    }
+    guard column > 0 else {
+      all[index].comment = all[index].comment ?? "several types, and no one type holds them all without loss"
       return
     }
+    let old = all[column]
+    all[column] = Verdict(
+      types: old.types.intersection(.null).union(.string), nulls: old.nulls, coerces: true, holdsJSON: true,
+      comment: "several types, so all but strings are written as JSON text")
+  }
+}
+
+extension Verdict {
+  /// Scalars of several types become strings, which hold the text of any.
+  fileprivate mutating func unifyScalars(at place: SamplePlace, _ sample: borrowing Sample) {
     let areBooleans = sample.nodes(of: place.values).allSatisfy { node in
       sample.tape.kind(node) == .number
         ? sample.tape.text(node).isOne(of: "0 1") : sample.tape.kind(node) != .string

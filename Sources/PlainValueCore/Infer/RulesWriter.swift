@@ -119,6 +119,7 @@ struct RulesWriter: ~Copyable {
     try json.append(ascii("{"))
     try write(verdict.types)
     if let format = verdict.format { try member("format", quoting: format == .date ? "date" : "date-time") }
+    if verdict.holdsJSON { try member("contentMediaType", quoting: "application/json") }
     if let source = property?.source { try member("x-from", quoting: source) }
     if let path = property?.path { try member("x-path", quoting: path) }
     if let name = place.textName { try member("x-unwrap", quoting: name) }
@@ -128,6 +129,7 @@ struct RulesWriter: ~Copyable {
       try item(pair.value)
       try close("]")
     }
+    if place.hasHeaderRow { try member("x-table", quoting: "header") }
     if let collection = place.collection { try member("x-collect", json: collection) }
     if verdict.patterns.bits != 0, !sharesPatterns {
       try member("x-date-formats", verdict.patterns, verdicts)
@@ -149,7 +151,7 @@ struct RulesWriter: ~Copyable {
     } else if verdict.nulls != 0 {
       try write(nulls: verdict.nulls)
     }
-    var comment = place.comment ?? verdict.comment
+    var comment = verdict.holdsJSON ? verdict.comment : place.comment ?? verdict.comment
     if place.isCut { comment = comment ?? "too deep or too large to describe further" }
     if place.isRespelledWhole {
       comment = comment ?? #"these keys are respelled; if they are data, use "additionalProperties" instead"#
@@ -161,6 +163,7 @@ struct RulesWriter: ~Copyable {
 
     try tasks.append(.close)
     if index == 0 { try tasks.append(.definitions) }
+    if verdict.holdsJSON { return }
     if let items = place.items { try tasks.append(.items(place: items)) }
     if let entries = place.entries { try tasks.append(.entries(place: entries)) }
     guard !place.properties.isEmpty else { return }

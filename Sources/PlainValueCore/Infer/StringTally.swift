@@ -31,7 +31,7 @@ struct StringTally {
 
 extension Bytes {
   /// `007`, `+49`, `12e3`, `$1,5`, `136 min`; not `1.2.3` or `12 Main Street`.
-  fileprivate var looksLikeNumber: Bool {
+  var looksLikeNumber: Bool {
     guard count <= 60, let start = (0..<Swift.min(count, 5)).first(where: { self[$0].isDigit }),
       !upTo(start).contains(where: { $0.isLetter || $0 == ascii("#") || $0 == ascii("/") })
     else { return false }

@@ -8,6 +8,7 @@ struct SamplePlace: BitwiseCopyable {
   /// The name that its values stand under, as a phrase.
   var phrase: Bytes
   var depth: Int
+  var parent = 0
   var values = ValueList()
   /// What its values' `types` cannot say, for a list or a slot that `x-collect` makes.
   var madeType: Types = []
@@ -36,6 +37,8 @@ struct SamplePlace: BitwiseCopyable {
   var dateKind: DateKind?
   /// Set if its values are lists of pairs, which become its entries.
   var pairs: PairNames?
+  /// Whether its values are tables whose first row names the members of its items.
+  var hasHeaderRow = false
   /// The member that stands for each of its objects.
   var textName: Bytes?
   var comment: Bytes?
@@ -144,6 +147,7 @@ struct Survey: ~Copyable {
     let depth = places[parent].depth + 1
     spent += 100 + 16 * depth + 4 * phrase.count
     try places.append(SamplePlace(phrase: phrase, depth: depth))
+    places.last.parent = parent
     return places.count - 1
   }
 
@@ -175,10 +179,15 @@ struct Survey: ~Copyable {
     entryTypes.removeAll()
     if try findDateParts(at: index, sample) { return }
     if try findPairs(at: index, sample) { return }
+    if try findHeaderRow(at: index, sample) { return }
     try unwrapBareText(at: index, sample)
     try dealElements(of: index, sample)
     let place = places[index]
     guard place.values.types.contains(.object) else { return }
+    if place.comment == nil, hasParallelArrays(place.values, sample) {
+      places[index].comment =
+        #"parallel arrays, it seems: for rows, set "type": "array" and "x-table": "columns""#
+    }
     guard try census.take(of: place.values, in: sample, mergesAlike: mergesAlike, &names) else {
       for object in sample.nodes(of: place.values) where sample.tape.kind(object) == .object {
         for key in sample.tape.children(object) { try addEntry(key: key, value: key + 1, to: index, sample) }

@@ -7,6 +7,8 @@ struct Verdict: BitwiseCopyable {
   /// A bit for each of `standIns` that means null here.
   var nulls = 0
   var coerces = false
+  /// Whether its values are written as their JSON text, so that nothing within them is described.
+  var holdsJSON = false
   var numberFormat: NumberSpelling?
   var epochUnit = EpochUnit.auto
   /// Whether `epochUnit` is written down, as it is for all epochs unless the rules state one.
@@ -43,7 +45,7 @@ struct Verdict: BitwiseCopyable {
 struct Verdicts: ~Copyable {
   let rules: Ref<Rules>
   private let convertsDates: Bool
-  private(set) var all = Buffer<Verdict>()
+  var all = Buffer<Verdict>()
   var names = Names()
   var patterns = DatePatterns()
   var cleaner = Cleaner()
@@ -71,9 +73,10 @@ struct Verdicts: ~Copyable {
       if hasDecimalCommas, all[index].mayBeGrouped {
         all[index] = Verdict(types: place.values.types, comment: Self.decimalCommaAdvice)
       }
-      all[index].giveOneType(to: place, sample)
-      if rules.infersLoosely { all[index].loosen(at: place) }
+      giveOneType(at: index, among: places, sample)
     }
+    guard rules.infersLoosely else { return }
+    for (index, place) in places.enumerated() { all[index].loosen(at: place) }
   }
 
   /// A string's decoded text or a number's text; nil for a stand-in and any other value.
