@@ -13,7 +13,12 @@ extension Survey {
     let loneTypes = try isColumn ? provenTypes(of: values, sample).subtracting(.array) : []
     let areEmptyObjects =
       loneTypes == .object && !sample.nodes(of: values).contains { sample.isFilledArray($0) }
-    let wraps = loneTypes.isEmpty || areEmptyObjects ? false : try canWrap(loneTypes, among: values, sample)
+    // A number beside a list inside a member's list is at another depth, as in GeoJSON, and no list of one.
+    let list = places[places[index].parent]
+    let isInnerElement = places[index].depth > 1 && list.items == index && list.collection == nil
+    let wraps =
+      loneTypes.isEmpty || areEmptyObjects || isInnerElement
+      ? false : try canWrap(loneTypes, among: values, sample)
     var kept = ValueList()
     for node in sample.nodes(of: values) {
       if sample.tape.kind(node) == .array {
