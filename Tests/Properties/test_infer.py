@@ -105,10 +105,10 @@ def test_the_table_in_the_docs():
         assert plainvalue.normalize(sample, infer(sample)).decode() == wanted
 
 
-def test_the_session_in_the_docs(tmp_path):
+def test_the_sessions_in_the_docs(tmp_path):
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    (session,) = re.findall(r"^```console\n(.*?)^```", PAGE, flags=re.S | re.M)
-    for line, wanted in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", session, flags=re.M):
+    sessions = "".join(re.findall(r"^```console\n(.*?)^```", PAGE, flags=re.S | re.M))
+    for line, wanted in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions, flags=re.M):
         assert subprocess.check_output(line, shell=True, env=environment, cwd=tmp_path, text=True) == wanted
 
 

@@ -202,3 +202,9 @@ def test_the_maps_of_a_real_catalogue():
     rules = infer(public_data("bench/citm_catalog.json").read_bytes())
     maps = {name for name, it in rules["schema"]["properties"].items() if "additionalProperties" in it}
     assert maps >= {"areaNames", "events", "topicSubTopics", "venueNames"} and "keys" not in rules
+
+
+@pytest.mark.parametrize("key", ["cus_NffrFeUfNV2Hib", "pt-BR"])
+def test_a_chosen_style_leaves_ids_and_locales_alone_with_no_problem(key):
+    sample = [{"user_id": 1, "fullName": "a", key: 2, "one": {key: 3}, "any": each} for each in (4, {key: 5})]
+    assert infer(sample)["keys"] == "snake" and json.dumps(clean(sample)).count(key) == 5

@@ -158,6 +158,9 @@ def test_every_name_becomes_an_identifier():
     [
         ({"_id": {"$oid": "65e6f1ae9c3b2a0012ab34cd"}}, "mongodb"),
         ({"Item": {"id": {"S": "a"}, "tags": {"L": [{"N": "1"}]}}, "Count": 1}, "dynamodb"),
+        ({"documents": [{"name": "a", "fields": {"n": {"integerValue": "4"}}}]}, "firestore"),
+        ({"fields": {"n": {"integerValue": "4"}, "m": 5}}, None),
+        ({"attributes": [{"key": "a", "value": {"stringValue": "b"}}]}, None),
         ({"size": {"S": "small"}}, None),
         ({"a": {"S": "x"}, "b": {"S": "y"}, "c": 1}, None),
         ({"a": {"$ref": "#"}, "b": {"$oid": 1}}, None),
@@ -172,6 +175,12 @@ def test_wrappers_that_hold_a_fault_stay_unless_the_rules_allow_it():
     sample = {"n": {"$numberDouble": "NaN"}}
     assert '"wrappers"' in infer(sample)["schema"]["$comment"] and clean(sample) == sample
     assert Normalizer(infer(sample, nonFinite="null")).run(json.dumps(sample)).json == b'{"n":null}'
+
+
+def test_a_wrapper_with_no_plain_value_does_not_keep_the_others_on():
+    sample = {"n": {"$numberLong": "1"}, "least": {"$minKey": 1}}
+    result = Normalizer(infer(sample)).run(json.dumps(sample))
+    assert json.loads(result.json) == {**sample, "n": 1} and result.report.counts == {"unconverted": 1}
 
 
 def test_loose_rules_require_nothing_and_keep_only_ids_and_counts_whole():
@@ -254,10 +263,21 @@ def in_dynamodb(value):
     return {"S": value} if isinstance(value, str) else {"N": str(value)}
 
 
+def in_firestore(value):
+    if isinstance(value, dict):
+        return {"mapValue": {"fields": {key: in_firestore(each) for key, each in value.items()}}}
+    if isinstance(value, list):
+        return {"arrayValue": {"values": list(map(in_firestore, value))}}
+    kind = {str: "string", int: "integer", float: "double", bool: "boolean"}.get(type(value), "null")
+    return {f"{kind}Value": str(value) if kind == "integer" else value}
+
+
 def cleaned_export(rng):
     """An export of 300 rows, cleaned by rules from its first 200."""
     members = rng.sample(sorted(MEMBERS), 8)
-    wrap = rng.choice([dict, in_mongodb, lambda row: in_dynamodb(row)["M"]])
+    wrap = rng.choice(
+        [dict, in_mongodb, lambda row: in_dynamodb(row)["M"], lambda row: in_firestore(row)["mapValue"]]
+    )
     lines = []
     for late in [False] * 200 + [True] * 100:
         row = {name: MEMBERS[name](rng, late) for name in members}

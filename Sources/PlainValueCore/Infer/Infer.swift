@@ -34,6 +34,7 @@ extension Handle {
 struct Trial: ~Copyable {
   var output = Buffer<UInt8>()
   let problemCount: Int
+  let unconvertedCount: Int
 
   /// Nil if the rules or the sample fail; `failure` then says why.
   @inline(never) init?(of input: Bytes, under rules: Bytes, failure: inout Diagnosis) throws(Fault) {
@@ -50,6 +51,7 @@ struct Trial: ~Copyable {
       return nil
     }
     problemCount = handle.pointee.report.problemCount
+    unconvertedCount = handle.pointee.report.unconvertedCount
     swap(&output, &handle.pointee.engine.output)
   }
 }

@@ -18,7 +18,7 @@ enum KeyLook {
       self = key.isOne(of: Self.languages) ? .code : .pair
     } else if Self.isLowercaseCurrency(key) {
       self = .code
-    } else if Self.isLocale(key) || Self.isRandom(key) {
+    } else if Self.isLocale(key) || Self.isRandom(key) || KeyStyle.isIdOrLocale(key) {
       self = .token
     } else {
       let isNumeric = digits > 0 && (letters == 0 || (key[0].isDigit && digits > letters))

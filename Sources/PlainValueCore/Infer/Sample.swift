@@ -12,6 +12,8 @@ struct Sample: ~Copyable {
   private(set) var text = Buffer<UInt8>()
   /// How many problems it has under the stated rules, with no schema.
   private(set) var problemCount = 0
+  /// How many of those are values that stay as they are.
+  private(set) var unconvertedCount = 0
   /// Whether a null here may have been `NaN` or an infinity.
   private(set) var mayHideNonFinite = false
   /// What the user should know about it as a whole.
@@ -29,15 +31,15 @@ struct Sample: ~Copyable {
     var rules = Buffer<UInt8>()
     try stated.appendOpening(to: &rules)
     try rules.closeContainer(ascii("}"))
-    guard let problems = try Trial(of: input, under: rules.bytes, failure: &failure)?.problemCount else {
-      return nil
+    do {
+      guard let trial = try Trial(of: input, under: rules.bytes, failure: &failure) else { return nil }
+      (problemCount, unconvertedCount) = (trial.problemCount, trial.unconvertedCount)
     }
     rules.removeAll()
     try stated.appendForReading(to: &rules)
     guard var read = try Trial(of: input, under: rules.bytes, failure: &failure) else { return nil }
     swap(&text, &read.output)
-    problemCount = problems
-    mayHideNonFinite = stated.compiled.grammar.acceptsNonFinite && problems > 0
+    mayHideNonFinite = stated.compiled.grammar.acceptsNonFinite && problemCount > unconvertedCount
     try scan(under: stated.compiled)
   }
 

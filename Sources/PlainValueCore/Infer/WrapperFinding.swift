@@ -1,19 +1,23 @@
 // {"_id": {"$oid": "65e6…"}}                  mongodb
 // {"id": {"S": "a7"}, "size": {"N": "12"}}    dynamodb
+// {"fields": {"id": {"stringValue": "a7"}}}   firestore
 
 extension Sample {
   /// If the sample is a database's export, reads it again with `wrappers`, and adds that to the rules.
   @inline(never) mutating func takeOffWrappers(rereading input: Bytes, under stated: inout StatedRules)
     throws(Fault)
   {
-    stated.foundWrappers = hasMongoDBWrappers ? "mongodb" : hasDynamoDBItems ? "dynamodb" : nil
+    stated.foundWrappers =
+      hasMongoDBWrappers ? "mongodb" : hasDynamoDBItems ? "dynamodb" : hasFirestoreFields ? "firestore" : nil
     guard stated.foundWrappers != nil else { return }
     let rules = stated.compiled
     // A wrapped NaN is a new problem, which the user has allowed if no record is dropped for it.
     let allowsMoreProblems = rules.grammar.acceptsNonFinite && !rules.dropsBadRecords
     var failure = Diagnosis()
     if let plain = try Sample(reading: input, under: &stated, failure: &failure) {
-      if plain.problemCount <= problemCount || allowsMoreProblems {
+      // A wrapper that has no plain value stays and is reported, which is no reason to keep all the others.
+      if plain.problemCount - plain.unconvertedCount <= problemCount - unconvertedCount || allowsMoreProblems
+      {
         if plain.text.bytes == text.bytes { stated.foundWrappers = nil } else { self = plain }
         return
       }
@@ -52,6 +56,20 @@ extension Sample {
     // `nulls` may have been at work.
     case .null: return key == "S"
     default: return false
+    }
+  }
+
+  /// Some `fields` must hold typed values and nothing else.
+  private var hasFirestoreFields: Bool {
+    let kinds: Vocabulary = """
+      nullValue booleanValue integerValue doubleValue timestampValue stringValue bytesValue referenceValue \
+      geoPointValue arrayValue mapValue
+      """
+    return tape.nodes.indices.contains { node in
+      guard tape.kind(node) == .object, let fields = member("fields", of: node), tape.kind(fields) == .object
+      else { return false }
+      return !isEmptyContainer(fields)
+        && tape.children(fields).allSatisfy { onlyKey(of: $0 + 1)?.isOne(of: kinds) == true }
     }
   }
 

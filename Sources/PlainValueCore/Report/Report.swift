@@ -37,6 +37,7 @@ package struct Report: ~Copyable {
   private var entries = Buffer<UInt8>()
 
   package var problemCount: Int { mark.problemCount }
+  var unconvertedCount: Int { mark.counts[Int(Action.unconverted.rawValue)] }
 
   @inline(__always) mutating func removeAll() {
     guard !isEmpty else { return }
