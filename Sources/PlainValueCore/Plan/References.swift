@@ -17,6 +17,7 @@ extension Ref<Shape> {
   @_transparent var conversionHasLongName: Bool { fields.conversionHasLongName }
   @_transparent var statesOnInvalid: Bool { fields.statesOnInvalid }
   @_transparent var reshapes: Bool { fields.reshapes }
+  @_transparent var comparesSpellings: Bool { fields.comparesSpellings }
   @_transparent var onNull: Recovery { fields.onNull }
   @_transparent var onInvalid: Recovery { fields.onInvalid }
   @_transparent var isTag: Bool { fields.isTag }

@@ -98,6 +98,8 @@ struct Shape: BitwiseCopyable {
   var statesOnInvalid = false
   /// Whether a step makes something else of a container.
   var reshapes = false
+  /// Whether it compares finished values, as `uniqueItems` and `oneOf` do, and so may fail on our spelling of a date.
+  var comparesSpellings = false
   var onNull = Recovery.error
   var onInvalid = Recovery.error
   /// Whether it allows one scalar only, and so can tell a union's branches apart.

@@ -1,6 +1,6 @@
 // Where the shaper has the validator judge what it has written.
 extension Shaper {
-  /// A value whose shape has conditions. This lies under the value's own frame, and so ends after it.
+  /// A value whose shape has conditions, or compares spellings. This lies under the value's own frame, and so ends after it.
   struct Judgement: BitwiseCopyable {
     var node: Int
     var shape: Shape.Reference
@@ -40,6 +40,13 @@ extension Shaper {
     stack.tasks.count -= 1
     draft.trail.readers -= 1
     defer { forgetFinishedValues() }
+    let mayRetry = !frame.keepsSpellings && frame.respellings != scalars.respellings
+    if outcome == .failed, mayRetry, failure.node == frame.node,
+      failure.complaint == .check || failure.complaint == .severalBranches
+    {
+      return try retry(frame)
+    }
+    if frame.shape.conditions.isEmpty { return outcome }
     let goesOn =
       outcome == .failed ? try goOn(past: frame.node, from: frame.start, since: frame.start.faults) : false
     guard outcome == .written || goesOn else { return outcome }
@@ -49,7 +56,7 @@ extension Shaper {
     let value = try reread(from: frame.start.output, origin: frame.node)
     let mostFaults = rules.listsAllErrors ? max(1, rules.limits.report) : 1
     if try !meets(frame.shape.conditions, value, mostFaults: mostFaults) {
-      if !goesOn, !frame.keepsSpellings, frame.respellings != scalars.respellings { return try retry(frame) }
+      if !goesOn, mayRetry { return try retry(frame) }
       for fault in validator.faults.all {
         failure = fault
         failure.node = UInt32(finished.origin(of: Int(fault.node)))
@@ -61,11 +68,11 @@ extension Shaper {
     return failWhole()
   }
 
-  /// No value may fail a condition only because we respelled it.
+  /// No value may fail only because we respelled it.
   private mutating func retry(_ frame: Judgement) throws(Fault) -> Outcome {
     draft.undo(to: frame.start)
     forgetFinishedValues()
-    (draft.blemishes, dataPaths.way) = (frame.blemishes, frame.way)
+    (draft.blemishes, dataPaths.way, stack.isFailureWhole) = (frame.blemishes, frame.way, false)
     _ = try enterJudgement(frame.node, frame.shape, frame.setting)
     stack.judgements.last.keepsSpellings = true
     return .pending

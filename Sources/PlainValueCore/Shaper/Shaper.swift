@@ -133,7 +133,7 @@ struct Shaper: ~Copyable {
       if _slowPath(branch.reshapes) { return try enterSlowly(node, branch, setting) }
       shape = branch
     }
-    if _slowPath(!shape.conditions.isEmpty), !tape.isArriving(node) {
+    if _slowPath(!shape.conditions.isEmpty || shape.comparesSpellings), !tape.isArriving(node) {
       return try enterJudgement(node, shape, setting)
     }
     return try enterUnjudged(node, shape, setting)

@@ -7,6 +7,9 @@ extension ShapeCompiler {
     for shape in ordered { try watchProperties(of: shape, &source) }
     for shape in ordered { try findRivals(of: shape, objectsAreTagged: findTag(of: shape, &source), &source) }
     for shape in ordered { try findShortcuts(of: shape, &source) }
+    if ordered.contains(where: { $0.dateKind != nil || $0.values.rewritesDates }) {
+      for shape in ordered { shape.fields.comparesSpellings = comparesValues(shape) }
+    }
     try refuseMisplacedDrops(schema.top, ordered, &source)
     schema.criteria = try criteria.built(&source).copied(to: &source.arena)
     schema.breadth = try breadth(of: ordered, &source) + min(schema.criteria.assertions.count, 2048)
@@ -14,6 +17,17 @@ extension ShapeCompiler {
     schema.breadth += ordered.reduce(0) { most, shape in
       guard let object = shape.object?.fields else { return most }
       return max(most, object.sourced.reduce(object.collectors.count) { $0 + $1.paths.count })
+    }
+  }
+
+  private func comparesValues(_ shape: Shape.Reference) -> Bool {
+    if let union = shape.union { return !union.rivals.isEmpty }
+    return shape.checks.contains {
+      switch $0.test {
+      case .uniqueItems: true
+      case .values(let set): set.pointee.types.overlaps(.containers)
+      default: false
+      }
     }
   }
 
