@@ -118,7 +118,7 @@ extern "C" {
 #endif
 
 /** The version of this header; plainvalue_version gives that of the loaded library. */
-#define PLAINVALUE_VERSION "0.2.0"
+#define PLAINVALUE_VERSION "0.3.0"
 #define PLAINVALUE_VERSION_MAJOR 0
 #define PLAINVALUE_VERSION_MINOR 2
 #define PLAINVALUE_VERSION_PATCH 0
