@@ -19,7 +19,7 @@ SHARED_FLAGS = """-h --help --version -r --rules -o --out --lines --array --synt
     --encoding --truncated --nul-character --wrappers --month-names --zone-data --documents --formats
     --no-formats --schema-for --defaults --errors --inference --schema-folder"""
 CLEAN_FLAGS = SHARED_FLAGS + " --report-to --rejects-to -j --jobs --check --summary --max-dropped --fail-on"
-INFER_FLAGS = SHARED_FLAGS + " --loose"
+INFER_FLAGS = SHARED_FLAGS + " --loose --emit --name"
 
 MONTHS = ["janv", "févr", "mars", "avr", "mai", "juin", "juil", "août", "sept", "oct", "nov", "déc"]
 FRENCH = ["--dates", "iso", "--date-formats", "%d %b %Y"]

@@ -2,10 +2,12 @@
 
 import gzip
 import json
+import runpy
 
 import pytest
 from test_cli_watching import peak_megabytes
 
+import plainvalue
 from plainvalue._cli import infer as infer_module
 from plainvalue._cli import main, sample
 
@@ -69,3 +71,12 @@ def test_a_large_file_takes_bounded_memory(here):
     peak, said = peak_megabytes("infer", "in.jsonl", "-o", "rules.json")
     assert peak < 150 and said == ""
     assert json.loads((here / "rules.json").read_text())["schema"]["required"] == ["price"]
+
+
+def test_emit_writes_types_that_read_the_sample(command, here):
+    data = b'{"Unit Count": "12"}'
+    command("infer", "--emit", "pydantic", "--name", "Order", "-o", "order.py", input=data)
+    assert plainvalue.parse(data, runpy.run_path("order.py")["Order"]).unit_count == 12
+    assert b"struct Root" in command("infer", "--emit", "swift", input=data).stdout
+    assert "1 x" in command("infer", "--emit", "swift", "--name", "1 x", input=data, status=2).stderr
+    assert "--emit" in command("infer", "--name", "Order", input=data, status=2).stderr

@@ -44,7 +44,8 @@ _INFER_EXAMPLES = """\
 examples:
   plainvalue infer sample.json -o rules.json
   plainvalue infer page1.json page2.json --keys snake
-  head -n 1000 export.jsonl | plainvalue infer --lines --loose"""
+  plainvalue infer export.jsonl.gz --loose
+  plainvalue infer order.json --emit pydantic --name Order -o order.py"""
 
 
 class Allowance(NamedTuple):
@@ -71,6 +72,8 @@ class Options(NamedTuple):
     max_dropped: Allowance | None = None
     fail_on: Sequence[str] = ()
     schema_folder: str | None = None
+    emit: str | None = None
+    name: str = "Root"
     jobs: int = 1
 
 
@@ -97,6 +100,8 @@ def parse_arguments(argv: Sequence[str]) -> Options:
     for name in ("out", "report_to", "rejects_to", "max_dropped"):
         if given.get("check") and name in given:
             parser.error(f"--check writes and drops no data, so it takes no {flag_of(name)}")
+    if "name" in given and "emit" not in given:
+        parser.error("--name names a type, so it needs --emit")
     keywords = {name: given.pop(name) for name in FLAGS if name in given}
     if "nulls" in keywords:  # an older argparse reads `--nulls=--` as an empty list
         keywords["nulls"] = ["--" if text == [] else text for text in keywords["nulls"]]
@@ -131,7 +136,15 @@ def build_parser(infer: bool) -> argparse.ArgumentParser:
     for name in ("--lines", "--array"):
         cutting.add_argument(name, **_shorthand_settings(name))
     if infer:
+        from .._emit import LANGUAGES  # slow to import
+
         add("--loose", **_shorthand_settings("--loose"))
+        add(
+            "--emit",
+            choices=LANGUAGES,
+            help="write types that carry their own rules, in place of a rules file",
+        )
+        add("--name", type=_text, help="the name of the top type; Root by default")
     else:
         add("--check", action="store_true", help="write no data, but list every fault of every record")
         add("--summary", action="store_true", help="show a table of all problems, in groups")

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import accumulate
 
+from .. import _emit
 from .._errors import bare_message
+from .._objects import to_objects
 from .._values import to_json
 from .arguments import Options
 from .hints import Reading
 from .inputs import Input
-from .messages import BAD_INPUT, Failure
+from .messages import BAD_INPUT, BAD_USAGE, Failure
 from .overlap import refuse_reading_output, refuse_replacing
 from .pieces import Cleaner
 from .rules import Rules
@@ -27,10 +29,19 @@ def infer(options: Options) -> int:
         refuse_replacing("-o", out, [*rules.files, *options.files])
         inputs = [Input(path, options.encoding, rules, stack) for path in options.files]
         text = _from_one(rules, inputs[0]) if len(inputs) == 1 else _from_records(rules, inputs)
+        if options.emit:
+            text = _as_source(text, options.emit, options.name)
         out.write(text.rstrip() + b"\n")
         out.finish()
         out.publish()
     return 0
+
+
+def _as_source(rules: bytes, language: str, name: str) -> bytes:
+    try:
+        return _emit.source(to_objects(rules), language, name).encode()
+    except ValueError as error:
+        raise Failure(BAD_USAGE, str(error)) from None
 
 
 def _cleaner(rules: Rules, **changes: object) -> Cleaner:
