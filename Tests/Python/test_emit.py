@@ -269,7 +269,10 @@ def test_the_swift_source_compiles_and_reads_every_value_of_its_sample(tmp_path)
     (tmp_path / "main.swift").write_text(MAIN + calls)
     (tmp_path / "Types.swift").write_text(types, encoding="utf-8")
     compiler = ["swiftc", "-swift-version", "6", "-warnings-as-errors", "-whole-module-optimization"]
-    subprocess.run([*compiler, "main.swift", "Types.swift", *kit(), "-o", "user"], cwd=tmp_path, check=True)
+    arguments = [*compiler, "main.swift", "Types.swift", *kit(), "-o", "user"]
+    done = subprocess.run(arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
+    if done.returncode:
+        pytest.fail(done.stderr)
     lines = b"".join(plainvalue.normalize(text) + b"\n" for text, _ in samples.values())
     printed = subprocess.check_output([tmp_path / "user"], input=lines).splitlines()
     for (name, (text, given)), line in zip(samples.items(), printed, strict=True):

@@ -92,11 +92,31 @@ class _File:
             parts.append(self._struct(records[0], 0))
             nested = [line for each in records[1:] for line in ["", *self._struct(each, 1)]]
             parts += [[f"extension {self._name} {{", *nested[1:], "}"]] if nested else []
+        elif not _has_struct(self._outline.top):
+            parts.append(self._wrapper())
         else:
             parts.append([f"typealias {self._name} = {self._type(self._outline.top)}"])
             parts += [self._struct(each, 0) for each in records]
         parts.append([f"extension {self._name} {{", *self._decoder(), "}"])
         return "\n\n".join(map("\n".join, parts)) + "\n"
+
+    def _wrapper(self) -> list[str]:
+        """A mere alias of `[String]` would share its `decoder` with every other."""
+        kind = self._type(self._outline.top)
+        return [
+            f"struct {self._name}: Codable, Equatable, Sendable {{",
+            f"  let value: {kind}",
+            "",
+            "  init(from decoder: any Decoder) throws {",
+            f"    value = try decoder.singleValueContainer().decode({kind}.self)",
+            "  }",
+            "",
+            "  func encode(to encoder: any Encoder) throws {",
+            "    var container = encoder.singleValueContainer()",
+            "    try container.encode(value)",
+            "  }",
+            "}",
+        ]
 
     def _decoder(self) -> list[str]:
         if not self._rules:
@@ -174,6 +194,12 @@ class _File:
         if value.items and (inner := self._schema(value.items, names_all="x-coerce" in value.rules)):
             schema["items"] = inner
         return schema
+
+
+def _has_struct(value: Value | None) -> bool:
+    if value is None or len(value.types) != 1:
+        return False
+    return not value.record.entries if value.record else _has_struct(value.items or value.entries)
 
 
 def _converts(value: Value | None) -> bool:
