@@ -145,7 +145,7 @@ void check_expected(const Example *example, const Outcome *outcome) {
   json_t *output = json_object_get(fields, "output"), *error = json_object_get(fields, "error");
   json_t *counts = json_object_get(fields, "counts"), *entries = json_object_get(fields, "entries");
   const char *message = string_at(outcome->error, "message"), *mention = string_at(fields, "mentions");
-  CHECK(output || error, "the example expects neither output nor an error");
+  CHECK(output || error || counts || entries, "the example expects nothing");
   check_field(error ? has_fields(outcome->error, error) : !outcome->error, "error", error, outcome->error);
   CHECK(!output || text_equal(string_text(output), outcome->output), "expected <%s>, found <%.*s>",
         json_string_value(output), SHOWN(outcome->output));
