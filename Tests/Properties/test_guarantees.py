@@ -97,7 +97,7 @@ def test_normalizing_again_changes_nothing():
         rules = some(rng, {"keys": documents.STYLES, "dates": ["iso", "utc"]}, 0.8)
         normalizer = plainvalue.Normalizer(rules, collisions="first")
         once = normalizer.run(spell(rng, value(rng, repeats=True))).json
-        assert normalizer.normalize(once) == once, shown(rules, once)
+        assert normalizer.run(once).json == once, shown(rules, once)
 
 
 def test_earlier_calls_and_threads_change_nothing():

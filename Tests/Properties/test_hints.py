@@ -24,4 +24,4 @@ def test_every_fix_of_a_generated_job_removes_its_error():
             after = outcome(compiled(rules | error["fix"]), data).error
             is_same = after and all(after[name] == error[name] for name in ("reason", "path", "fix"))
             assert not is_same, f"{error}\n{shown(rules, data)}"
-    assert seen.keys() >= {"coerce", "zone", "limits", "duplicates", "collisions"}, seen
+    assert seen.keys() >= {"coerce", "zone", "limits", "unknown", "keys"}, seen

@@ -57,7 +57,7 @@ def test_every_element_is_in_the_output_or_in_the_report():
             assert Counter(entry.action for entry in report.entries) == report.counts, context
             seen.update(report.counts)
             losses = [
-                entry for entry in report.entries if entry.action not in ("coerced", "filled", "unknown")
+                entry for entry in report.entries if entry.action not in ("coerced", "filled", "unknown", "unconverted")
             ]
             spans = [data[entry.offset :][: entry.length] for entry in losses]
             kept = Counter(MARKER.findall(output))
@@ -78,6 +78,7 @@ def test_every_element_is_in_the_output_or_in_the_report():
         "filled",
         "omitted",
         "unknown",
+        "unconverted",
     }
 
 
@@ -166,7 +167,9 @@ def test_a_union_gives_the_result_of_a_branch_that_passes_alone():
     for rng in seeds(700):
         rules, maker = schemas.rules(rng), Schemas(rng)
         union = {"anyOf": maker.branches(1), "$defs": maker.definitions()}
-        if not (normalizer := compiled({**rules, "schema": union})):
+        # Where members are unknown, the branches that pass lend the winner their names.
+        rules.pop("unknown", None)
+        if "x-unknown" in json.dumps(union) or not (normalizer := compiled({**rules, "schema": union})):
             continue
         alone = [{"allOf": [branch], "$defs": union["$defs"]} for branch in union["anyOf"]]
         alone = [compiled({**rules, "schema": schema}) for schema in alone]

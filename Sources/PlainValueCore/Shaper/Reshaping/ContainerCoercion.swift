@@ -69,21 +69,27 @@ extension Shaper {
     return try enterScalar(string, shape, setting.union([.extracted, .wrapped]))
   }
 
-  /// What `coerce` makes of a blank or a null that a property has just refused. Any other value stays failed.
-  @inline(never) mutating func replaceBlank(
-    _ value: Int, of member: Member, in owner: Shape.Reference, from start: Draft.Mark
-  ) throws(Fault) -> Outcome {
-    let (node, shape) = (tape.resolved(value), member.shape)
-    guard member.mayBeBlank, Types(tape.kind(node)).overlaps([.null, .string]) else { return .failed }
+  /// What `coerce` makes of a member's value if its property refuses it. Nil unless it is a blank or a null.
+  @inline(never) mutating func blank(_ node: Int, of member: Member, in owner: Shape.Reference) throws(Fault)
+    -> Coercion.Blank?
+  {
+    guard member.mayBeBlank, Types(tape.kind(node)).overlaps([.null, .string]) else { return nil }
     var isNull = tape.kind(node) != .string
     if !isNull {
-      let text = shape.values.tidied(try scalars.cleaner.decode(tape.string(node)))
-      guard text?.trimmed.isEmpty ?? true else { return .failed }
+      let text = member.shape.values.tidied(try scalars.cleaner.decode(tape.string(node)))
+      guard text?.trimmed.isEmpty ?? true else { return nil }
       isNull = text == nil
     }
     let property = owner.object.unsafelyUnwrapped.properties[Int(member.property)]
-    guard let blank = Coercion.blank(nullFits: shape.nullFits && !isNull, isNeeded: property.isNeeded)
-    else { return .failed }
+    return Coercion.blank(nullFits: member.shape.nullFits && !isNull, isNeeded: property.isNeeded)
+  }
+
+  /// Writes or drops a blank that has just failed. Any other value stays failed.
+  @inline(never) mutating func replaceBlank(
+    _ value: Int, of member: Member, in owner: Shape.Reference, from start: Draft.Mark
+  ) throws(Fault) -> Outcome {
+    let node = tape.resolved(value)
+    guard let blank = try blank(node, of: member, in: owner) else { return .failed }
     draft.forgetBlemishes(since: start)
     draft.undo(to: start)
     stack.isFailureWhole = false
