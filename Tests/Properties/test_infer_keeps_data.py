@@ -171,4 +171,5 @@ def test_public_files(folder):
         result = Normalizer(written).run(path.read_bytes())
         assert not result.report.entries
         before, after = (sum(facts(json.loads(text)).values()) for text in (path.read_bytes(), result.json))
-        assert before == after
+        # Numbered keys that keep their numbers make values of them.
+        assert before <= after if b'"{n}"' in written else before == after

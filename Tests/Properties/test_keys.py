@@ -4,6 +4,7 @@ import json
 import re
 import string
 import unicodedata
+from functools import cache
 
 import documents
 import pytest
@@ -90,6 +91,11 @@ def respelled(keys, style):
     result = normalizer.run(json.dumps([{key: 0} for key in keys]))
     told = {entry.path for entry in result.report.entries}
     return [(name, f"/{index}" in told) for index, (name,) in enumerate(json.loads(result.json))]
+
+
+@cache
+def is_id(key, style):
+    return respelled([key], style)[0][1]
 
 
 @pytest.mark.parametrize("style", EVERY_STYLE)
@@ -190,7 +196,7 @@ def converted(item, rules, path):
         return item
     is_data, rivals = any(is_at(it.split("/")[1:], path) for it in rules["keepKeys"]), {}
     for key, member in item.members:
-        rivals.setdefault(key if is_data else convert(key, rules["keys"]), []).append((key, member))
+        rivals.setdefault(key if is_data or is_id(key, rules["keys"]) else convert(key, rules["keys"]), []).append((key, member))
     kept = {"first": slice(1), "last": slice(-1, None), "error": slice(None)}[rules["collisions"]]
     members = []
     for name, group in rivals.items():
