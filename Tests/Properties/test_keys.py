@@ -196,7 +196,9 @@ def converted(item, rules, path):
         return item
     is_data, rivals = any(is_at(it.split("/")[1:], path) for it in rules["keepKeys"]), {}
     for key, member in item.members:
-        rivals.setdefault(key if is_data or is_id(key, rules["keys"]) else convert(key, rules["keys"]), []).append((key, member))
+        rivals.setdefault(
+            key if is_data or is_id(key, rules["keys"]) else convert(key, rules["keys"]), []
+        ).append((key, member))
     kept = {"first": slice(1), "last": slice(-1, None), "error": slice(None)}[rules["collisions"]]
     members = []
     for name, group in rivals.items():

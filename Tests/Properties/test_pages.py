@@ -1,4 +1,4 @@
-"""The examples in README.md and docs/ give what they show.
+"""The examples in README.md, docs/ and the released manuals give what they show.
 
 An example is a run of fenced blocks: `json rules` and `json input` in either order, then any of
 `json output`, `json report` and `json error`. With `jsonl` for its input or output it is a stream.
@@ -47,7 +47,11 @@ def contains(got, wanted):
     )
 
 
-PAGES = [*PROJECT.glob("README.md"), *sorted(PROJECT.glob("docs/*.md"))]
+PAGES = [
+    *PROJECT.glob("README.md"),
+    *sorted(PROJECT.glob("docs/*.md")),
+    *PROJECT.glob("Tests/Compatibility/manual-*.md"),
+]
 EXAMPLES = {f"{page.name}:{example['line']}": example for page in PAGES for example in examples(page)}
 
 

@@ -57,7 +57,9 @@ def test_every_element_is_in_the_output_or_in_the_report():
             assert Counter(entry.action for entry in report.entries) == report.counts, context
             seen.update(report.counts)
             losses = [
-                entry for entry in report.entries if entry.action not in ("coerced", "filled", "unknown", "unconverted")
+                entry
+                for entry in report.entries
+                if entry.action not in ("coerced", "filled", "unknown", "unconverted")
             ]
             spans = [data[entry.offset :][: entry.length] for entry in losses]
             kept = Counter(MARKER.findall(output))
