@@ -19,8 +19,8 @@ let package = Package(
       name: "PlainValueABI", dependencies: ["PlainValueCore", "CPlainValue", "CLibc"],
       exclude: ["exports.map"]),
     .target(name: "PlainValueKit", dependencies: ["PlainValueCore"]),
-    .testTarget(name: "CoreTests", dependencies: ["PlainValueCore"], path: "Tests/Core"),
+    .testTarget(name: "CoreTests", dependencies: ["PlainValueCore"], path: "Tests/Swift/Core"),
     .testTarget(
-      name: "KitTests", dependencies: ["PlainValueKit", "PlainValueABI", "CPlainValue"], path: "Tests/Kit"),
+      name: "KitTests", dependencies: ["PlainValueKit", "PlainValueABI", "CPlainValue"], path: "Tests/Swift/Kit"),
   ]
 )

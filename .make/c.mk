@@ -28,7 +28,7 @@ test-valgrind: $(LIB) $(C_VALGRIND_TESTS)
 test-tsan: $(C_TSAN_TESTS)
 	@$(C_RUN) tsan $^
 
-vpath %.c Tests/C Tests/C/Support Tests/Compatibility
+vpath %.c Tests/C Tests/C/Support Tests/Released
 .PRECIOUS: .build/c/objects/%.o .build/%/watched.o
 .build/c/objects/%.o: %.c $(C_TEST_HEADERS) | c-packages
 	@mkdir -p $(@D)

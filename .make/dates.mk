@@ -4,4 +4,4 @@
 test-all: test-dates
 test-dates: $(LIB) $(VENV_READY)
 	@sh .make/packages.sh node:nodejs go:golang-go javac:default-jdk-headless /usr/share/zoneinfo/UTC:tzdata
-	@$(VENV)/bin/python Tests/Dates/check.py
+	@$(VENV)/bin/python Tests/Platforms/Dates/check.py

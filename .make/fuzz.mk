@@ -32,7 +32,7 @@ $(addprefix .build/fuzz/,$(FUZZERS)): .build/fuzz/%: .build/fuzz/objects/%.o .bu
 
 # The seeds' writer never calls the library, so the linker may drop the code that would.
 .build/fuzz/seeds: Tests/Fuzz/seeds.c $(C_SUPPORT) $(C_TEST_HEADERS) Tests/C/Support/vocabulary.json \
-  $(wildcard Tests/Cases/*.jsonl Tests/Compatibility/v*/*/*) | c-packages
+  $(wildcard Tests/Cases/*.jsonl Tests/Released/v*/*/*) | c-packages
 	@rm -rf $@ && mkdir -p $(@D)
 	@$(C_TEST_CC) -ffunction-sections $< $(C_SUPPORT) $(C_LINK_STATIC) -o $(@D)/write-seeds
 	@$(@D)/write-seeds $@

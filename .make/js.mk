@@ -67,7 +67,7 @@ test-js: $(JS_PACKAGE)
 
 test-playground playground-screenshot: $(PLAYGROUND) $(JS_PACKAGE) $(VENV_ALL)/.ready
 	@sh .make/packages.sh chromium:chromium /usr/share/fonts/truetype/dejavu:fonts-dejavu-core
-	$(call PYTEST,$(VENV_ALL)) Tests/Ports/test_playground.py
+	$(call PYTEST,$(VENV_ALL)) Tests/Platforms/test_playground.py
 	@$(if $(filter playground-screenshot,$@),cp $(JS)/playground.png docs/playground.png)
 
 # Debian has no linter that reads today's JavaScript, so Biome comes from conda-forge.

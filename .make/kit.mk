@@ -2,7 +2,7 @@
 
 # Another package depends on this one by a git URL and a tag, and runs the Swift examples of the docs.
 test-package:
-	@sh Tests/Package/run.sh $(VERSION) $(wildcard README.md) docs/swift.md
+	@sh Tests/Swift/package.sh $(VERSION) $(wildcard README.md) docs/swift.md
 
 # Only the table goes to standard output. A cached build plan would miss new files in a path dependency.
 bench-swift:

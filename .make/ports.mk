@@ -31,21 +31,21 @@ $(MUSL)/libplainvalue.so: LINK_SHARED := musl-gcc $(SHARED_FLAGS)
 
 test-all: test-ports test-aarch64 test-swiftpm
 
-# Debian has no jansson for these targets. Tests/Ports/transcript.c stands in for the C tests that need it.
+# Debian has no jansson for these targets. Tests/Platforms/transcript.c stands in for the C tests that need it.
 PORT_C_FLAGS := $(C_TEST_FLAGS) $(C_WARNINGS) -O1
-.build/lib/transcript: Tests/Ports/transcript.c $(LIB)
+.build/lib/transcript: Tests/Platforms/transcript.c $(LIB)
 	@clang $(PORT_C_FLAGS) $< -L$(@D) -lplainvalue -Wl,-rpath,'$$ORIGIN' -o $@
-$(ARM)/transcript: Tests/Ports/transcript.c $(ARM)/libplainvalue.so
+$(ARM)/transcript: Tests/Platforms/transcript.c $(ARM)/libplainvalue.so
 	@$(ARM_CC) $(PORT_C_FLAGS) $< -L$(@D) -lplainvalue -Wl,-rpath,'$$ORIGIN' -o $@
-$(MUSL)/transcript: Tests/Ports/transcript.c $(MUSL)/libplainvalue.so
+$(MUSL)/transcript: Tests/Platforms/transcript.c $(MUSL)/libplainvalue.so
 	@musl-gcc $(PORT_C_FLAGS) $< -L$(@D) -lplainvalue -Wl,-rpath,'$$ORIGIN' -o $@
-$(MUSL)/static-transcript: Tests/Ports/transcript.c $(MUSL)/libplainvalue.a
+$(MUSL)/static-transcript: Tests/Platforms/transcript.c $(MUSL)/libplainvalue.a
 	@musl-gcc $(PORT_C_FLAGS) -static $^ -o $@
 
 test-ports: $(addsuffix /transcript,.build/lib $(ARM) $(MUSL)) $(MUSL)/static-transcript $(JS_PACKAGE) \
   $(VENV_ALL)/.ready
 	@sh .make/packages.sh qemu-aarch64:qemu-user
-	$(call PYTEST,$(VENV_ALL)) Tests/Ports --ignore Tests/Ports/test_playground.py
+	$(call PYTEST,$(VENV_ALL)) Tests/Platforms --ignore Tests/Platforms/test_playground.py
 
 $(ARM)/loading: Tests/C/loading.c Tests/C/Support/text.c Tests/C/Support/runner.c $(C_TEST_HEADERS) | arm-packages
 	@mkdir -p $(@D)
@@ -54,7 +54,7 @@ $(ARM)/loading: Tests/C/loading.c Tests/C/Support/text.c Tests/C/Support/runner.
 QEMU := qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$(ARM)
 test-aarch64: $(ARM)/libplainvalue.so $(ARM)/libplainvalue.a $(ARM)/loading
 	@sh .make/packages.sh qemu-aarch64:qemu-user
-	@sh Tests/C/run.sh aarch64 '$(QEMU) $(ARM)/loading' 'sh Tests/Ports/aarch64.sh'
+	@sh Tests/C/run.sh aarch64 '$(QEMU) $(ARM)/loading' 'sh Tests/Platforms/aarch64.sh'
 
 # It has a folder of its own, since SwiftPM locks the one that `swift test` is using.
 SWIFTPM := .build/swiftpm/release
@@ -64,4 +64,4 @@ swiftpm-release:
 test-swiftpm: swiftpm-release .build/c/objects/cases.o $(C_SUPPORT_OBJECTS)
 	@$(C_TEST_CC) $(filter %.o,$^) -L$(SWIFTPM) -lplainvalue -Wl,-rpath,$(abspath $(SWIFTPM)) -ljansson \
 	  -o $(SWIFTPM)/cases
-	@LD_LIBRARY_PATH= sh Tests/C/run.sh swiftpm $(SWIFTPM)/cases 'sh Tests/Ports/swiftpm.sh'
+	@LD_LIBRARY_PATH= sh Tests/C/run.sh swiftpm $(SWIFTPM)/cases 'sh Tests/Platforms/swiftpm.sh'

@@ -1,5 +1,5 @@
 PYTHON_SOURCES = $(shell find bindings $(wildcard Benchmarks) -name '*.py' -not -path '*/.build/*') \
-  Tests/Layers/layers.py .make/catalogue.py
+  .make/layers.py .make/catalogue.py
 # A `make` that a test runs is no part of this one.
 PYTEST = MAKEFLAGS= $(1)/bin/pytest -q -p no:cacheprovider
 
@@ -15,14 +15,14 @@ $(VENV_READY) $(VENV_ALL)/.ready: .build/%/.ready: pyproject.toml
 
 test-python: test-python-properties test-python-package
 test-python-properties: $(LIB) $(VENV_READY)
-	$(call PYTEST,$(VENV)) -m 'not slow' Tests/Properties
+	$(call PYTEST,$(VENV)) -m 'not slow' Tests/Python/Properties
 
 test-python-package: $(LIB) $(VENV_READY)
-	$(call PYTEST,$(VENV)) -m 'not slow' Tests/Python Tests/Layers
+	$(call PYTEST,$(VENV)) -m 'not slow' Tests/Python --ignore Tests/Python/Properties
 
 test-python-slow: $(LIB) $(VENV_ALL)/.ready
 	@sh .make/packages.sh /usr/lib/postgresql:postgresql
-	$(call PYTEST,$(VENV_ALL)) -m slow Tests/Python Tests/Properties
+	$(call PYTEST,$(VENV_ALL)) -m slow Tests/Python
 
 lint-python: $(VENV_READY)
 	@$(VENV)/bin/ruff check --quiet .
@@ -34,7 +34,7 @@ format-python: $(VENV_READY)
 	@$(VENV)/bin/ruff format --quiet .
 
 # auditwheel refuses a library that needs more than glibc 2.28, and tags the wheel with what it does need.
-# The wheel for a TARGET has its tag from hatch_build.py, and Tests/Ports holds it to that.
+# The wheel for a TARGET has its tag from hatch_build.py, and Tests/Platforms holds it to that.
 wheel: $(BUILT)/libplainvalue.so $(VENV_ALL)/.ready
 ifdef TARGET
 	PLAINVALUE_TARGET=$(TARGET) $(VENV_ALL)/bin/python -m build --no-isolation --wheel --outdir "$(DIST)"

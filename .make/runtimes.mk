@@ -7,4 +7,4 @@ test-runtimes: $(LIB) .build/lib/libplainvalue.a
 	  /usr/share/java/jna.jar:libjna-java go:golang-go pkg-config:pkg-config cc:gcc sqlite3:sqlite3 \
 	  /usr/include/sqlite3ext.h:libsqlite3-dev
 	@clang -std=c99 $(C_WARNINGS) -Iinclude -fsyntax-only bindings/sqlite/extension.c
-	@sh Tests/C/run.sh runtimes 'sh Tests/Ports/runtimes.sh'
+	@sh Tests/C/run.sh runtimes 'sh Tests/Platforms/runtimes.sh'

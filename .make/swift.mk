@@ -8,7 +8,7 @@ lint-swift:
 	@swift format lint --strict --parallel $(SWIFT_FILES)
 
 lint-layers:
-	@$(PYTHON) Tests/Layers/layers.py Sources/PlainValueCore
+	@$(PYTHON) .make/layers.py Sources/PlainValueCore
 
 format-swift:
 	@swift format --in-place --parallel $(SWIFT_FILES)

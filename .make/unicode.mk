@@ -1,6 +1,6 @@
 .PHONY: unicode-tables test-unicode
 unicode-tables:
-	$(PYTHON) Tests/Unicode/tables.py
+	$(PYTHON) .make/unicode_tables.py
 
 test-unicode:
-	$(PYTHON) Tests/Unicode/tables.py --check
+	$(PYTHON) .make/unicode_tables.py --check

@@ -37,7 +37,7 @@ run_python() {
   mkdir "$home/python" && cp -R bindings/python/plainvalue "$home/python/" &&
     cp "$home/libplainvalue.so" "$home/python/plainvalue/" || exit
   export LLVM_PROFILE_FILE="$home/profiles/python-%m.profraw" PYTHONPATH="$home/python"
-  suite python .build/venv/bin/pytest -q -m "not slow" Tests/Python Tests/Properties
+  suite python .build/venv/bin/pytest -q -m "not slow" Tests/Python
   export_lines python "$home/libplainvalue.so" "$home"/profiles/python-*
 }
 

@@ -10,7 +10,7 @@ it_needs_only_libc_and_libm() {
 
 it_exports_every_symbol_of_version_1() {
   exports > "$work/exported"
-  sort Tests/Compatibility/symbols.txt | comm -23 - "$work/exported" | none
+  sort Tests/Released/symbols.txt | comm -23 - "$work/exported" | none
 }
 
 it_has_a_soname_and_no_search_path() {

@@ -75,7 +75,7 @@ static void load_frozen(const char *folder) {
 }
 
 static void load_examples(void) {
-  glob_t files = find_files("Tests/Cases/*.jsonl"), folders = find_files("Tests/Compatibility/v*/*/");
+  glob_t files = find_files("Tests/Cases/*.jsonl"), folders = find_files("Tests/Released/v*/*/");
   for (size_t i = 0; i < files.gl_pathc; i++) {
     Text content = read_file(files.gl_pathv[i]);
     for (Text rest = content; rest.length > 0;) load_case(files.gl_pathv[i], take_line(&rest));

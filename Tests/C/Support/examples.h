@@ -1,4 +1,4 @@
-/* The worked examples: every line of the files in Tests/Cases, and the frozen jobs in Tests/Compatibility. */
+/* The worked examples: every line of the files in Tests/Cases, and the frozen jobs in Tests/Released. */
 #ifndef EXAMPLES_H
 #define EXAMPLES_H
 

@@ -1,4 +1,4 @@
-// Generated from Unicode 14.0.0 by Tests/Unicode/tables.py. Do not edit.
+// Generated from Unicode 14.0.0 by .make/unicode_tables.py. Do not edit.
 
 /// Records of one width, each led by a code point in six hex digits and sorted by it.
 enum UnicodeTables {

@@ -15,7 +15,7 @@ import plainvalue
 from plainvalue import _library
 from plainvalue._handle import Pool
 
-PROJECT = Path(__file__).resolve().parents[2]
+PROJECT = Path(__file__).resolve().parents[3]
 DATA = Path(os.environ.get("PLAINVALUE_DATA", PROJECT.parent / "shared" / "data"))
 
 

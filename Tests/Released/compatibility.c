@@ -58,7 +58,7 @@ static void append_without_spaces(Text *text, Text more) {
 }
 
 TEST(the_frozen_jobs_use_every_name_of_version_1) {
-  Text used = {0}, names = read_file("Tests/Compatibility/names.txt");
+  Text used = {0}, names = read_file("Tests/Released/names.txt");
   FOR_EACH_EXAMPLE(example) {
     if (!example->is_frozen) continue;
     Text counts = dump(json_object_get(example->expected, "counts"));

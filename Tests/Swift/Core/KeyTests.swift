@@ -138,7 +138,7 @@ private enum WrittenRule {
   }
 
   @Test func theTableInTheManualHolds() throws {
-    let page = URL(fileURLWithPath: #filePath + "/../../../docs/keys.md").standardized
+    let page = URL(fileURLWithPath: #filePath + "/../../../../docs/keys.md").standardized
     let rows = try String(contentsOf: page, encoding: .utf8).split(separator: "\n")
       .map { $0.split(separator: "`").filter { !$0.contains("|") }.map(String.init) }
     let examples = rows.drop { $0 != ["camel", "pascal", "snake", "kebab", "constant"] }.dropFirst(2)

@@ -2,7 +2,7 @@ import Foundation
 import PlainValueKit
 import Testing
 
-let projectRoot = URL(fileURLWithPath: #filePath + "/../../..").standardized
+let projectRoot = URL(fileURLWithPath: #filePath + "/../../../..").standardized
 
 /// The public data sets, which are not part of the project.
 let dataRoot = URL(

@@ -1,5 +1,5 @@
 #!/bin/sh
-# usage: run.sh VERSION PAGE...
+# usage: package.sh VERSION PAGE...
 # Builds a package that depends on a tagged copy of this one. Its program is the pages' Swift examples,
 # and must print what the comments after their `print` calls say.
 set -eu

@@ -50,7 +50,7 @@ def contains(got, wanted):
 PAGES = [
     *PROJECT.glob("README.md"),
     *sorted(PROJECT.glob("docs/*.md")),
-    *PROJECT.glob("Tests/Compatibility/manual-*.md"),
+    *PROJECT.glob("Tests/Released/manual-*.md"),
 ]
 EXAMPLES = {f"{page.name}:{example['line']}": example for page in PAGES for example in examples(page)}
 

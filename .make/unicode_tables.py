@@ -9,7 +9,7 @@ from pathlib import Path
 
 # Keys are split by this version's letters and case, so changing it renames users' fields.
 VERSION = "14.0.0"
-TARGET = Path(__file__).parents[2] / "Sources/PlainValueCore/Text/Unicode/UnicodeTables.swift"
+TARGET = Path(__file__).parents[1] / "Sources/PlainValueCore/Text/Unicode/UnicodeTables.swift"
 # In the order of GeneralCategory's cases.
 CATEGORIES = (
     *("Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Me", "Nd", "Nl", "No", "Pc", "Pd", "Ps", "Pe"),
@@ -121,7 +121,7 @@ def source() -> str:
         ),
     ]
     return (
-        f"// Generated from Unicode {VERSION} by Tests/Unicode/tables.py. Do not edit.\n\n"
+        f"// Generated from Unicode {VERSION} by .make/unicode_tables.py. Do not edit.\n\n"
         "/// Records of one width, each led by a code point in six hex digits and sorted by it.\n"
         "enum UnicodeTables {\n" + "\n".join(tables) + "}\n"
     )

@@ -14,7 +14,7 @@ PORTS = {
     "aarch64": "qemu-aarch64 -L /usr/aarch64-linux-gnu .build/aarch64-linux-gnu/transcript",
     "musl": ".build/x86_64-linux-musl/transcript",
     "musl-static": ".build/x86_64-linux-musl/static-transcript",
-    "wasm": "node Tests/Ports/transcript.mjs",
+    "wasm": "node Tests/Platforms/transcript.mjs",
 }
 CLEAN = '{"keys":"camel","dates":"utc","trim":true,"bigIntegers":"string"}'
 

@@ -45,7 +45,7 @@ def instants(count):
 
 
 def printed_by(command, lines):
-    environment = os.environ | {"GOCACHE": str(HERE.parents[1] / ".build/go-cache"), "CGO_ENABLED": "0"}
+    environment = os.environ | {"GOCACHE": str(HERE.parents[2] / ".build/go-cache"), "CGO_ENABLED": "0"}
     output = subprocess.check_output(
         command, input="\n".join(lines) + "\n", cwd=HERE, env=environment, encoding="utf-8"
     )
