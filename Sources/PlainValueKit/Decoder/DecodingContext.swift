@@ -6,6 +6,7 @@ final class DecodingContext {
   let plan: DecodingPlan
   let userInfo: [CodingUserInfoKey: any Sendable]
   let depthLimit: Int
+  let stackStart: Int
   /// Nil unless someone will read a report.
   let notes: NoteTaker?
   let lessons: Lessons
@@ -26,6 +27,7 @@ final class DecodingContext {
     plan = decoder.plan
     userInfo = decoder.userInfo
     depthLimit = decoder.depthLimit
+    stackStart = stackPosition()
     notes = notebook.map { NoteTaker(notebook: $0) }
     lessons = Lessons()
     keys = KeyMatcher(document, spelling: .asWritten, plan: plan, notes: notes)
@@ -39,6 +41,7 @@ final class DecodingContext {
     plan = outer.plan
     userInfo = outer.userInfo
     depthLimit = outer.depthLimit
+    stackStart = outer.stackStart
     lessons = outer.lessons
     keys = KeyMatcher(document, spelling: .asWritten, plan: plan, notes: notes)
   }

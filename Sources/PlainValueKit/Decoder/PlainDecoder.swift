@@ -14,7 +14,8 @@ public struct PlainDecoder: Sendable {
   public var userInfo: [CodingUserInfoKey: any Sendable] = [:]
 
   /// How many containers may be open in the types that are decoded. A recursive type uses the call stack
-  /// for each, and the default suits the 512 KiB of a secondary thread. A ``PlainValue`` opens none.
+  /// for each, and the default suits the 512 KiB of a secondary thread; a type whose levels would need more
+  /// than that is stopped sooner. A ``PlainValue`` opens none.
   public var depthLimit = 128
 
   /// Gets the report of each call that is given no `onReport` of its own, such as one that a library makes.

@@ -107,9 +107,22 @@ final class TapeDecoder: Decoder, SingleValueDecodingContainer {
     try read(type, node, at: .here)
   }
 
-  func checkDepth() throws {
-    guard depth >= context.depthLimit else { return }
-    let cause = PlainValueError.tooDeep(context.depthLimit, advice: " (raise the decoder's depthLimit)")
+  @inline(__always) func checkDepth() throws {
+    if _slowPath(depth >= min(context.depthLimit, 16)) { try checkRoom() }
+  }
+
+  /// One level may take several initializers, as an enum of dictionaries of optionals does, and their frames
+  /// are large in a debug build. So the stack is measured too: the default limit leaves 64 of 512 KiB.
+  @inline(never) private func checkRoom() throws {
+    let levels = min(max(context.depthLimit, 128), PlainValue.depthLimit * 16)
+    guard depth >= context.depthLimit || context.stackStart &- stackPosition() > levels * 3584 else { return }
+    let cause = PlainValueError.tooDeep(depth, advice: " (raise the decoder's depthLimit)")
     throw DecodingError.corrupted(at: codingPath, by: cause)
   }
+}
+
+/// Gets lower with each call that is open.
+@inline(never) func stackPosition() -> Int {
+  var marker = 0
+  return withUnsafeMutablePointer(to: &marker) { Int(bitPattern: $0) }
 }

@@ -192,12 +192,43 @@ private final class Counter: @unchecked Sendable {
       let counter = Counter()
       var decoder = try tolerant()
       decoder.userInfo[Counter.key] = counter
-      let json = "null".nested(128, in: #"{"count":\#(count),"flag":\#(flag),"next":"#, "}")
+      let json = "null".nested(100, in: #"{"count":\#(count),"flag":\#(flag),"next":"#, "}")
       let isDecoded = (try? decoder.decode(Node.self, from: json.data)) != nil
       #expect(isDecoded == (count == #""1""# && flag != "{}"))
       return counter.runs
     }
-    #expect(runs <= 6 * 128)
+    #expect(runs <= 6 * 100)
+  }
+
+  @Test func theDeepestRetriesFitASmallStack() async throws {
+    indirect enum Nest: Decodable {
+      case leaf(Int)
+      case table([String: Nest?])
+      init(from decoder: any Decoder) throws {
+        let value = try decoder.singleValueContainer()
+        self = try (try? value.decode(Int.self)).map(Self.leaf) ?? .table(value.decode([String: Nest?].self))
+      }
+    }
+    final class Link: Decodable {
+      @Defaulted<Default.Nil> var next: Link?
+      let size: Int
+    }
+    let reasons = try await onSmallStack {
+      try [PlainDecoder(rules: Rules(coerce: true)), tolerant()].flatMap { decoder in
+        try [32, 128].flatMap { depth in
+          let nest = #""1""#.nested(depth, in: #"{"a":"#, "}").data
+          let link = "null".nested(depth, in: #"{"size":"1","next":"#, "}").data
+          if depth == 32 {
+            _ = try (decoder.decode(Nest.self, from: nest), decoder.decode(Link.self, from: link))
+          }
+          return [
+            cause { try decoder.decode(Nest.self, from: nest) },
+            cause { try decoder.decode(Link.self, from: link) },
+          ]
+        }
+      }
+    }
+    #expect(reasons.allSatisfy { $0 == nil || $0?.reason == "depth" })
   }
 
   @Test func aSubclassIsMadeWhenItIsAskedForAsItsSuperclass() throws {
