@@ -21,6 +21,7 @@ let package = Package(
     .target(name: "PlainValueKit", dependencies: ["PlainValueCore"]),
     .testTarget(name: "CoreTests", dependencies: ["PlainValueCore"], path: "Tests/Swift/Core"),
     .testTarget(
-      name: "KitTests", dependencies: ["PlainValueKit", "PlainValueABI", "CPlainValue"], path: "Tests/Swift/Kit"),
+      name: "KitTests", dependencies: ["PlainValueKit", "PlainValueABI", "CPlainValue"],
+      path: "Tests/Swift/Kit"),
   ]
 )

@@ -68,7 +68,10 @@ extension Shaper {
         defer { draft.undo(to: start) }
         var scalar = try read(value)
         if try scalars.run(&scalar, member.shape, isEpoch: false) == .failed,
- try blank(value, of: member, in: shape) == nil { return .ruledOut }
+          try blank(value, of: member, in: shape) == nil
+        {
+          return .ruledOut
+        }
       }
     } else if setting.contains(.hurried), !tape.isArriving(node) {
       let needed = members.count {
