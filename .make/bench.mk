@@ -1,7 +1,7 @@
-# The benchmarks. docs/performance.md gives the method.
+# The benchmarks. Benchmarks/README.md describes them.
 #   make bench SECTIONS="native python" ROWS="twitter orders"    a part; both default to all
 #   make bench-repeat ROW=twitter CONTENDER=plainvalue TIMES=20 UNDER="valgrind --tool=callgrind"
-#   make bench-docs                                              also rewrites the tables and chart in docs/
+#   make bench-docs                                              also rewrites the pages that show figures
 
 BENCH := .build/bench
 YYJSON_SDIST := 4.0.6

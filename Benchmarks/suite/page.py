@@ -1,41 +1,109 @@
-"""Rewrites the generated parts of docs/performance.md, and draws its chart."""
+"""Rewrites the tables of Benchmarks/README.md, and what is derived from them: the summaries and the chart.
 
+Those are read from the page and not from the run, so a run of some sections keeps them whole.
+"""
+
+import platform
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from .checks import require
-from .tables import Rows, times
+from .tables import Rows, markdown
 
-PAGE = Path("docs/performance.md")
+TABLES = Path("Benchmarks/README.md")
+README_ROWS = 4
 
-# The rows that lead the page, by their names in the tables.
-HEADLINES = {
-    "twitter": "keys and dates, twitter.json",
-    "canada": "keys and dates, canada.json, which is all numbers",
-    "200B": "keys and dates, a call for each document of 200 bytes",
-    "orders": "orders under a schema, coerced, with bad rows dropped",
-    "orders, one in five dropped": "the same, with one row in five dropped",
-    "recipes with 40 numbered keys": "recipes with 40 numbered keys",
-    "a union of 50, the tag first": "events under a tagged union of 50 branches",
-    "three patterns a row": "three patterns a row",
-    "wrappers: mongodb": "a MongoDB export, unwrapped",
-    "paths": "nested tickets, made flat",
-}
+# The summary's rows: the table, the row's first cells, the ratio's column, the job in words, and the peer.
+HEADLINES = [
+    (
+        "real",
+        "geometric mean under inferred rules",
+        "over yyjson",
+        "real files under inferred rules, on a new handle (geometric mean)",
+        "yyjson",
+    ),
+    (
+        "real",
+        "geometric mean under vendors' schemas",
+        "over yyjson",
+        "real files under vendors' schemas, on a new handle (geometric mean)",
+        "yyjson",
+    ),
+    (
+        "real",
+        "Stripe's fixtures under their components",
+        "over yyjson",
+        "Stripe's fixtures under its OpenAPI file, on a new handle",
+        "yyjson",
+    ),
+    (
+        "native",
+        "geometric mean of these three",
+        "over yyjson",
+        "keys and dates in twitter, citm_catalog and canada, on a used handle",
+        "yyjson",
+    ),
+    ("native", "200B", "over yyjson", "keys and dates, a call for each 200 bytes", "yyjson"),
+    ("native", "distinct-keys", "over yyjson", "keys that never come again", "yyjson"),
+    ("native", "orders", "over yyjson", "generated orders, coerced, with bad rows dropped", "yyjson"),
+    ("jobs", "orders, one in five dropped", "over yyjson", "the same, with one in five dropped", "yyjson"),
+    ("jobs", "canonical, canada", "over yyjson", "canonical output of long numbers", "yyjson"),
+    ("view", "twitter", "over yyjson", "twitter, cleaned and then walked in C", "yyjson"),
+    ("python", "orders | msgspec", "over the peer", "the orders from Python, bytes to bytes", "msgspec"),
+    ("python", "orders | pydantic", "over the peer", "the same", "pydantic"),
+    ("loads", "twitter", "over orjson", "twitter, cleaned into Python's dicts", "orjson"),
+    ("repair", "1 MB | repairjson", "over the peer", "repair of 1 MB of JavaScript", "repairjson"),
+    ("javascript", "geometric mean", "over parse and stringify", "Node, bytes to bytes", "`JSON`"),
+    ("javascript", "twitter", "string to string", "Node, twitter as a string", "`JSON`"),
+    ("swift", "`PlainDecoder`, mixed keys and dates", "speed over peer", "`PlainDecoder`", "`JSONDecoder`"),
+    ("cli", "`plainvalue --jobs 1`", "over jq", "the command on JSON Lines", "jq"),
+]
 
 
-def headline(ratios: dict[str, float]) -> Rows:
-    yield ["job", "over yyjson's read plus write"]
-    yield from ([title, times(ratios[name])] for name, title in HEADLINES.items() if name in ratios)
+def processor() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return re.sub(r"\(R\)| Processor", "", model[1]) if model else platform.machine()
 
 
-def rewrite(name: str, lines: list[str]) -> None:
+def _marked(name: str, text: str, page: Path) -> re.Match[str]:
+    found = list(re.finditer(f"(?s)<!-- {name} -->\n(.*?)<!-- /{name} -->", text))
+    require(len(found) == 1, f"{page} has the markers of {name}")
+    return found[0]
+
+
+def rewrite(name: str, lines: Iterable[str], page: Path = TABLES) -> None:
     """Replaces what stands between `<!-- name -->` and `<!-- /name -->`."""
-    block = "\n".join(
-        [f"<!-- {name} -->", "", *(re.sub("  +", " ", line) for line in lines), "", f"<!-- /{name} -->"]
-    )
-    text, count = re.subn(f"(?s)<!-- {name} -->.*<!-- /{name} -->", lambda _: block, PAGE.read_text("utf-8"))
-    require(count == 1, f"{PAGE} has the markers of {name}")
-    PAGE.write_text(text, "utf-8")
+    text = page.read_text("utf-8")
+    start, end = _marked(name, text, page).span(1)
+    block = "\n".join(re.sub("  +", " ", line) for line in lines)
+    page.write_text(f"{text[:start]}\n{block}\n\n{text[end:]}", "utf-8")
+
+
+def _table(name: str) -> tuple[list[dict[str, str]], str]:
+    """Its rows by the headings of their cells, and its processor."""
+    block = _marked(name, TABLES.read_text("utf-8"), TABLES)[1]
+    rows = [[cell.strip() for cell in line.split("|")] for line in re.findall(r"(?m)^\|( .*)\|$", block)]
+    measured = re.search(r"Measured on (.*)\.", block)
+    return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]], measured[1] if measured else ""
+
+
+def _headlines() -> Rows:
+    """A row whose input was not at hand is left out."""
+    yield ["job", "beside", "our speed", "processor"]
+    for name, start, column, job, peer in HEADLINES:
+        rows, measured = _table(name)
+        matching = [row for row in rows if " | ".join(row.values()).startswith(f"{start} |")]
+        yield from ([job, peer, row[column], measured] for row in matching[:1])
+
+
+def summarize() -> None:
+    rows = list(_headlines())
+    rewrite("headline", markdown(rows), Path("docs/performance.md"))
+    rewrite("headline", markdown(rows[: 1 + README_ROWS]), Path("README.md"))
+    charted = [row for name in ("native", "jobs") for row in _table(name)[0]]
+    ratios = {next(iter(row.values())): float(row["over yyjson"].rstrip("×")) for row in charted}
+    draw(ratios, TABLES.with_name("performance.svg"))
 
 
 def draw(ratios: dict[str, float], path: Path) -> None:
