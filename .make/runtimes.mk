@@ -1,4 +1,4 @@
-# The examples of docs/runtimes.md.
+# The examples of "Other runtimes" in docs/c-api.md.
 
 .PHONY: test-runtimes
 test-all: test-runtimes

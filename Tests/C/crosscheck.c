@@ -49,7 +49,7 @@ TEST(jsontestsuite_n_files_are_refused) {
   for_each_file("jsontestsuite/test_parsing/n_*", 188, check_verdict);
 }
 
-/* The table in docs/safety.md. The first row whose text is in the file's name holds. */
+/* The table in Tests/README.md. The first row whose text is in the file's name holds. */
 static const struct {
   const char *part_of_name;
   const char *refusal; /* the reason of an encoding error */

@@ -1,7 +1,8 @@
 #!/bin/sh
-# Runs the commands of docs/runtimes.md against an installed library, and expects what the page shows.
+# Runs the commands of "Other runtimes" in docs/c-api.md against an installed library, and expects what the page shows.
 . Tests/C/Support/check.sh
-page=$PWD/docs/runtimes.md
+page=$work/runtimes.md
+sed -n '/^## Other runtimes/,$p' docs/c-api.md > "$page"
 make -s install PREFIX="$work/prefix" || exit
 export LC_ALL=C LD_LIBRARY_PATH="$work/prefix/lib" PKG_CONFIG_PATH="$work/prefix/lib/pkgconfig"
 export GOCACHE="$work/go"

@@ -27,7 +27,7 @@ def run_page(page):
 
 
 def test_the_way_from_openapi(project, here):
-    run_page(project / "docs/openapi.md")
+    run_page(project / "docs/dialects.md")
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""The examples of the Python pages, and the commands of docs/cli.md and the README, give what they show."""
+"""The examples of the Python page, and the commands of docs/cli.md and the README, give what they show."""
 
 import doctest
 import json
@@ -19,10 +19,9 @@ def blocks(path, language):
     return found
 
 
-@pytest.mark.parametrize("page", ["python.md", "python-models.md"])
-def test_python_sessions(project, here, page):
-    text = "\n".join([plainvalue.__doc__, *blocks(project / "docs" / page, "pycon")])
-    session = doctest.DocTestParser().get_doctest(text, {"__name__": __name__}, page, None, 0)
+def test_python_sessions(project, here):
+    text = "\n".join([plainvalue.__doc__, *blocks(project / "docs/python.md", "pycon")])
+    session = doctest.DocTestParser().get_doctest(text, {"__name__": __name__}, "python.md", None, 0)
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
 
 

@@ -41,7 +41,7 @@ def test_the_demo_shows_results_reports_and_an_error(project):
 
 
 def test_links_between_pages_lead_somewhere(project):
-    for page in [project / "README.md", *project.glob("docs/*.md")]:
+    for page in [project / "README.md", *project.glob("*/README.md"), *project.glob("docs/*.md")]:
         prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.S | re.M)
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             linked = page.parent / target if target else page

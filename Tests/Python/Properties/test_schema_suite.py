@@ -11,7 +11,7 @@ from jsonschema_specifications import REGISTRY
 
 import plainvalue
 
-PAGE = PROJECT / "docs/dialects.md"
+PAGE = PROJECT / "Tests/README.md"
 STANDARD = {"formats": [], "defaults": "ignore"}
 METASCHEMAS = {uri: REGISTRY.contents(uri) for uri in REGISTRY}
 DRAFTS = {
