@@ -42,6 +42,7 @@ def test_each_beginning_gives_a_beginning_of_the_whole(text):
 def test_it_never_warns_and_leaves_the_other_calls_strict():
     numbers = Normalizer(schema=list[int], lossy=True, records="array")
     assert numbers.partial('[1, "x", 3,') == [1, 3]
+    assert numbers.partial('[1, "x", ' + "3, " * 10_000) == [1] + [3] * 10_000
     with pytest.raises(Error):
         numbers.loads("[1,")
 

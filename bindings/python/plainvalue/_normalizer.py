@@ -124,9 +124,8 @@ class Normalizer(Generic[Built]):
         if self._arriving is None:
             rules = self._rules.changed(truncated="partial", records=None, wide_numbers="report")
             self._arriving = rules.compile()
-        with self._arriving.borrow() as handle:
-            output = handle.whole("normalize", as_bytes(data))
-            return vouched_objects(output, handle.report_json().endswith(VOUCHED))
+        output, is_vouched = _vouched(self._arriving, data, None, False)
+        return vouched_objects(output, is_vouched)
 
     @overload
     def normalize_many(self, documents: ArrowArray | ArrowStream, *, on_report: OnReport = None) -> Any: ...
@@ -262,28 +261,29 @@ def for_model(normalizer: Normalizer[Any], data: Data, on_report: OnReport) -> b
     return model.quoted(output) if model else output
 
 
-def _vouched(pool: Pool, data: Data, on_report: OnReport) -> tuple[bytes, bool]:
+def _vouched(pool: Pool, data: Data, on_report: OnReport, warns: bool = True) -> tuple[bytes, bool]:
     """The output, and whether any parser reads its numbers rightly. The rules must ask for that."""
     if type(data) is not bytes:
         data = as_bytes(data)
     size = len(data)
     if size >= PARALLEL_BYTES or on_report is not None:
         with pool.borrow() as handle:
-            return _clean(handle, data, on_report), handle.report_json().endswith(VOUCHED)
+            output = _clean(handle, data, on_report) if warns else handle.whole("normalize", data)
+            return output, handle.report_json().endswith(VOUCHED)
     try:  # inlined, as in Normalizer.normalize
         handle = pool.idle.pop()
     except IndexError:
         handle = pool.fresh()
     if _normalize(handle.pointer, data, size, handle.out_pointer, None):
         raise handle.error()
-    output: bytes = handle.out.value  # type: ignore[assignment]  # never NULL
+    output = handle.out.value  # type: ignore[assignment]  # never NULL
     report = _report_json(handle.pointer)
     size += len(output)
     is_vouched = True
     if report != _NOTHING_TO_REPORT:
         is_vouched = report.endswith(VOUCHED)
         size += len(report)
-        if _problem_count(handle.pointer):
+        if warns and _problem_count(handle.pointer):
             _warn_of(handle)
     if size <= handle.allowance:
         pool.idle.append(handle)
