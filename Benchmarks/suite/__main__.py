@@ -6,11 +6,12 @@ import re
 import shlex
 import subprocess
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
 
 from . import (
+    exports,
     files,
     growth,
     harness,
@@ -40,13 +41,14 @@ def _swift(_: Run) -> Rows:
 
 
 # Each section's tables, by the name that marks them on the page.
-SECTIONS: dict[str, dict[str, Callable[[Run], Rows]]] = {
+SECTIONS: dict[str, Mapping[str, Callable[[Run], Rows]]] = {
     "native": {"native": speed.native, "setup": speed.setup},
     "views": views.TABLES,
     "jobs": jobs.TABLES,
     "schemas": schemas.TABLES,
     "repair": repair.TABLES,
     "python": {"python": speed.python, **objects.TABLES},
+    "exports": exports.TABLES,
     "javascript": javascript.TABLES,
     "swift": {"swift": _swift},
     "memory": {"memory": memory.memory},
@@ -61,7 +63,8 @@ def _machine() -> Iterator[str]:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     system = platform.freedesktop_os_release()["PRETTY_NAME"]
     swift = re.search(r"Swift version \S+", _said("sh", "-c", "swiftc --version 2>&1"))
-    packages = ", ".join(f"{name} {version(name)}" for name in ("orjson", "msgspec", "pydantic"))
+    names = "orjson", "msgspec", "pydantic", "jiter", "pyarrow", "duckdb"
+    packages = ", ".join(f"{name} {version(name)}" for name in names)
     yield f"- Machine: {model[1] if model else platform.machine()}, {os.cpu_count()} cores, {system}"
     yield f"- Built with {swift[0] if swift else 'Swift'} and its clang; Python {platform.python_version()}"
     yield f"- Peers: {_said(harness.PROGRAM, 'versions')}, {packages}, {_said('jq', '--version')}"

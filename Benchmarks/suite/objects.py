@@ -1,9 +1,11 @@
-"""Python's own calls: `loads` beside orjson, `parse` and `records` beside pydantic, and whole columns."""
+"""Python's own calls: `loads` beside orjson, `partial` beside jiter, `parse` beside pydantic, and columns."""
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from random import Random
 from typing import Any, Literal
 
+import jiter
 import orjson
 import pyarrow
 from pydantic import BaseModel, Field, TypeAdapter
@@ -12,9 +14,9 @@ import plainvalue
 
 from . import orders
 from .checks import require
-from .documents import dump, lines
+from .documents import dump, lines, phrase
 from .speed import race_in_python
-from .tables import Rows, at_least, duration, speed, target, times
+from .tables import Rows, at_least, duration, size, speed, target, times
 from .workloads import PUBLIC, ROW_COUNT, Run
 
 Reader = Callable[[bytes], Any]
@@ -50,6 +52,34 @@ def loads(run: Run) -> Rows:
         yield [work.name, speed(work.size, seconds), speed(work.size, peer), *at_least(peer / seconds, goal)]
 
 
+def _replies() -> Iterator[tuple[str, bytes]]:
+    random = Random(0)
+    steps = [
+        {"step": number, "title": phrase(random, 3), "detail": phrase(random, 12), "done": number < 5}
+        for number in range(16)
+    ]
+    yield "a list of steps", dump({"summary": phrase(random, 12), "steps": steps}).encode()
+    yield "one long text", dump({"title": phrase(random, 4), "answer": phrase(random, 545)}).encode()
+
+
+def _with_jiter(data: bytes) -> Any:
+    return jiter.from_json(data, partial_mode="trailing-strings")
+
+
+def partial(run: Run) -> Rows:
+    yield ["reply", "size", "partial, a prefix", "jiter", "over jiter", "target"]
+    ours = plainvalue.Normalizer().partial
+    for name, reply in _replies():
+        if run.wants(name):
+            prefixes = [reply[:end] for end in range(1, len(reply) + 1)]
+            # Only the end of a number shows that it is whole, which jiter does not wait for.
+            settled = [each for each in prefixes if not each[-1:].isdigit()]
+            require(all(ours(each) == _with_jiter(each) for each in settled), f"jiter agrees on {name}")
+            seconds, peer = race_in_python([ours, _with_jiter], prefixes)
+            each = [f"{total / len(prefixes) * 1e6:.2f} µs" for total in (seconds, peer)]
+            yield [name, size(len(reply)), *each, *at_least(peer / seconds, 0.33)]
+
+
 def columns(run: Run) -> Rows:
     yield ["documents", "normalize_many", "a call for each", "over that", "target"]
     for work in run.workloads("200B"):
@@ -68,9 +98,14 @@ def _column_rows(normalizer: plainvalue.Normalizer, documents: list[bytes]) -> R
         lambda _: list(map(normalizer.normalize, documents)),
     ]
     of_column, of_list, singly = race_in_python(ways, [b""])
-    size = sum(map(len, documents))
+    total = sum(map(len, documents))
     for name, seconds, goal in (("an Arrow column", of_column, 3), ("a list", of_list, None)):
-        yield [f"200B, {name}", speed(size, seconds), speed(size, singly), *at_least(singly / seconds, goal)]
+        yield [
+            f"200B, {name}",
+            speed(total, seconds),
+            speed(total, singly),
+            *at_least(singly / seconds, goal),
+        ]
 
 
 def _parsing_jobs() -> Iterator[tuple[str, bytes, Reader, Reader]]:
@@ -104,4 +139,9 @@ def parse(run: Run) -> Rows:
             yield [name, duration(seconds), duration(alone), times(seconds / alone), goal]
 
 
-TABLES: dict[str, Callable[[Run], Rows]] = {"loads": loads, "columns": columns, "parse": parse}
+TABLES: dict[str, Callable[[Run], Rows]] = {
+    "loads": loads,
+    "partial": partial,
+    "columns": columns,
+    "parse": parse,
+}

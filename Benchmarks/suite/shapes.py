@@ -114,6 +114,27 @@ def _doubling_paths(count: int) -> tuple[Record, str]:
     return {**DEEP, "schema": {"properties": twice}}, _nest('{"child":', "{}", "}", count)
 
 
+def _wide_table(form: str, count: int) -> tuple[Record, str]:
+    names = [f'"column {index}"' for index in range(count)]
+    if form == "header":
+        return _table(form), _array([_array(names), *[_array("1" * count)] * 3])
+    return _table(form), "{" + ",".join(f"{name}:[1,2,3]" for name in names) + "}"
+
+
+def _table(form: str) -> Record:
+    return {"schema": {"type": "array", "x-table": form}}
+
+
+def _long_name_over_members(length: int, count: int) -> tuple[Record, str]:
+    return _FLATTEN, f'{{"{"a" * length}":{_object(map(str, range(count)))}}}'
+
+
+def _long_name_over_rows(length: int, count: int) -> tuple[Record, str]:
+    return _table("header"), _array([f'["{"a" * length}"]', *["[1]"] * count])
+
+
+_NEST: Record = {**DEEP, "nest": "."}
+_FLATTEN: Record = {**DEEP, "flatten": "_"}
 _UNIQUE: Record = {"schema": {"uniqueItems": True}}
 _LOSSY = _each(INTEGER, lossy=True)
 _TOO_MUCH = ("limit: work", "rules")
@@ -168,6 +189,43 @@ GROWING = (
         ("ok", "limit: work"),
     ),
     Shape("numbered keys", 10_000, _numbered_keys),
+    Shape(
+        "`nest`, groups in turns",
+        20_000,
+        lambda n: (_NEST, _object(f"g{i % (n // 4)}.k{i}" for i in range(n))),
+    ),
+    Shape("`nest`, one wide group", 20_000, lambda n: (_NEST, _object(f"a.b.c.k{i}" for i in range(n)))),
+    Shape(
+        "`nest`, two keys of ever more parts",
+        9_000,
+        lambda n: (_NEST, _object("a." * n + end for end in "xy")),
+    ),
+    Shape("`nest` at every depth", 4_000, lambda n: (_NEST, _nest('{"a.b":1,"a.c":', "1", "}", n))),
+    Shape(
+        "`flatten`, many small objects",
+        20_000,
+        lambda n: (_FLATTEN, "{" + ",".join(f'"k{i}":{{"a":1,"b":2}}' for i in range(n)) + "}"),
+    ),
+    Shape("`flatten`, one deep chain", 9_000, lambda n: (_FLATTEN, _nest('{"a":', "1", "}", n))),
+    Shape(
+        "`flatten`, an array at every depth", 3_000, lambda n: (_FLATTEN, _nest('{"a":{"b":[', "1", "]}}", n))
+    ),
+    Shape(
+        "`flatten`, names that all collide",
+        20_000,
+        lambda n: (
+            {**_FLATTEN, "collisions": "last"},
+            "{" + ",".join(f'"k{i}":{{"a":1}},"k{i}_a":2' for i in range(n)) + "}",
+        ),
+    ),
+    Shape("`x-table`, a wide header", 10_000, lambda n: _wide_table("header", n)),
+    Shape("`x-table`, many rows", 50_000, lambda n: _long_name_over_rows(8, n)),
+    Shape("`x-table`, many columns", 10_000, lambda n: _wide_table("columns", n)),
+    Shape(
+        "`x-table`, long columns",
+        50_000,
+        lambda n: (_table("columns"), f'{{"a":{_array("1" * n)},"b":{_array("2" * n)}}}'),
+    ),
     Shape("nested unions, tagged", 9_000, lambda n: _tagged_unions(["kind"], n)),
     Shape("nested unions, the tag optional", 3_000, lambda n: _tagged_unions([], n), ("ok", "limit: work")),
     Shape("nested unions, untagged", 3_000, _untagged_unions, ("ok", "limit: work")),
@@ -255,6 +313,30 @@ REFUSED = (
     ),
     Shape("paths that double the output at 60 depths", 60, _doubling_paths, ("limit: work", "limit: bytes")),
     Shape("defaults that would write 100 GB", 10**6, lambda n: _defaults(100_000, n), ("limit: bytes",)),
+    Shape(
+        "`flatten` that would write 100 GB",
+        10**5,
+        lambda n: _long_name_over_members(10**6, n),
+        ("limit: bytes",),
+    ),
+    Shape(
+        "`flatten` with a member at 99,000 depths",
+        99_000,
+        lambda n: (_FLATTEN, _nest('{"b":1,"a":', "1", "}", n)),
+        ("limit: bytes",),
+    ),
+    Shape(
+        "`x-table` that would write 100 GB",
+        10**5,
+        lambda n: _long_name_over_rows(10**6, n),
+        ("limit: bytes",),
+    ),
+    Shape(
+        "`nest` of a key with a million parts",
+        10**6,
+        lambda n: ({"nest": "."}, _object(["a." * n + "a"])),
+        ("limit: depth",),
+    ),
     Shape(
         "indentation that would write 20 GB",
         100_000,
