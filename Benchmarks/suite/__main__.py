@@ -8,6 +8,7 @@ import subprocess
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 from . import (
@@ -60,12 +61,11 @@ SECTIONS: dict[str, Mapping[str, Callable[[Run], Rows]]] = {
 
 
 def _machine() -> Iterator[str]:
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     system = platform.freedesktop_os_release()["PRETTY_NAME"]
     swift = re.search(r"Swift version \S+", _said("sh", "-c", "swiftc --version 2>&1"))
     names = "orjson", "msgspec", "pydantic", "jiter", "pyarrow", "duckdb"
     packages = ", ".join(f"{name} {version(name)}" for name in names)
-    yield f"- Machine: {model[1] if model else platform.machine()}, {os.cpu_count()} cores, {system}"
+    yield f"- Machine: {page.processor()}, {os.cpu_count()} cores, {system}"
     yield f"- Built with {swift[0] if swift else 'Swift'} and its clang; Python {platform.python_version()}"
     yield f"- Peers: {_said(harness.PROGRAM, 'versions')}, {packages}, {_said('jq', '--version')}"
 
@@ -93,7 +93,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", help=" ".join(SECTIONS))
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--rows", nargs="*", default=[], help="only rows with one of these in their name")
-    choice.add_argument("--docs", action="store_true", help="rewrite the performance page")
+    choice.add_argument("--docs", action="store_true", help="rewrite the pages that show figures")
     choice.add_argument(
         "--arguments", nargs=2, metavar=("ROW", "CONTENDER"), help="print a job for the harness"
     )
@@ -113,10 +113,11 @@ def main() -> None:
     _show("machine", _machine(), options.docs)
     for section in options.sections or SECTIONS:
         for name, rows in SECTIONS[section].items():
-            _show(name, markdown(rows(run)), options.docs)
-    if not options.sections and not run.wanted:
-        _show("headline", markdown(page.headline(run.ratios)), options.docs)
-        chart = Path("docs" if options.docs else ".build/bench", "performance.svg")
+            _show(name, chain(markdown(rows(run)), ["", f"Measured on {page.processor()}."]), options.docs)
+    if options.docs:
+        page.summarize()
+    elif not options.sections and not run.wanted:
+        chart = Path(".build/bench/performance.svg")
         page.draw(run.ratios, chart)
         print(f"\nchart: {chart}")
 
