@@ -14,18 +14,25 @@ extension Handle {
     if try !stated.has("wrappers") { try sample.takeOffWrappers(rereading: input, under: &stated) }
     if try !stated.has("decode") { try sample.mendMojibake(rereading: input, under: &stated) }
 
-    var survey = try Survey(under: &stated, hashKey: hashKey)
-    try survey.run(over: sample)
-    var verdicts = Verdicts(rules: rules, convertsDates: survey.convertsDates)
-    try verdicts.judge(survey.places.all, of: sample)
-    var writer = RulesWriter(rules: rules)
-    try writer.write(&stated, survey, verdicts, to: &engine.output)
-    var failure = Diagnosis()
-    let trial = try Trial(of: input, under: output, failure: &failure)
-    if let trial, trial.problemCount <= sample.problemCount { return }
+    var findsHeaders = true
+    repeat {
+      var survey = try Survey(under: &stated, hashKey: hashKey)
+      survey.findsHeaders = findsHeaders
+      try survey.run(over: sample)
+      var verdicts = Verdicts(rules: rules, convertsDates: survey.convertsDates)
+      try verdicts.judge(survey.places.all, of: sample)
+      var writer = RulesWriter(rules: rules)
+      try writer.write(&stated, survey, verdicts, to: &engine.output)
+      var failure = Diagnosis()
+      let trial = try Trial(of: input, under: output, failure: &failure)
+      if let trial, trial.problemCount <= sample.problemCount { return }
+      engine.output.removeAll()
+      // `trim` and `decode` have changed the sample's strings, but do not reach a header's names.
+      findsHeaders = !survey.places.all.contains { $0.hasHeaderRow }
+    } while !findsHeaders
     // A clean document can be longer or deeper than its sample, and so past the stated limits; and a
     // member that `collisions` would discard can hold a fault.
-    engine.output.removeAll()
+    var writer = RulesWriter(rules: rules)
     try writer.writeWithoutSchema(&stated, to: &engine.output)
   }
 }

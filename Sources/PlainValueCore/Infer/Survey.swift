@@ -72,6 +72,7 @@ struct Survey: ~Copyable {
   let rules: Ref<Rules>
   let hashKey: HashKey
   let convertsDates: Bool
+  var findsHeaders = true
   var places = Buffer<SamplePlace>()
   var properties = Buffer<SampleProperty>()
   /// The style in which the schema meets keys.
@@ -179,7 +180,7 @@ struct Survey: ~Copyable {
     entryTypes.removeAll()
     if try findDateParts(at: index, sample) { return }
     if try findPairs(at: index, sample) { return }
-    if try findHeaderRow(at: index, sample) { return }
+    if findsHeaders, try findHeaderRow(at: index, sample) { return }
     try unwrapBareText(at: index, sample)
     try dealElements(of: index, sample)
     let place = places[index]

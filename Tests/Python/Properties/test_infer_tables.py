@@ -100,6 +100,11 @@ def test_a_first_row_that_may_be_data_is_no_header(table):
     assert "x-table" not in json.dumps(infer(table))
 
 
+def test_a_header_that_needs_cleaning_does_not_cost_the_schema():
+    sample = {"n": "1", "rows": [[" name", "age"], ["Ann", 3]]}
+    assert clean(sample, trim=True)["n"] == 1
+
+
 def test_a_later_table_is_read_by_its_own_header():
     rules = infer([["id", "name"], [1, "a"]])
     assert plainvalue.loads('[["name","id"],["b",2]]', rules) == [{"id": 2, "name": "b"}]
