@@ -54,6 +54,21 @@ def test_it_opens_on_the_numbered_keys_recipe(page):
     page.screenshot(path=BUILT / "playground.png")
 
 
+def test_the_samples_of_a_table_and_of_a_reply_in_tags(page):
+    page.select_option("#sample", "A table")
+    assert json.loads(page.inner_text("#output"))[2] == {"day": "2024-03-07", "kind": "refund", "amount": -5}
+    page.select_option("#sample", "A reply in tags")
+    assert json.loads(page.inner_text("#output")) == {"party_size": 2, "city": "Oslo"}
+    expect(marked(page)).to_contain_text("<think>")
+
+
+@pytest.mark.parametrize("stated", [{}, {"report": "all"}, {"report": "audit"}, {"records": "lines"}])
+def test_a_part_of_the_rules_that_did_nothing_is_marked_there(page, stated):
+    enter(page, {**stated, "schema": {"properties": {"team": {"type": "string"}}}}, '{"squad": "ops"}')
+    expect(page.locator("#counts")).to_have_text("1 unused")
+    expect(marked(page, "rules")).to_have_text('{"type": "string"}')
+
+
 def test_infer_writes_rules_for_what_was_pasted_and_they_can_be_edited(page):
     page.fill("#input", '{"User_ID": 9007199254740993, "tag1": "a", "tag2": "b", "tag3": ""}')
     page.click("#infer")

@@ -20,13 +20,22 @@ function moduleURL(path) {
   return `data:text/javascript,${encodeURIComponent(source)}`;
 }
 
-/** @param {"input" | "rules"} kind */
-function numberedKeysRecipe(kind) {
-  const block = new RegExp(`^## Numbered keys.*?^\`\`\`json ${kind}\\n(.*?)\\n\`\`\``, "ms").exec(
-    read(recipes),
-  );
-  if (!block) throw new Error(`${recipes} has no ${kind} for numbered keys`);
-  return block[1].replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+/** Each is a recipe, by the start of its heading, so the manual's tests run it. */
+const SAMPLES = {
+  "Numbered keys": "Numbered keys",
+  "A table": "A ledger",
+  "A reply in tags": "A reply in tags",
+};
+
+/** @param {[string, string]} sample */
+function option([title, heading]) {
+  const attributes = ["input", "rules"].map((kind) => {
+    const pattern = new RegExp(`^## ${heading}.*?^\`\`\`json ${kind}\\n(.*?)\\n\`\`\``, "ms");
+    const block = pattern.exec(read(recipes));
+    if (!block) throw new Error(`${recipes} has no ${kind} under "${heading}"`);
+    return `data-${kind}="${block[1].replaceAll("&", "&amp;").replaceAll('"', "&quot;")}"`;
+  });
+  return `<option ${attributes.join(" ")}>${title}</option>`;
 }
 
 /** @param {string} text */
@@ -43,8 +52,7 @@ for (const folder of [`${compiled}/src`, `${compiled}/playground`]) {
 
 const parts = {
   STYLE: read(new URL("page.css", import.meta.url)),
-  INPUT: numberedKeysRecipe("input"),
-  RULES: numberedKeysRecipe("rules"),
+  SAMPLES: Object.entries(SAMPLES).map(option).join(""),
   MODULES: JSON.stringify({ imports }),
   START: 'import "page.js";',
 };

@@ -38,6 +38,7 @@ function runSoon(): void {
 const input = new Editor(element("input"), runSoon);
 const rules = new Editor(element("rules"), runSoon);
 const indents = element<HTMLInputElement>("indent");
+const samples = element<HTMLSelectElement>("sample");
 
 function rulesText(): string {
   return rules.text.trim() ? rules.text : "{}";
@@ -74,8 +75,35 @@ function attempt(
   showFindings([...faults.map(faultFinding), ...reports.flatMap((each) => each.entries).map(entryFinding)]);
 }
 
+/** The rules with `report: audit`. The library edits them, since `JSON.parse` would round their numbers. */
+function auditingRules(): string {
+  const report = { const: "audit", default: "audit", "x-on-invalid": "default" } as const;
+  const editing: Rules = {
+    syntax: "relaxed",
+    limits: { depth: 100_000 },
+    schema: { properties: { report } },
+  };
+  return normalize(rulesText(), editing, { onReport() {} });
+}
+
+/** What the rules expected and never met. It is a run of its own, as an audit lists every coercion too. */
+function audit(isStream: boolean, reports: Report[]): void {
+  const onReport = ({ counts: { unused }, entries }: Report) => {
+    if (!unused) return;
+    const found = entries.filter((entry) => entry.action === "unused");
+    reports.push({ counts: { unused }, entries: found, problems: unused });
+  };
+  const normalizer = new Normalizer(auditingRules());
+  try {
+    if (isStream) Array.from(normalizer.stream(input.text, { onReport }));
+    else normalizer.normalize(input.text, { onReport });
+  } finally {
+    normalizer.free();
+  }
+}
+
 function run(): void {
-  const { records, limits } = statedRules();
+  const { records, limits, report } = statedRules();
   attempt(rulesText(), (normalizer, reports) => {
     const options = { onReport: (report: Report) => reports.push(report) };
     if (records) {
@@ -85,7 +113,15 @@ function run(): void {
       const layout: Rules = { output: "pretty", limits: { depth: Math.max(limits?.depth ?? 0, 512) } };
       element("output").append(indents.checked ? normalize(json, layout) : json);
     }
+    if (report !== "audit") audit(Boolean(records), reports);
   });
+}
+
+function showSample(): void {
+  const sample = samples.selectedOptions[0]?.dataset;
+  input.text = sample?.input ?? "";
+  rules.text = sample?.rules ?? "";
+  run();
 }
 
 function inferRules(): void {
@@ -115,9 +151,23 @@ function faultFinding({ status, message, offset, path }: Fault): Finding {
   return { label: `${status} error`, text: message, isError: true, editor, span };
 }
 
+/** The span of the value at a pointer into the rules: a schema that allows nothing fails just there. */
+function spanInRules(root: string): Span | undefined {
+  try {
+    normalize(rulesText(), { syntax: "relaxed", root, schema: false });
+  } catch (error) {
+    const { reason, offset = 0 } = error as Fault;
+    if (reason === "false") return { offset, length: valueLength(rules.bytes.subarray(offset)) };
+  }
+  return undefined;
+}
+
 function entryFinding(entry: Entry): Finding {
   const text = [entry.at ?? entry.path, entry.message ?? entry.reason].filter(Boolean).join(": ");
-  return { label: entry.action, text, isError: false, editor: input, span: () => entry };
+  const finding = { label: entry.action, text, isError: false };
+  return entry.action === "unused"
+    ? { ...finding, editor: rules, span: () => spanInRules(entry.path) }
+    : { ...finding, editor: input, span: () => entry };
 }
 
 function showCounts(reports: Report[], failed: boolean): void {
@@ -159,5 +209,6 @@ function select(finding: Finding | undefined, button: Element | null | undefined
 
 element("infer").addEventListener("click", inferRules);
 indents.addEventListener("change", run);
+samples.addEventListener("change", showSample);
 element("version").textContent = version;
-run();
+showSample();
