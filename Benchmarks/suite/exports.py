@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -119,4 +120,4 @@ def parquet(run: Run) -> Rows:
     yield [name, duration(seconds), size(peak), target("under 500 MB", peak < 500e6)]
 
 
-TABLES = {"table": table, "parquet": parquet}
+TABLES: dict[str, Callable[[Run], Rows]] = {"table": table, "parquet": parquet}

@@ -1,7 +1,7 @@
 """From C: reading the values through the view, and cleaning many documents in one call."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import fsum, isclose
 
 from . import harness
@@ -55,4 +55,4 @@ def batch(run: Run) -> Rows:
         yield [work.name, speed(work.size, ours), speed(work.size, each), *at_least(each / ours, 0.9)]
 
 
-TABLES = {"view": view, "batch": batch}
+TABLES: dict[str, Callable[[Run], Rows]] = {"view": view, "batch": batch}
