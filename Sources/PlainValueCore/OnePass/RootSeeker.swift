@@ -6,13 +6,12 @@ struct RootSeeker: Consumer {
   /// A bit for each open container that is an object, the innermost lowest.
   private var objects: UInt64 = 0
   private var depth = 0
-  /// How many of the open containers lie on the way, and how many have had their step.
+  /// How many of the open containers lie on the way, and the matcher for the innermost of those.
   private var depthOnWay = 0
-  private var stepsTaken = 0
-  /// In an array on the way, the commas before its step. Negative if there is none to wait for.
-  private var commasLeft = -1
-  private var isNextOnWay = true
+  private var matcher = RootMatcher("*", in: .array)
   private var hasWritten = false
+
+  @_transparent private var isNextOnWay: Bool { depth == depthOnWay && matcher.isAtMatch }
 
   @inline(never) static func write(_ input: Bytes, _ writer: UnsafeMutablePointer<OnePass>) throws(Fault)
     -> Int
@@ -31,29 +30,29 @@ struct RootSeeker: Consumer {
   {
     guard isNextOnWay, depth == steps.count else { return false }
     cursor.advance(try writer.pointee.writeValue(cursor.rest, isWhole: false))
-    (isNextOnWay, hasWritten) = (false, true)
+    hasWritten = true
     return true
   }
 
   @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
     guard depth < UInt64.bitWidth else { throw .needsTape }
     if isNextOnWay {
-      commasLeft = container == .array ? Pointer.index(steps[depth]) ?? -1 : -1
-      (depthOnWay, isNextOnWay) = (depth &+ 1, commasLeft == 0)
+      (depthOnWay, matcher) = (depth &+ 1, RootMatcher(steps[depth], in: container))
+      if matcher.spreads { throw .needsTape }
     }
     (objects, depth) = (objects << 1 | (container == .object ? 1 : 0), depth &+ 1)
   }
 
   @_transparent mutating func close(_ container: Container, at cursor: Cursor) -> Container {
-    if depth == depthOnWay { (depthOnWay, commasLeft, isNextOnWay) = (depth &- 1, -1, false) }
+    if depth == depthOnWay, depth > 1 {
+      (depthOnWay, matcher) = (depth &- 1, RootMatcher(past: steps[depth &- 2]))
+    }
     (objects, depth) = (objects >> 1, depth &- 1)
     return depth == 0 ? .none : objects & 1 == 1 ? .object : .array
   }
 
   @_transparent mutating func comma(in container: Container) {
-    guard depth == depthOnWay else { return }
-    commasLeft &-= 1
-    isNextOnWay = commasLeft == 0
+    if depth == depthOnWay { matcher.passComma() }
   }
 
   @_transparent func forgetTrailingComma() {}
@@ -61,10 +60,7 @@ struct RootSeeker: Consumer {
 
   @_transparent mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault) {
     guard depth == depthOnWay else { return }
-    guard token.traits.isEmpty else { throw .needsTape }
-    guard token.content == steps[depth &- 1] else { return }
-    guard stepsTaken < depth else { throw .needsTape }
-    (stepsTaken, isNextOnWay) = (depth, true)
+    guard token.traits.isEmpty, matcher.pass(key: token.content) else { throw .needsTape }
   }
 
   @_transparent func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {

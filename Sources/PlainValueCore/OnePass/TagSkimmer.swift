@@ -26,7 +26,7 @@ struct TagSkimmer {
         switch here.position.pointee {
         case .quote:
           if depth == 1, let value = try Self.place(ofValueFor: tag, at: here, &cleaner) {
-            return Self.string(at: value)
+            return value.peekPlainString()
           }
         case ascii("{"), ascii("["): depth &+= 1
         case ascii("/"): return nil  // A comment can hide anything.
@@ -46,7 +46,7 @@ struct TagSkimmer {
   )
     throws(Fault) -> Cursor?
   {
-    guard let key = string(at: cursor),
+    guard let key = cursor.peekPlainString(),
       key[orZero: key.count &- 1] | 0x20 == tag.name[orZero: tag.name.count &- 1] | 0x20
     else { return nil }
     var next = cursor.advanced(key.count &+ 2)
@@ -54,18 +54,5 @@ struct TagSkimmer {
     if key.isSame(as: tag.name) { return next }
     guard tag.matchesAlike, try cleaner.alikeForm(of: key) == tag.alikeName else { return nil }
     return next
-  }
-
-  /// The content of the string at the cursor, if it is plain.
-  @inline(__always) private static func string(at start: Cursor) -> Bytes? {
-    var cursor = start
-    guard (try? cursor.take(.quote, Grammar())) == true else { return nil }
-    let first = cursor.position
-    var length = ByteBlock.size
-    while length == ByteBlock.size {
-      length = cursor.block.textStops.first
-      cursor.advance(length)
-    }
-    return cursor.byte == .quote ? cursor.text(since: first) : nil
   }
 }

@@ -1,15 +1,6 @@
-// Reading a few tokens ahead of the scanner, for containers so simple that they are written whole.
+// Reading ahead of the scanner, for containers so simple that they are written whole.
 extension Cursor {
-  /// Passes blanks, and then `mark` if it comes next.
-  @inline(__always) mutating func take(_ mark: UInt8, _ grammar: Grammar) throws(Fault) -> Bool {
-    while byte != mark {
-      guard try skipBlank(grammar) else { return false }
-    }
-    advance()
-    return true
-  }
-
-  /// Passes blanks, and then a scalar. Nil if something else comes next, or one that loses in the reading.
+  /// Passes blanks, and then a scalar. Nil if something else comes next, or a string with damaged text.
   @_transparent mutating func takeScalar(_ grammar: Grammar) throws(Fault) -> Token? {
     while true {
       let start = position
@@ -35,16 +26,6 @@ extension Cursor {
   @inline(__always) private mutating func take(_ kind: Kind, _ word: Bytes) throws(Fault) -> Token {
     try skip(word: word)
     return Token(kind, text(since: position - word.count))
-  }
-
-  /// Passes a key and its colon, and returns the key if it has no escapes.
-  @_transparent mutating func takeKey(_ grammar: Grammar) throws(Fault) -> Bytes? {
-    guard try take(.quote, grammar) else { return nil }
-    advance(-1)
-    let start = position
-    guard try skipString(grammar).isEmpty else { return nil }
-    let key = Bytes(start + 1, count: position - start &- 2)
-    return try take(ascii(":"), grammar) ? key : nil
   }
 
   /// False if a glance tells that the container here is none of MongoDB's wrappers.

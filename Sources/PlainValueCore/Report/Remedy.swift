@@ -173,11 +173,3 @@ struct RemedyTrial: ~Copyable {
     }
   }
 }
-
-extension UInt8 {
-  /// What starts each value under RFC 7464.
-  @_transparent static var recordSeparator: UInt8 { 0x1E }
-
-  /// Whether a number or a literal in a stream ends before this byte.
-  var endsWord: Bool { isBlank || Bytes(",:[]{}\"/\u{1E}").contains(self) }
-}

@@ -6,23 +6,20 @@
 struct ElementCutter: ~Copyable {
   private enum Expectation { case value, key, colon, separator }
 
-  /// A container on the way to `root`. The one at each depth is to have the step with that number.
-  struct Level: BitwiseCopyable {
+  /// A container on the way to `root`. The one at each depth is matched against the step with that number.
+  struct Waypoint: BitwiseCopyable {
     var start: Place
-    var index: Int64 = 0
-    var hasStep = false
-    /// Whether its step is `*` and it is an array, or that is so of a level outside it.
-    var isSpread = false
+    var matcher: RootMatcher
+    /// Whether a `*` has met an array, here or further out.
+    var isSpread: Bool
   }
 
   private var parts = PartReader()
   private var containers = Buffer<Container>()
   /// For the outermost containers, as far as they are on the way.
-  private var levels = Buffer<Level>()
+  private var way = Buffer<Waypoint>()
   private var expectation = Expectation.value
   private var scratch = Buffer<UInt8>()
-  /// Whether the last key is the next step.
-  private var keyIsStep = false
   private var hasBegun = false
   private var hasArray = false
   private var followsComma = false
@@ -31,7 +28,7 @@ struct ElementCutter: ~Copyable {
   private var commaPlace = Place()
 
   private var container: Container { containers.isEmpty ? .none : containers.last }
-  private var isInsideWay: Bool { levels.count == containers.count }
+  private var isInsideWay: Bool { way.count == containers.count }
 
   private var unexpected: Fault {
     switch expectation {
@@ -50,7 +47,7 @@ struct ElementCutter: ~Copyable {
   mutating func cut(_ text: Bytes, isEnd: Bool, _ sink: inout RecordSink) throws(Fault) -> Int {
     var start = 0
     while parts.fault == nil, sink.isSound {
-      while start < text.count, text[start].isBlank { start &+= 1 }
+      start = text.endOfBlanks(from: start)
       guard start < text.count else {
         if isEnd { end(at: text.end, &sink) }
         break
@@ -90,7 +87,7 @@ struct ElementCutter: ~Copyable {
       expectation = firstOfItem
       followsComma = true
       commaPosition = rest.base
-      if isInsideWay { levels.last.index &+= 1 }
+      if isInsideWay { way.last.matcher.passComma() }
     } else if byte == ascii(":"), expectation == .colon {
       expectation = .value
     } else if container != .none, byte == (container == .array ? ascii("]") : ascii("}")),
@@ -99,7 +96,7 @@ struct ElementCutter: ~Copyable {
       try close(&sink)
     } else if byte == ascii("/"), sink.rules.grammar.isRelaxed {
       return parts.commentLength(rest, isEnd: isEnd, else: unexpected, sink.rules)
-    } else if expectation == .value, levels.count > sink.rules.root.count {
+    } else if expectation == .value, way.count > sink.rules.root.count {
       let length = try parts.recordLength(rest, isEnd: isEnd, isDocument: false, before: follower, &sink)
       if length != nil { expectation = .separator }
       return length
@@ -122,13 +119,12 @@ struct ElementCutter: ~Copyable {
       reading.explain(in: &sink.failure)
       return sink.failure.locate(commaPlace, by: sink.locator)
     }
-    let step = containers.count - 1
-    if isInsideWay, levels.last.isSpread, !levels.last.hasStep, step < sink.rules.root.count {
+    if isInsideWay, way.last.isSpread, !way.last.matcher.hasMatched {
       let found: Message = container == .array ? "an array" : "an object"
-      return try failToFind(step: step, in: found, at: levels.last.start, &sink)
+      return try failToFind(step: way.count - 1, in: found, at: way.last.start, &sink)
     }
     containers.count -= 1
-    levels.count = min(levels.count, containers.count)
+    way.count = min(way.count, containers.count)
     expectation = .separator
   }
 
@@ -139,13 +135,10 @@ struct ElementCutter: ~Copyable {
       return nil
     }
     expectation = .colon
-    keyIsStep =
-      isInsideWay
-      ? try parts.tape.string(0).decoded(in: &scratch) == sink.rules.root[levels.count - 1] : false
-    if keyIsStep, levels.last.hasStep {
+    if isInsideWay, try !way.last.matcher.pass(key: parts.tape.string(0).decoded(in: &scratch)) {
       sink.fail(
         .key, "duplicate", Explainer.repeatedRootMessage(parts.tape.description(of: 0)), at: rest.base)
-      try appendPath(ofSteps: levels.count, &sink)
+      try appendPath(ofSteps: way.count, &sink)
     }
     return length
   }
@@ -163,9 +156,9 @@ struct ElementCutter: ~Copyable {
     else { return nil }
     hasBegun = true
     expectation = .separator
-    let isOnWay = isInsideWay && (depth == 0 || isAtStep(root[depth - 1]))
-    let isSpread = isOnWay && depth > 0 && levels.last.isSpread
-    if isOnWay, depth > 0 { levels.last.hasStep = true }
+    let isOnWay = isInsideWay && (depth == 0 || way.last.matcher.isAtMatch)
+    let isSpread = isOnWay && depth > 0 && way.last.isSpread
+    if isOnWay, depth > 0 { way.last.matcher.hasMatched = true }
     if isOnWay { sink.locator.advance(to: rest.base) }
     if isOnWay, depth == root.count, opened != .array {
       try failOnType(
@@ -182,22 +175,18 @@ struct ElementCutter: ~Copyable {
       expectation = opened == .array ? .value : .key
       followsComma = false
       guard isOnWay else { return length }
-      let spreads = opened == .array && depth < root.count && root[depth] == "*"
-      hasArray = hasArray || spreads || depth == root.count
-      try levels.append(Level(start: sink.locator.place, hasStep: spreads, isSpread: isSpread || spreads))
+      // Each element of the array at the end of the way is a record, as if `root` had one more `*`.
+      let matcher = RootMatcher(depth < root.count ? root[depth] : "*", in: opened)
+      hasArray = hasArray || matcher.spreads
+      try way.append(
+        Waypoint(start: sink.locator.place, matcher: matcher, isSpread: isSpread || matcher.spreads))
     }
     return length
   }
 
-  /// Whether the value that comes next in the innermost level is the one that `step` names.
-  private func isAtStep(_ step: Bytes) -> Bool {
-    container == .object
-      ? keyIsStep : step == "*" || Pointer.wideIndex(step) == levels.last.index
-  }
-
   private func failOnType(_ found: Message, isSpread: Bool, _ sink: inout RecordSink) throws(Fault) {
     sink.fail(.value, "type", "expected an array of records, found \(found)", at: sink.locator.position)
-    try appendPath(ofSteps: levels.count, &sink)
+    try appendPath(ofSteps: way.count, &sink)
     sink.failure.cause.appendLiteral(isSpread ? "" : "; \"root\" says where the array is")
     sink.failure.suggest(.values)
   }
@@ -216,7 +205,7 @@ struct ElementCutter: ~Copyable {
     for depth in 0..<count {
       if containers[depth] == .array {
         try sink.failure.path.append(ascii("/"))
-        try sink.failure.path.append(integer: UInt64(levels[depth].index))
+        try sink.failure.path.append(integer: UInt64(way[depth].matcher.index))
       } else {
         try sink.failure.path.append(step: sink.rules.root[depth])
       }

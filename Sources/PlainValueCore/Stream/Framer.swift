@@ -1,11 +1,12 @@
 /// Finds where a value or a comment ends, in text that arrives piece by piece, looking at each byte
 /// once. It only matches quotes and brackets; the scanner judges what lies between.
 struct Framer {
-  private enum Mode { case start, between, word, string, escape, slash, lineComment, blockComment, star }
+  private enum Mode { case start, between, word, string, escape, slash, comment }
 
   private var mode = Mode.start
   private var depth = 0
   private var index = 0
+  private var comment: Comment?
 
   var isFresh: Bool { index == 0 }
 
@@ -25,11 +26,10 @@ struct Framer {
         if byte < 0x20 { return index }
         if byte == .quote { mode = .between } else if byte == .backslash { mode = .escape }
       case .slash:
-        guard byte == ascii("/") || byte == ascii("*") else { return index }
-        mode = byte == ascii("/") ? .lineComment : .blockComment
-      case .lineComment: if byte == .newline || byte == 0x0D { mode = .between }
-      case .blockComment: if byte == ascii("*") { mode = .star }
-      case .star: mode = byte == ascii("/") ? .between : byte == ascii("*") ? .star : .blockComment
+        comment = Comment(at: index - 2, in: text)
+        guard comment != nil else { return index }
+        mode = .comment
+      case .comment: if comment?.isClosed(at: index - 1, in: text) == true { mode = .between }
       case .start, .between:
         switch byte {
         case .quote: mode = .string

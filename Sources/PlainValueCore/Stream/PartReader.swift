@@ -37,14 +37,16 @@ struct PartReader: ~Copyable {
     _ rest: Bytes, isEnd: Bool, else unexpected: Fault, _ rules: Ref<Rules>
   ) -> Int? {
     guard let (text, isWhole) = frame(rest, isEnd: isEnd, rules) else { return nil }
-    if !text.hasPrefix("//"), !text.hasPrefix("/*") {
+    guard let comment = Comment(in: text) else {
       fault = unexpected
-    } else if text.count > rules.limits.bytes {
+      return nil
+    }
+    if text.count > rules.limits.bytes {
       fault = Fault(.inputBytes)
     } else if isSequence, text.last == .recordSeparator {
-      if text.hasPrefix("//") { return text.count - 1 }
+      if !comment.isBlock { return text.count - 1 }
       fault = Fault(.commentEnd, at: text.count - 1)
-    } else if !isWhole, text.hasPrefix("/*") {
+    } else if !isWhole, comment.isBlock {
       fault = Fault(.commentEnd, at: text.count)
     }
     return fault == nil ? text.count : nil

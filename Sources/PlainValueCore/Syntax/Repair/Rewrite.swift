@@ -259,14 +259,9 @@ struct Rewrite: ~Copyable {
 
   /// Where the text ends, if only white space lies between.
   func end(after offset: Int) -> Int? {
-    var next = offset
-    while text[orZero: next].isBlank { next += 1 }
+    let next = text.endOfBlanks(from: offset)
     return ends(at: next) ? next : nil
   }
-}
-
-extension UInt8 {
-  @_transparent var isLineBreak: Bool { self == .newline || self == 0x0D }
 }
 
 extension Bytes {

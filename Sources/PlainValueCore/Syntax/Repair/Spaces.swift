@@ -10,7 +10,7 @@ enum Spaces {
   @inline(never) static func end(from offset: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
     var start = offset
     while true {
-      while rewrite.text[orZero: start].isBlank { start += 1 }
+      start = rewrite.text.endOfBlanks(from: start)
       let isComment = rewrite.text[orZero: start] == ascii("/")
       let end = isComment ? try commentEnd(from: start, rewrite) : unusualSpaceEnd(from: start, rewrite)
       if end == start { return end }
@@ -23,22 +23,11 @@ enum Spaces {
   private static func commentEnd(from start: Int, _ rewrite: borrowing Rewrite) throws(Fault) -> Int {
     let text = rewrite.text
     guard rewrite.syntax >= .relaxed else { return start }
-    switch text[orZero: start + 1] {
-    case ascii("/"):
-      // Only a control character or a byte past ASCII can start a line break.
-      for index in start + 2..<text.count where Int8(bitPattern: text[index]) < 0x20 {
-        if text[index].isLineBreak { return index }
-        if text[index] == 0xE2, rewrite.syntax >= .json5, lineBreakLength(text.from(index)) > 0 {
-          return index
-        }
-      }
-      return text.count
-    case ascii("*"):
-      for index in start + 2..<text.count where text[index] == ascii("*") {
-        if text[orZero: index + 1] == ascii("/") { return index + 2 }
-      }
-    default:
-      guard start + 1 == rewrite.contentEnd, !rewrite.frames.isEmpty else { return start }
+    if let comment = Comment(at: start, in: text) {
+      if let end = comment.end(in: text, isJSON5: rewrite.syntax >= .json5) { return end }
+    } else if start + 1 != rewrite.contentEnd || rewrite.frames.isEmpty {
+      // A lone slash starts a comment only if the text is cut off just after it, inside a container.
+      return start
     }
     throw Fault(.commentEnd, at: text.count)
   }
@@ -60,13 +49,6 @@ enum Spaces {
     }
     return end
   }
-
-  /// The length of the line break, as JSON5 has them, that `text` starts with; or 0.
-  static func lineBreakLength(_ text: Bytes) -> Int {
-    if text.hasPrefix("\r\n") { return 2 }
-    if text[orZero: 0].isLineBreak { return 1 }
-    return text.hasPrefix("\u{2028}") || text.hasPrefix("\u{2029}") ? 3 : 0
-  }
 }
 
 extension UInt8 {
@@ -74,8 +56,4 @@ extension UInt8 {
   @_transparent fileprivate var mayStartSpace: Bool {
     Int8(bitPattern: self) <= 0x20 || self == ascii("/") || self == .backslash
   }
-}
-
-extension Cursor {
-  @_transparent mutating func move(to offset: Int) { position = start + offset }
 }

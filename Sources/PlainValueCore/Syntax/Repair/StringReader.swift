@@ -248,7 +248,7 @@ struct StringReader {
   /// Decodes `\xHH`, `\UHHHHHHHH` or a continued line, and returns its length.
   private func decodeForeignEscape(_ rest: Bytes, _ rewrite: inout Rewrite) throws(Fault) -> Int? {
     let offset = cursor.offset
-    let breakLength = Spaces.lineBreakLength(rest.from(1))
+    let breakLength = rest.from(1).lineBreakLength
     if breakLength > 0 {
       try rewrite.patch(offset, offset + 1 + breakLength, with: "")
       return 1 + breakLength

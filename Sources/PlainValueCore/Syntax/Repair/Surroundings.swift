@@ -115,7 +115,7 @@ struct Surroundings {
   private static func isScalarWithComment(_ text: Bytes) -> Bool {
     guard startsLikeData(text), let slash = text.index(of: ascii("/")) else { return false }
     let isOneWord = !text.upTo(slash).drop { !$0.isBlank }.contains { !$0.isBlank }
-    return isOneWord && Bytes("/*").contains(text[orZero: slash + 1])
+    return isOneWord && Comment(at: slash, in: text) != nil
   }
 
   private static func endOfLabel(in text: Bytes, fence: Int) -> Int {

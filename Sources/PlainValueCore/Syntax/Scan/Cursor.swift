@@ -63,6 +63,7 @@ struct Cursor {
   }
 
   @_transparent mutating func advance(_ distance: Int = 1) { position += distance }
+  @_transparent mutating func move(to offset: Int) { position = start + offset }
 
   @_transparent func advanced(_ distance: Int) -> Cursor {
     var moved = self

@@ -69,15 +69,9 @@ extension Cursor {
   }
 
   @inline(never) private func commentLength() throws(Fault) -> Int {
-    let text = rest
-    let isBlock = text[orZero: 1] == ascii("*")
-    guard isBlock || text[orZero: 1] == ascii("/") else { return 0 }
-    for index in 2..<text.count {
-      if !isBlock, text[index] == .newline || text[index] == 0x0D { return index }
-      if isBlock, text[index] == ascii("*"), text[orZero: index + 1] == ascii("/") { return index + 2 }
-    }
-    if isBlock { throw advanced(text.count).fault(.commentEnd) }
-    return text.count
+    guard let comment = Comment(in: rest) else { return 0 }
+    guard let length = comment.end(in: rest) else { throw advanced(rest.count).fault(.commentEnd) }
+    return length
   }
 
   /// The length of the number that starts here, given the block that does.
@@ -134,17 +128,19 @@ extension Cursor {
   /// The length of the `NaN`, `Infinity` or `-Infinity` that starts here, or 0.
   @inline(never) func nonFiniteLength() -> Int { rest.nonFiniteLength }
 
+  /// Inside a string, passes the ASCII that needs no escape.
+  @_transparent mutating func skipPlainText() {
+    while true {
+      let stops = block.textStops.bits
+      if _fastPath(stops != 0) { return advance(stops.trailingZeroBitCount) }
+      advance(ByteBlock.size)
+    }
+  }
+
   /// Passes the string whose opening quote is here.
   @_transparent mutating func skipString(_ grammar: Grammar) throws(Fault) -> StringTraits {
     advance()
-    while true {
-      let stops = block.textStops.bits
-      if _fastPath(stops != 0) {
-        advance(stops.trailingZeroBitCount)
-        break
-      }
-      advance(ByteBlock.size)
-    }
+    skipPlainText()
     if _fastPath(byte == .quote) {
       advance()
       return .plain

@@ -53,18 +53,22 @@ struct PointerWalk: ~Copyable {
   {
     var node = element
     for step in stepAfterElement..<steps.count {
-      var found: Int?
-      if tape.kind(node) == .object {
-        for key in tape.children(node) where try tape.string(key).decoded(in: &scratch) == steps[step] {
-          guard found == nil else { return .repeated(step: step, key: key) }
-          found = key + 1
-        }
-      } else if tape.kind(node) == .array, steps[step] == "*" {
+      let kind = tape.kind(node)
+      guard kind == .object || kind == .array else { return .missing(step: step, node: node) }
+      var matcher = RootMatcher(steps[step], in: kind == .object ? .object : .array)
+      if matcher.spreads {
         hasSpread = true
         try forks.append(Fork(next: node + 1, end: tape.next(node), step: step + 1))
         return nil
-      } else if tape.kind(node) == .array, let index = Pointer.index(steps[step]) {
-        found = tape.children(node).enumerated().first { $0.offset == index }?.element
+      }
+      var found: Int?
+      for child in tape.children(node) {
+        if kind == .object, try !matcher.pass(key: tape.string(child).decoded(in: &scratch)) {
+          return .repeated(step: step, key: child)
+        }
+        if matcher.isAtMatch { found = kind == .object ? child + 1 : child }
+        if found != nil, kind == .array { break }
+        matcher.passComma()
       }
       guard let found else { return .missing(step: step, node: node) }
       node = found

@@ -1,0 +1,35 @@
+// Reading a few tokens without the scanner. A cursor is a value, so to look ahead is to read from a copy.
+extension Cursor {
+  /// Passes blanks, and tells whether `mark` comes next.
+  @_transparent mutating func peek(_ mark: UInt8, _ grammar: Grammar) throws(Fault) -> Bool {
+    while byte != mark {
+      guard try skipBlank(grammar) else { return false }
+    }
+    return true
+  }
+
+  /// Passes blanks, and then `mark` if it comes next.
+  @inline(__always) mutating func take(_ mark: UInt8, _ grammar: Grammar) throws(Fault) -> Bool {
+    guard try peek(mark, grammar) else { return false }
+    advance()
+    return true
+  }
+
+  /// The content of the string that comes next, if it is ASCII with no escapes.
+  @inline(__always) func peekPlainString() -> Bytes? {
+    var cursor = self
+    guard (try? cursor.take(.quote, Grammar())) == true else { return nil }
+    let first = cursor.position
+    cursor.skipPlainText()
+    return cursor.byte == .quote ? cursor.text(since: first) : nil
+  }
+
+  /// Passes a key and its colon, and returns the key if it has no escapes.
+  @_transparent mutating func takeKey(_ grammar: Grammar) throws(Fault) -> Bytes? {
+    guard try peek(.quote, grammar) else { return nil }
+    let start = position
+    guard try skipString(grammar).isEmpty else { return nil }
+    let key = Bytes(start + 1, count: position - start &- 2)
+    return try take(ascii(":"), grammar) ? key : nil
+  }
+}
