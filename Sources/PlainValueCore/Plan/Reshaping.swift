@@ -9,7 +9,7 @@ struct KeyName: BitwiseCopyable {
 
 /// One pointer of `x-path`.
 struct SourcePath: BitwiseCopyable {
-  struct Step: BitwiseCopyable {
+  struct Segment: BitwiseCopyable {
     var name: KeyName
     /// The element that it names in an array.
     var index: Int?
@@ -18,7 +18,7 @@ struct SourcePath: BitwiseCopyable {
   }
 
   /// With none, it stands for the object itself.
-  var steps: Table<Step>
+  var steps: Table<Segment>
 }
 
 /// A property that has paths.

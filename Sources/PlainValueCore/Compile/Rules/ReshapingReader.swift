@@ -25,10 +25,10 @@ extension RulesSource {
 
   mutating func sourcePaths(_ node: Int, matchesAlike: Bool) throws(Fault) -> Table<SourcePath> {
     try oneOrMore(node, "a JSON Pointer, or a list of one or more") { (source, node) throws(Fault) in
-      var steps = Buffer<SourcePath.Step>()
+      var steps = Buffer<SourcePath.Segment>()
       for text in try source.pointer(node) {
         let name = try source.keyName(text, matchesAlike: matchesAlike)
-        try steps.append(SourcePath.Step(name: name, index: Pointer.index(text)))
+        try steps.append(SourcePath.Segment(name: name, index: Pointer.index(text)))
       }
       return SourcePath(steps: try source.arena.copy(steps.all))
     }

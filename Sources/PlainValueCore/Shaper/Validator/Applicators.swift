@@ -2,7 +2,7 @@
 extension Validator {
   /// What the frame's assertion wants applied next, or nil once it is done. `last` is the verdict on what it
   /// wanted before, and is pending at first.
-  @inline(__always) mutating func advance(_ frame: inout Frame, after last: Verdict, _ tape: borrowing Tape)
+  @inline(__always) mutating func advance(_ frame: inout Frame, after last: Standing, _ tape: borrowing Tape)
     throws(Fault) -> Task?
   {
     let isFirst = last == .pending
@@ -119,7 +119,7 @@ extension Validator {
   }
 
   private mutating func advance(
-    _ frame: inout Frame, after last: Verdict, overTheRestWith criteria: Criteria.ID, _ tape: borrowing Tape
+    _ frame: inout Frame, after last: Standing, overTheRestWith criteria: Criteria.ID, _ tape: borrowing Tape
   ) throws(Fault) -> Task? {
     guard let flags = frame.flags else { return nil }
     if last == .failed { try fail(&frame, at: frame.childValue(in: tape)) }
@@ -134,7 +134,7 @@ extension Validator {
   }
 
   private mutating func advance(
-    _ frame: inout Frame, after last: Verdict, through branches: Table<Criteria.ID>, isOneOf: Bool
+    _ frame: inout Frame, after last: Standing, through branches: Table<Criteria.ID>, isOneOf: Bool
   ) throws(Fault) -> Task? {
     if last == .passed { frame.progress.matches &+= 1 }
     let matches = frame.progress.matches

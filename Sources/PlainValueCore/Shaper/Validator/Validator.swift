@@ -5,7 +5,7 @@
 /// Judges a finished value by the standard's own rules, and changes nothing. The shaper calls on it for the
 /// keywords that cannot be merged into a shape.
 struct Validator: ~Copyable {
-  enum Verdict: UInt8, BitwiseCopyable { case passed, failed, pending }
+  enum Standing: UInt8, BitwiseCopyable { case passed, failed, pending }
 
   /// Criteria that are to be applied to a value.
   struct Task: BitwiseCopyable {
@@ -116,7 +116,7 @@ struct Validator: ~Copyable {
         subject: UInt32(assertion)))
   }
 
-  private mutating func apply(_ given: Task, _ tape: borrowing Tape) throws(Fault) -> Verdict {
+  private mutating func apply(_ given: Task, _ tape: borrowing Tape) throws(Fault) -> Standing {
     var task = given
     task.value = tape.resolved(given.value)
     let wanted = criteria[task.criteria]
@@ -148,7 +148,7 @@ struct Validator: ~Copyable {
   }
 
   /// Goes on with the innermost frame, until it ends or another is pushed.
-  private mutating func resume(after last: Verdict, _ tape: borrowing Tape) throws(Fault) -> Verdict {
+  private mutating func resume(after last: Standing, _ tape: borrowing Tape) throws(Fault) -> Standing {
     let depth = frames.count &- 1
     // The frame is changed where it lies. Only pushing another can move it, and that ends this call.
     let top = frames.base + depth

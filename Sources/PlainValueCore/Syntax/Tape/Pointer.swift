@@ -54,44 +54,44 @@ extension Buffer<UInt8> {
 
 /// Finds the pointers to a tape's input nodes. Asked in rising order, it walks the tape once.
 struct PathFinder: ~Copyable {
-  struct Level: BitwiseCopyable {
+  struct Ancestor: BitwiseCopyable {
     var container: Int
     var child: Int
     var index = 0
     var pathLength: Int
   }
 
-  private var levels = Buffer<Level>()
+  private var ancestors = Buffer<Ancestor>()
   private var path = Buffer<UInt8>()
   private var scratch = Buffer<UInt8>()
 
   /// Lets the next target be any node of any tape.
-  mutating func restart() { levels.removeAll() }
+  mutating func restart() { ancestors.removeAll() }
 
   /// The pointer to `target`, which for a key is that to its value. Valid until the next call.
   mutating func path(to target: Int, in tape: borrowing Tape) throws(Fault) -> Bytes {
-    while !levels.isEmpty, target >= tape.next(levels.last.container) { levels.count -= 1 }
-    if levels.isEmpty {
+    while !ancestors.isEmpty, target >= tape.next(ancestors.last.container) { ancestors.count -= 1 }
+    if ancestors.isEmpty {
       if target == 0 { return "" }
-      try levels.append(Level(container: 0, child: 1, pathLength: 0))
+      try ancestors.append(Ancestor(container: 0, child: 1, pathLength: 0))
     }
     while true {
-      var level = levels.last
-      let valueOffset = tape.kind(level.container) == .object ? 1 : 0
-      path.count = level.pathLength
-      if target == level.container { return path.bytes }
-      while tape.next(level.child + valueOffset) <= target {
-        (level.child, level.index) = (tape.next(level.child + valueOffset), level.index + 1)
+      var ancestor = ancestors.last
+      let valueOffset = tape.kind(ancestor.container) == .object ? 1 : 0
+      path.count = ancestor.pathLength
+      if target == ancestor.container { return path.bytes }
+      while tape.next(ancestor.child + valueOffset) <= target {
+        (ancestor.child, ancestor.index) = (tape.next(ancestor.child + valueOffset), ancestor.index + 1)
       }
-      levels.last = level
+      ancestors.last = ancestor
       if valueOffset == 1 {
-        try path.append(step: tape.string(level.child).decoded(in: &scratch))
+        try path.append(step: tape.string(ancestor.child).decoded(in: &scratch))
       } else {
-        try path.append(step: level.index)
+        try path.append(step: ancestor.index)
       }
-      let value = level.child + valueOffset
+      let value = ancestor.child + valueOffset
       if target <= value { return path.bytes }
-      try levels.append(Level(container: value, child: value + 1, pathLength: path.count))
+      try ancestors.append(Ancestor(container: value, child: value + 1, pathLength: path.count))
     }
   }
 }
