@@ -64,7 +64,7 @@ struct Assertion: BitwiseCopyable {
   enum Shortfall: UInt16, BitwiseCopyable { case none, tooFew, tooMany, tag }
 
   var keyword: Bytes
-  /// The types of value that it speaks of.
+  /// The types of value that it applies to.
   var types: Types
   var test: Test
 }

@@ -8,7 +8,7 @@ struct SchemaObject: BitwiseCopyable {
   var types: Types?
   var checks = Table<Check>.empty
   var defaultNode: Int?
-  /// Whether that default is someone else's, and so fills no missing property.
+  /// Whether that default comes from a schema that the user did not write, and so fills no missing property.
   var hasForeignDefault = false
   /// Whether OpenAPI says that the value is not sent: `writeOnly`, or in a request `readOnly`.
   var isWithheld = false

@@ -80,7 +80,7 @@ struct Shape: BitwiseCopyable {
   var wanted: Types = .all
   /// The types of input that could pass, perhaps by being changed.
   var taken: Types = .all
-  /// The types that `checks` speak of.
+  /// The types that `checks` apply to.
   var checked: Types = []
   /// Whether `nullable` lets null pass, whatever else the shape says.
   var isNullable = false
@@ -141,7 +141,7 @@ struct Property: BitwiseCopyable {
   var watch: Int32 = -1
   /// Whether its value can rule a union's branch out.
   var isTag = false
-  /// The node of a default that is not filled, for being someone else's.
+  /// The node of a default that is not filled in, since it comes from a schema that the user did not write.
   var foreignDefault: Int?
   /// What it gets when it is missing.
   var fallback: Bytes?
@@ -157,7 +157,7 @@ struct Property: BitwiseCopyable {
   var isNeeded: Bool { isRequired && fallback == nil }
 }
 
-/// A property's wish for a key that is not its own name. A lower rank is tried first.
+/// A property's claim to a key that is not its own name. A lower rank is tried first.
 struct Claim: BitwiseCopyable {
   var property: Int
   var rank: Int

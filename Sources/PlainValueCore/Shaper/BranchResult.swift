@@ -31,7 +31,8 @@ struct BranchResult: BitwiseCopyable {
     return keepsDays(unlike: other) || (branch < other.branch && !other.keepsDays(unlike: self))
   }
 
-  /// An open branch has every member, but for one that is only found under another name.
+  /// A branch that takes the object whole, as a map does, keeps every member. So it loses only to one that
+  /// found a member under another name.
   private func findsMore(than other: BranchResult) -> Bool {
     found.own > other.found.own && (!other.isOpen || (found.isIndirect && keepsType))
   }

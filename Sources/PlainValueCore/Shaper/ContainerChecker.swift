@@ -27,7 +27,7 @@ struct ContainerChecker: ~Copyable {
     }
   }
 
-  /// Nil if the container passes the check, which must speak of its type.
+  /// Nil if the container passes the check, which must apply to its type.
   mutating func complaint(about value: Int, of tape: borrowing Tape, by check: Check) throws(Fault)
     -> Complaint?
   {

@@ -27,12 +27,12 @@ struct FrameStack: ~Copyable {
   var objects = Buffer<Shaper.ObjectFrame>()
   var unions = Buffer<Shaper.UnionFrame>()
   var judgements = Buffer<Shaper.Judgement>()
-  /// How many there are who want `found` events: open unions that share names, and an audit.
+  /// How many readers of `found` events there are: each open union that shares names, and an audit.
   var findListeners = 0
   /// What the losing branches of those unions found, and the ranges of it that are lent to a winner.
   var sharedFinds = Buffer<Event>()
   var lentFinds = Buffer<(start: Int, end: Int)>()
-  /// The input's nodes before this one have had their share of work for what was derived from them.
+  /// The work budget has been raised already for the containers derived from input nodes before this one.
   var grantedUpTo = 0
   /// Under `errors: all`, whether the value that has just failed was written to its end.
   var isFailureWhole = false

@@ -114,7 +114,8 @@ extension Shaper {
     guard let criteria = object.propertyNames else { return true }
     let key = try finished.hold(key: written.upTo(written.count - 1))
     defer { finished.drop(key: key) }
-    // Only the schema can make one key costly, so each has an allowance of its own.
+    // The cost of checking one key depends only on its length and the schema, so each gets a budget of its
+    // own.
     validator.workLeft = 100_000 + Int64(written.count) * Int64(schema.breadth)
     return try validator.judge(key: key, of: finished.tape, by: criteria, in: schema.criteria)
   }

@@ -48,7 +48,8 @@ extension Shaper {
     return .pending
   }
 
-  /// Gives up on a union's branch before any member is entered, if its tags or its needs say so.
+  /// Gives up on a union's branch before any member is entered, if a tag is wrong or a required property is
+  /// missing.
   private mutating func screen(
     _ members: Table<Member>, of node: Int, _ shape: Shape.Reference, _ setting: Setting
   ) throws(Fault) -> Outcome {
@@ -193,7 +194,7 @@ extension Shaper {
       if failure.complaint == .propertyNames, failure.node == member.key,
         member.shape.onInvalid != .drop
       {
-        // No other value would mend a key.
+        // The key is at fault, so replacing the value cannot help; the member can only be dropped.
         guard isLossy else { return .failed }
         try discardFailedValue(from: start)
         try draft.note(blemish: .dropped, value, cause: failure)

@@ -13,7 +13,7 @@ extension Shaper {
     return try recover(node, shape, from: start, isLossy: isLossy)
   }
 
-  /// Whether an open value that has just failed did so for no fault of a part that is finished.
+  /// Whether an unfinished value that has just failed did so only in parts that are still arriving.
   @inline(never) func mayYetPass(_ node: Int, _ shape: Shape.Reference, since start: Draft.Mark) -> Bool {
     // Until a union's value is whole, the branch that takes the blame may be the wrong one.
     if shape.soleBranch(for: tape.kind(tape.resolved(node))) == nil { return true }

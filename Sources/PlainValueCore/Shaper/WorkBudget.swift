@@ -28,8 +28,8 @@ struct WorkBudget {
 }
 
 extension Shaper {
-  /// A container that a rule makes can be far larger than the input that it is made of, and is paid for as input
-  /// is. Each input node pays out once, however often it is come back to.
+  /// A container that a rule makes can be far larger than the input that it is made of, so it raises the
+  /// budget as input of its size would. Each input node does so once, however often it is visited.
   @inline(never) mutating func grantWork(forDerived container: Int) {
     guard tape.origin(container) >= stack.grantedUpTo else { return }
     stack.grantedUpTo = tape.origin(container) + 1

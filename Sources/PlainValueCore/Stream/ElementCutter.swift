@@ -23,7 +23,7 @@ struct ElementCutter: ~Copyable {
   private var hasBegun = false
   private var hasArray = false
   private var followsComma = false
-  /// Where that comma is: in the text, until its bytes go, and then as a place.
+  /// Where that comma is: a pointer while its chunk is at hand, and after that a line and column.
   private var commaPosition: UnsafePointer<UInt8>?
   private var commaPlace = Place()
 
@@ -191,7 +191,8 @@ struct ElementCutter: ~Copyable {
     sink.failure.suggest(.values)
   }
 
-  /// Under a `*`, an element that lacks the rest of the way would lose its records in silence.
+  /// Under a `*`, it is an error if the rest of `root` is missing from an element, or records would be lost
+  /// unseen.
   private func failToFind(step: Int, in found: Message, at place: Place, _ sink: inout RecordSink)
     throws(Fault)
   {

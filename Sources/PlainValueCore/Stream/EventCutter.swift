@@ -149,8 +149,8 @@ struct EventCutter: ~Copyable {
     }
   }
 
-  /// A server that refuses a request answers with plain JSON or a page. Even where bad records are dropped,
-  /// that is no stream with nothing in it.
+  /// A server that refuses a request answers with plain JSON or an HTML page. That is an error even where bad
+  /// records are dropped, or it would look like an empty stream.
   private func refuseOtherText(_ sink: inout RecordSink) {
     guard let opening else { return }
     sink.locator.place = opening.place

@@ -1,5 +1,6 @@
-/// Reads one token, comment or record at a time from a stream that only the grammar cuts. Each function is given
-/// the text from that part on, and returns nil if the part is not all there yet or has a fault.
+/// Reads one token, comment or record at a time from a stream in which only quotes and brackets show where a
+/// record ends. Each function is given the text from that part on, and returns nil if the part is not all
+/// there yet or has a fault.
 struct PartReader: ~Copyable {
   /// What has to come after a part.
   struct Follower {
@@ -78,7 +79,7 @@ struct PartReader: ~Copyable {
       if error.kind == .end { found.offset = error.offset } else { found = error }
       try tape.appendPathOfFault(found, to: &faultPath)
     }
-    // Near the cut, a fault may be the cut's own doing.
+    // The text was cut at the limit on bytes, so a fault near its end may come from the cut alone.
     if text.count > limit, found.offset > limit - ReadingFault.lookahead {
       found = Fault(.inputBytes)
       faultPath.removeAll()
@@ -91,8 +92,8 @@ struct PartReader: ~Copyable {
   @_transparent mutating func recordLength(
     _ rest: Bytes, isEnd: Bool, isDocument: Bool, before follower: Follower, _ sink: inout RecordSink
   ) throws(Fault) -> Int? {
-    // Most records are whole and sound, and a container shows its own end, so it needs no framing.
-    // The scanner would read a comment past a sequence's separator.
+    // Most records are whole and valid, and the scanner finds a container's end, so the framer is not needed.
+    // A relaxed sequence does need it, since the scanner would let a comment run on past the separator.
     if framer.isFresh, rest[0] | 0x20 == ascii("{"), !isDocument,
       !isSequence || !sink.rules.grammar.isRelaxed
     {

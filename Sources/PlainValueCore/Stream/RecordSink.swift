@@ -149,8 +149,9 @@ struct RecordSink: ~Copyable {
 
   // MARK: Bad records
 
-  /// Drops a record that `write` refused, or fails the stream. Where only the grammar tells the records apart,
-  /// only a fault in a value can be dropped.
+  /// Drops a record that `write` refused, or fails the stream. Without a newline or a separator between
+  /// records, a syntax fault hides where the next one starts, so only a record whose syntax is valid can be
+  /// dropped.
   @inline(never) mutating func reject(_ text: Bytes, _ fault: Fault, isDocument: Bool) throws(Fault) {
     if fault.kind == .memory { throw fault }
     let engine = engine

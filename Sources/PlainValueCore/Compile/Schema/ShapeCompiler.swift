@@ -121,7 +121,7 @@ struct ShapeCompiler: ~Copyable {
     if !mode.contains(.nullFails), uses.contains(where: { parts[$0.part].leadsToNullable }) {
       mode.insert(uses.allSatisfy { parts[$0.part].allowsNull } ? .nullPasses : .nullFails)
     }
-    // Where the types see to it, the mode would only make a second shape of the same.
+    // If `type` refuses null anyway, `nullFails` would only make a second, equal shape.
     if expanded.all.contains(where: { parts[$0.part].types?.contains(.null) == false }) {
       mode.remove(.nullFails)
     }

@@ -87,7 +87,7 @@ struct Binder: ~Copyable {
 
   @inline(__always) private static func work(forKey key: Node) -> Int { 1 &+ Int(key.end &- key.start) / 8 }
 
-  /// How many members the properties found, or nil if the object needs care.
+  /// How many members the properties found, or nil if the object needs the careful binder.
   private mutating func bindFromCache(
     _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, _ tape: borrowing Tape
   ) throws(Fault) -> Int? {

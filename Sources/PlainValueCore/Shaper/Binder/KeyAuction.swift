@@ -1,7 +1,7 @@
 /// Settles which property each of an object's keys serves. Each property, in the schema's order, takes the
 /// best-ranked keys that are still free. Its own name is kept for it, unless a stated name finds it.
 struct KeyAuction: ~Copyable {
-  /// A property's wish for one of the keys.
+  /// A property's claim to one of the keys.
   struct Bid: BitwiseCopyable {
     var property: Int32
     var rank: Int32
@@ -29,7 +29,7 @@ struct KeyAuction: ~Copyable {
     statedFinds.removeAll()
     if object.properties.isEmpty { return }
     try gatherBids(for: keys, among: object, besides: byPath, &finder)
-    // Every own name is on offer at first, so that two properties can swap theirs.
+    // At first any property may take any key, so that two properties can swap their names.
     repeat {
       statedFinds.removeAll()
       for index in keys.indices { keys[index].property = -1 }
@@ -68,7 +68,8 @@ struct KeyAuction: ~Copyable {
     bids.all.heapSort { ($0.property, $0.rank) < ($1.property, $1.rank) }
   }
 
-  /// Takes off offer the own names that went to another property while their owner needs them. False if none did.
+  /// Reserves a key for the property whose name it is, if another property took it and the first found no
+  /// stated name instead. False if there was no such key.
   private func reserveOwnNames(among keys: Table<BoundKey>) -> Bool {
     var hasReserved = false
     for (index, key) in keys.enumerated()

@@ -17,7 +17,7 @@ struct Member: BitwiseCopyable {
   var setting: Shaper.Setting = []
   /// Its key collides with that of the member before it, and their values must come out the same.
   var isRival = false
-  /// The `unknown` rule has its say on it.
+  /// The `unknown` rule applies to it.
   var isUnknown = false
   /// Its value is the list of numbered keys.
   var isCollected = false
@@ -41,7 +41,7 @@ struct Member: BitwiseCopyable {
   @inline(__always) func isReported(under object: Shape.Reference) -> Bool {
     isUnknown && object.unknown == .report
   }
-  /// Whether `coerce` has a say on a blank or a null that it refuses.
+  /// Whether `coerce` deals with a blank or a null that its shape refuses.
   @inline(__always) var mayBeBlank: Bool {
     role == .property && shape.coerces && shape.onNull == .error
       && !shape.statesOnInvalid
@@ -163,7 +163,7 @@ struct MemberFinder: ~Copyable {
       let isUnknown = role == .other && !keysAreData && object.statesProperties
       if isUnknown, shape.unknown == .drop { role = .omitted }
       let name = try cleaner.convert(key, to: role == .other && !keysAreData ? object.keys : .keep)
-      // The schema describes the output, so it has its say on the new name too.
+      // The schema describes the output, so it applies to the converted key too.
       if role == .other, !object.properties.isEmpty { property = object.names.find(name) }
       if role == .other, !object.isClosed {
         bits = try object.patterns.matchingBits(name, scratch: &regexScratch)

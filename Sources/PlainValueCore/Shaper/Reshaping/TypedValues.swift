@@ -99,7 +99,8 @@ extension Unwrapper {
   {
     let held = wrapper + 2
     if tape.next(held) == held + 1 {
-      // While it is arriving it has passed for a wrapper itself.
+      // An empty object in text that is still arriving was marked as a possible wrapper, which this one is
+      // not.
       tape.nodes[held].traits.remove(.wrapperForm)
       return try tape.derive(kind, from: wrapper)
     }

@@ -49,7 +49,8 @@ struct Unwrapper: ~Copyable {
     -> Bool
   {
     guard tape.hasOneMember(object) else {
-      // Where every value is wrapped, one that has only begun is taken to be.
+      // DynamoDB and Firestore wrap every value, so an object whose first key has yet to arrive counts as a
+      // wrapper.
       return database != .mongodb && tape.next(object) == object + 1 && tape.isArriving(object)
     }
     let key = try tape.string(object + 1).decoded(in: &name)

@@ -9,7 +9,7 @@ struct ScalarChecker: ~Copyable {
     normalForm.removeAll(keepingAtMost: limit)
   }
 
-  /// Nil if the scalar passes the shape's check of that index, which must speak of its type.
+  /// Nil if the scalar passes the shape's check of that index, which must apply to its type.
   @inline(__always) mutating func complaint(about scalar: Scalar, by index: Int, of shape: Shape.Reference)
     throws(Fault) -> Complaint?
   {
@@ -18,7 +18,7 @@ struct ScalarChecker: ~Copyable {
     return try complaint(about: scalar, by: check)
   }
 
-  /// Nil if the scalar passes the check, which must speak of its type.
+  /// Nil if the scalar passes the check, which must apply to its type.
   mutating func complaint(about scalar: Scalar, by check: UnsafePointer<Check>) throws(Fault) -> Complaint? {
     if scalar.kind == .string { return try passes(string: scalar.text, check) ? nil : .check }
     let passes: Bool

@@ -65,7 +65,7 @@ extension Validator {
       }
     case .never, .type, .check, .required: break
     }
-    // What was applied has failed in its own name.
+    // The criteria that were applied have noted their own fault, so none is added here.
     if last == .failed { frame.hasFailed = true }
     return nil
   }

@@ -51,7 +51,8 @@ struct Validator: ~Copyable {
   private var containers: ContainerChecker
   private var presence = Buffer<Bool>()
   private var memo: VerdictMemo
-  /// A number that is too long to be compared, which must not pass for failing inside `not`.
+  /// A number that is too long to be compared. It is kept apart from failures, which `not` would turn into a
+  /// pass.
   private var unreadable: Int?
 
   init(hashKey: HashKey) {
@@ -170,7 +171,8 @@ struct Validator: ~Copyable {
     let frame = top.pointee
     frames.count = depth
     if let flags = frame.flags {
-      // What a failing schema has evaluated does not count, but once that is a fault, one is enough.
+      // By the standard, a schema that fails has evaluated nothing. But if its failure is reported, its
+      // members count as evaluated, so that `unevaluated*` does not report them a second time.
       if frame.task.sharesEvaluations, !frame.hasFailed || !frame.task.isQuiet, let outer = frames.last.flags
       {
         for index in 0..<evaluated.count - flags where evaluated[flags + index] {

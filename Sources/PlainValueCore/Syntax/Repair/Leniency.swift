@@ -31,7 +31,8 @@ enum Refusal: UInt8, BitwiseCopyable {
   case empty, html, nonFinite, longHexadecimal, loneUndefined
   /// A string has a backslash that is no escape, beside one that is.
   case mixedBackslashes
-  /// A drive's path has an escape, and the text has a backslash that is none.
+  /// A Windows path has what reads as an escape, as `C:\new` does, and another backslash in the text starts
+  /// none.
   case escapeInPath
   /// In double quotes, `\xHH` gives a character that nobody would escape.
   case needlessEscape

@@ -29,7 +29,7 @@ struct Prose {
     endsAtFence = text[orZero: end] == ascii("`")
   }
 
-  /// Whether the text ends inside round brackets. The mouth of `:(` is none.
+  /// Whether the text ends inside round brackets. The `(` of the smiley `:(` opens none.
   static func leavesParenthesisOpen(_ text: Bytes) -> Bool {
     var depth = 0
     for index in 0..<text.count {

@@ -48,7 +48,7 @@ struct RepairLog: ~Copyable {
 
   @_transparent mutating func count(_ effect: Repair.Effect) { counts[Int(effect.rawValue)] &+= 1 }
 
-  /// For a syntax in which they are no departure.
+  /// Stops counting the respellings, for a syntax that allows those spellings anyway.
   mutating func forgetRespellings() { counts[Int(Repair.Effect.respelled.rawValue)] = 0 }
 
   mutating func list(_ reason: Repair.Reason, _ effect: Repair.Effect, _ start: Int, _ end: Int, path: Bytes)

@@ -238,7 +238,8 @@ struct StringReader {
     let before = text.slice(start + opening.length, cursor.offset)
     let content = text.from(start + opening.length)
     let startsAtDrive = content[0].isLetter && content.from(1).hasPrefix(":\\")
-    // Further into a string, only what no heading such as "Option A:" looks like is a drive.
+    // Further into a string, a drive is a lone capital from C to Z, so that a heading such as "Option A:" is
+    // not one.
     let followsDrive =
       before.last == ascii(":") && (ascii("C")...ascii("Z")).contains(before[orZero: before.count - 2])
       && !before[orZero: before.count - 3].isInIdentifier && rest[orZero: 2].isLowercase
@@ -256,7 +257,8 @@ struct StringReader {
     let digits = Self.digitCount(after: rest[1], rewrite.syntax)
     guard digits > 0, let scalar = rest.from(2).hexadecimal(digits: digits) else { return nil }
     guard Unicode.Scalar(scalar) != nil else { throw cursor.fault(.escape) }
-    // Pages escape their markup so, and Python its controls. It writes other characters so in single quotes.
+    // In double quotes, web pages use `\xHH` for punctuation, and Python for control characters. Nobody
+    // escapes a letter or a digit so, and Python puts other characters in single quotes.
     if digits == 2, rewrite.syntax == .repair, opening.closer == "\"" || opening.closer == "”" {
       let byte = UInt8(truncatingIfNeeded: scalar)
       guard byte < 0x7F, byte != 0x20, !byte.isLetter, !byte.isDigit else {

@@ -71,7 +71,8 @@ struct Surroundings {
     }
     // A control character starts no prose, but a file that is not text.
     if rest[orZero: 0] < 0x20 || Bytes("{[(").contains(rest[0]) || Self.startsWithQuote(rest) { return start }
-    // Between tags there is no prose, or any page that starts with <response> would have its value.
+    // No prose is allowed inside a tag, or any XML page that starts with <response> could be searched for a
+    // value.
     if tag != nil, !rest.hasPrefix("```") {
       mayBeIntroduction = Bytes("``").hasPrefix(rest)
       return start
@@ -89,7 +90,7 @@ struct Surroundings {
     let bracket = prose.firstBracket
     let startsWithBracket =
       text[orZero: bracket] == ascii("{") || Self.introducesArray(text.upTo(bracket + 1))
-    // A fence may yet follow what has no value without one.
+    // Text with no value so far may be the introduction to a code fence that is still to come.
     mayBeIntroduction = !startsWithBracket && Bytes("\0[").contains(text[orZero: prose.end])
     if bracket == text.count || Self.startsLikeData(rest) { return start }
     guard startsWithBracket else { throw rewrite.refuse(.prose, .value, at: bracket) }

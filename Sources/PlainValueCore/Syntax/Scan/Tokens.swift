@@ -47,7 +47,7 @@ package struct StringTraits: OptionSet, BitwiseCopyable {
   @_transparent static var nul: Self { Self(rawValue: 16) }
 }
 
-// The slow halves take the cursor by value and give back a length. Were its address taken, the
+// The functions for rare cases take the cursor by value and give back a length. Were its address taken, the
 // scanner could not keep it in registers.
 extension Cursor {
   /// Passes white space, and comments if they are allowed. False if there was none.
