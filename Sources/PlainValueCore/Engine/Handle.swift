@@ -262,7 +262,8 @@ package struct Handle: ~Copyable {
     }
   }
 
-  /// A batch's results touch, so two numbers could pass for one text that is none.
+  /// A batch's results have nothing between them, so each is searched alone, or two numbers could run
+  /// together.
   private static func hasWideNumbers(_ text: Bytes, _ ends: Table<Int64>) -> Bool {
     guard !ends.isEmpty else { return WideNumbers(text: text).exist }
     return ends.indices.dropFirst().contains {

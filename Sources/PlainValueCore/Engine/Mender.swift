@@ -47,7 +47,8 @@ struct Mender: ~Copyable {
     return Cut(position: rewrite.json.bytes.base + offset, isArriving: isArriving, needsTape: !isPlain)
   }
 
-  /// Returns the map, whose `written` is the JSON, or is empty if no value has arrived yet. Its anchors are left out unless `mapsOffsets`.
+  /// Returns the map, whose `written` is the JSON, or is empty if no value has arrived yet. Its anchors are
+  /// left out unless `mapsOffsets`.
   mutating func mend(_ text: Bytes, mapsOffsets: Bool, for report: borrowing Report) throws(Fault)
     -> OffsetMap
   {

@@ -13,7 +13,8 @@ struct Route: BitwiseCopyable {
     case needSteps
   }
 
-  /// In a mask of missing properties, this bit stands for all else that the end of a container needs.
+  /// A mask has a bit for each watched property that an object still lacks. This bit says that there is other
+  /// work at the container's end, such as checks, so that one test for zero covers both.
   @_transparent static var careBit: UInt64 { 1 << 63 }
   /// How many watched properties have a bit of their own.
   @_transparent static var watchBitCount: Int { 63 }

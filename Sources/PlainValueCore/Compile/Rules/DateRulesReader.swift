@@ -89,7 +89,7 @@ extension RulesSource {
       """)
   }
 
-  /// A mistake is one even in a zone that nothing names.
+  /// Bad zone data is an error, even for a zone that no rule uses.
   private mutating func check(zoneData node: Int) throws(Fault) {
     for key in try keys(node) { _ = try zone(inFile: key + 1) }
   }

@@ -4,11 +4,11 @@
 // after b      match     match    match    match
 
 /// A program as a table of states, so that a character costs one look-up. The table is bounded, and so is
-/// the time that it takes to build: where it stops, and at a lookaround, its verdict is `unknown`.
+/// the time that it takes to build: where it stops, and at a lookaround, its answer is `unknown`.
 struct Automaton: BitwiseCopyable {
-  enum Verdict: UInt16, BitwiseCopyable { case noMatch, match, unknown }
+  enum Answer: UInt16, BitwiseCopyable { case noMatch, match, unknown }
 
-  /// A cell holds a verdict, or where the next state's row starts. The rows start past the verdicts.
+  /// A cell holds an answer, or where the next state's row starts. The rows start past the answers.
   fileprivate static var firstRow: Int { 3 }
 
   private let alphabet: Alphabet?
@@ -22,7 +22,7 @@ struct Automaton: BitwiseCopyable {
     cells = try arena.copy(builder.cells.all)
   }
 
-  @inline(__always) func verdict(on text: Bytes) -> Verdict {
+  @inline(__always) func answer(for text: Bytes) -> Answer {
     guard let alphabet else { return .unknown }
     let table = cells.baseAddress.unsafelyUnwrapped
     var row = Self.firstRow
@@ -39,9 +39,9 @@ struct Automaton: BitwiseCopyable {
         offset &+= length
       }
       row = Int((table + column)[row])
-      if _slowPath(row < Self.firstRow) { return Verdict(rawValue: UInt16(row)) ?? .unknown }
+      if _slowPath(row < Self.firstRow) { return Answer(rawValue: UInt16(row)) ?? .unknown }
     }
-    return Verdict(rawValue: table[row &+ alphabet.count]) ?? .unknown
+    return Answer(rawValue: table[row &+ alphabet.count]) ?? .unknown
   }
 }
 
@@ -82,7 +82,7 @@ private struct AutomatonBuilder: ~Copyable {
     var number = 0
     while number < states.count {
       let row = cells.count
-      try cells.append(repeating: Automaton.Verdict.unknown.rawValue, count: alphabet.count + 1)
+      try cells.append(repeating: Automaton.Answer.unknown.rawValue, count: alphabet.count + 1)
       if work < Self.mostWork { try fill(row, from: states.texts[number], scratch: &scratch) }
       number += 1
     }
@@ -98,13 +98,13 @@ private struct AutomatonBuilder: ~Copyable {
     for round in 0..<(asksForWords ? 2 : 1) {
       let isBeforeWord = round == 1
       place.isWordEdge = isAfterWord != isBeforeWord
-      let verdict = try findStops(of: threads, at: place, &scratch)
+      let answer = try findStops(of: threads, at: place, &scratch)
       for column in samples.indices where work < Self.mostWork {
         let isWord =
           asksForWords && alphabet.passes(samples[column], RegexInstruction(.wordEdge), of: program)
         guard isWord == isBeforeWord else { continue }
-        if let verdict {
-          cells[row + column] = verdict.rawValue
+        if let answer {
+          cells[row + column] = answer.rawValue
         } else {
           let next = try step(over: samples[column], isWord: isWord)
           cells[row + column] = next
@@ -113,11 +113,11 @@ private struct AutomatonBuilder: ~Copyable {
     }
   }
 
-  /// Sets `stops` to where the threads wait for a character, unless the verdict needs no more text.
+  /// Sets `stops` to where the threads wait for a character, unless the answer needs no more text.
   private mutating func findStops(
     of threads: Table<UInt32>, at place: TextPlace, _ scratch: inout RegexScratch
   )
-    throws(Fault) -> Automaton.Verdict?
+    throws(Fault) -> Automaton.Answer?
   {
     stops.removeAll()
     for thread in try scratch.stops(from: threads, in: program, at: place) {
@@ -137,7 +137,7 @@ private struct AutomatonBuilder: ~Copyable {
       try successor.append(stop + 1)
     }
     work += stops.count + 1
-    return successor.count == 1 ? Automaton.Verdict.noMatch.rawValue : try rowOfSuccessor()
+    return successor.count == 1 ? Automaton.Answer.noMatch.rawValue : try rowOfSuccessor()
   }
 
   private mutating func rowOfSuccessor() throws(Fault) -> UInt16 {
@@ -146,6 +146,6 @@ private struct AutomatonBuilder: ~Copyable {
     let width = alphabet.count + 1
     let isFull = (states.count + 1) * width > Self.mostCells
     let number = isFull ? states.find(state) : try states.insert(state, copyingTo: &storage).number
-    return number.map { UInt16(Automaton.firstRow + $0 * width) } ?? Automaton.Verdict.unknown.rawValue
+    return number.map { UInt16(Automaton.firstRow + $0 * width) } ?? Automaton.Answer.unknown.rawValue
   }
 }

@@ -16,10 +16,10 @@ struct Regex: BitwiseCopyable {
   /// Each costs a bit for each byte of the text.
   static var maximumLookarounds: Int { 200 }
 
-  /// The pattern matches exactly if every automaton gives its wanted verdict.
+  /// The pattern matches exactly if every automaton gives its wanted answer.
   struct Condition: BitwiseCopyable {
     let automaton: Automaton
-    let wanted: Automaton.Verdict
+    let wanted: Automaton.Answer
   }
 
   struct Parts: BitwiseCopyable {
@@ -41,9 +41,9 @@ struct Regex: BitwiseCopyable {
   /// Whether the pattern matches anywhere in the text.
   @inline(never) func matches(_ text: Bytes, scratch: inout RegexScratch) throws(Fault) -> Bool {
     for condition in parts.pointee.conditions {
-      let verdict = condition.automaton.verdict(on: text)
-      if _slowPath(verdict == .unknown) { return try scratch.finds(parts.pointee, in: text) }
-      if verdict != condition.wanted { return false }
+      let answer = condition.automaton.answer(for: text)
+      if _slowPath(answer == .unknown) { return try scratch.finds(parts.pointee, in: text) }
+      if answer != condition.wanted { return false }
     }
     return true
   }
@@ -90,7 +90,7 @@ struct Regex: BitwiseCopyable {
         case let probe = parts.lookarounds[Int(next.operand)].probe, !probe.isBackward
       {
         let automaton = try Automaton(probe, scratch: &scratch, in: &arena)
-        let wanted: Automaton.Verdict = next.operation == .lookaround ? .match : .noMatch
+        let wanted: Automaton.Answer = next.operation == .lookaround ? .match : .noMatch
         try conditions.append(Condition(automaton: automaton, wanted: wanted))
         rest.entry += 1
       }
