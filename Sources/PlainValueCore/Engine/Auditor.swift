@@ -4,7 +4,7 @@ struct Auditor: ~Copyable {
   /// One of `keepKeys`, `epochKeys` or `dateFormats` that has not matched yet.
   struct Pattern: BitwiseCopyable {
     enum Test: BitwiseCopyable {
-      case place(Table<PathMatcher.Step>)
+      case place(Table<PathMatcher.Glob>)
       case key(KeyPattern)
       case date(DateFormat)
     }

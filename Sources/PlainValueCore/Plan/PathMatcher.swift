@@ -3,16 +3,16 @@
 
 /// Follows the `keepKeys` patterns down a document.
 struct PathMatcher: ~Copyable {
-  enum Step: BitwiseCopyable {
+  enum Glob: BitwiseCopyable {
     case name(alikeForm: Bytes)
     case one, many, end
   }
 
-  private var steps = Table<Step>.empty
+  private var steps = Table<Glob>.empty
   private var active = Buffer<UInt32>()
   private var starts = Buffer<Int>()
 
-  mutating func begin(_ steps: Table<Step>) throws(Fault) {
+  mutating func begin(_ steps: Table<Glob>) throws(Fault) {
     self.steps = steps
     active.removeAll(keepingAtMost: 1 << 20)
     starts.removeAll(keepingAtMost: 1 << 20)

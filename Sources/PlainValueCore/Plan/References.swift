@@ -91,7 +91,7 @@ extension Ref<Rules> {
   @_transparent package var keys: KeyStyle { fields.keys }
   @_transparent var nest: Bytes? { fields.nest }
   @_transparent var flatten: Bytes? { fields.flatten }
-  @_transparent var keepKeys: Table<PathMatcher.Step> { fields.keepKeys }
+  @_transparent var keepKeys: Table<PathMatcher.Glob> { fields.keepKeys }
   @_transparent var epochKeys: Table<KeyPattern> { fields.epochKeys }
   var values: ValueRules { @_transparent _read { yield fields.values } }
   @_transparent var coerces: Bool { fields.coerces }

@@ -39,7 +39,7 @@ package struct Rules: BitwiseCopyable {
   /// The separators at which keys are taken apart, and with which they are joined.
   var nest: Bytes?
   var flatten: Bytes?
-  var keepKeys = Table<PathMatcher.Step>.empty
+  var keepKeys = Table<PathMatcher.Glob>.empty
   var epochKeys = Table<KeyPattern>.empty
   var values = ValueRules()
   var coerces = false

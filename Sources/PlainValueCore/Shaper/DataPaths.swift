@@ -16,16 +16,16 @@ struct DataPaths: ~Copyable {
   private var matcher = PathMatcher()
   private var cleaner = Cleaner()
   private var index = Buffer<UInt8>()
-  private var stepsFromList = Buffer<PathMatcher.Step>()
+  private var stepsFromList = Buffer<PathMatcher.Glob>()
 
-  @inline(__always) mutating func begin(_ patterns: Table<PathMatcher.Step>) throws(Fault) {
+  @inline(__always) mutating func begin(_ patterns: Table<PathMatcher.Glob>) throws(Fault) {
     isInUse = !patterns.isEmpty
     if isInUse { try matcher.begin(patterns) }
   }
 
   /// Begins again, for a top value that is the list of the records which a `*` in `root` found. A pattern whose
   /// first step is a name starts at each record, as it does in a stream.
-  mutating func begin(atListOfRecords patterns: Table<PathMatcher.Step>) throws(Fault) {
+  mutating func begin(atListOfRecords patterns: Table<PathMatcher.Glob>) throws(Fault) {
     stepsFromList.removeAll()
     var isFirst = true
     for step in patterns {

@@ -93,7 +93,7 @@ extension RulesSource {
   }
 
   private mutating func read(keepKeys node: Int, into rules: inout Rules) throws(Fault) {
-    var steps = Buffer<PathMatcher.Step>()
+    var steps = Buffer<PathMatcher.Glob>()
     for pattern in try elements(node) {
       for name in try pointer(pattern) {
         try steps.append(name == "*" ? .one : name == "**" ? .many : .name(alikeForm: alikeForm(of: name)))
