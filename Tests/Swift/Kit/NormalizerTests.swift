@@ -120,7 +120,7 @@ private func normalizeInC(_ example: Case) -> (output: Data, message: String) {
   }
 
   @Test func everyTypedRuleIsKnownToTheEngine() throws {
-    var rules = Rules(
+    let rules = Rules(
       syntax: .relaxed, badText: .replace, nonFinite: .null, duplicates: .first, root: "/a", keys: .kebab,
       keepKeys: ["/b"], collisions: .last, dates: .iso, zone: "+03:00", dateFormats: ["%d.%m.%Y"],
       epochKeys: ["*_at"],
@@ -133,6 +133,7 @@ private func normalizeInC(_ example: Case) -> (output: Data, message: String) {
       _ rule: WritableKeyPath<Rules, Choice?>, but other: String = ""
     ) throws {
       for choice in Choice.allCases where choice.rawValue != other {
+        var rules = Rules()
         rules[keyPath: rule] = choice
         let loaded = try Rules(json: rules.json())
         #expect(loaded == rules && loaded[keyPath: rule] == choice)
