@@ -20,9 +20,12 @@ playground: $(PLAYGROUND)
 js-packages:
 	@sh .make/packages.sh node:nodejs npm:npm /usr/share/nodejs/typescript:node-typescript
 
+# A pattern, since Debian keeps it in a folder that is named for its version of LLVM.
+WASM_BUILTINS := /usr/lib/llvm-*/lib/clang/*/lib/wasi/libclang_rt.builtins-wasm32.a
+
 wasm-packages:
 	@sh .make/packages.sh wasm-opt:binaryen /usr/lib/wasm32-wasi/libc.a:wasi-libc \
-	  /usr/lib/llvm-14/lib/clang/14.0.6/lib/wasi:libclang-rt-14-dev-wasm32
+	  "$$(ls $(WASM_BUILTINS) 2> /dev/null | tail -1)":libclang-rt-dev-wasm32
 
 # Embedded Swift has no WASI triple, so this is the bare one with WASI's C headers. It is built for
 # size, since a page has to download it.
@@ -44,7 +47,7 @@ WASM_API = $(filter $(API),$(shell grep -o 'plainvalue_[a-z0-9_]*' bindings/js/s
 $(WASM): .build/wasm32/plainvalue.o .build/wasm32/host.o bindings/js/src/library.ts
 	@wasm-ld --no-entry --gc-sections --strip-all --compress-relocations --stack-first -z stack-size=262144 \
 	  --max-memory=2147483648 $(addprefix --export=,$(WASM_API) malloc free) $(filter %.o,$^) /usr/lib/wasm32-wasi/libc.a \
-	  /usr/lib/llvm-14/lib/clang/14.0.6/lib/wasi/libclang_rt.builtins-wasm32.a -o $@.linked
+	  "$$(ls $(WASM_BUILTINS) | tail -1)" -o $@.linked
 	@wasm-opt -Os $(addprefix --enable-,simd bulk-memory sign-ext nontrapping-float-to-int mutable-globals) $@.linked -o $@
 
 $(JS_COMPILED): $(wildcard bindings/js/*/*.ts) bindings/js/tsconfig.json | js-packages
