@@ -2,6 +2,7 @@
 
 import dataclasses
 import pickle
+from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -76,11 +77,43 @@ def test_a_decimal_keeps_its_digits_in_unions_and_under_aliases():
     assert plainvalue.parse("2.5", str | Decimal) == Decimal("2.5")
 
 
-def test_a_validator_gets_a_number_as_one_unless_that_loses_digits():
-    seen = []
-    model = list[Annotated[Decimal, pydantic.BeforeValidator(lambda value: seen.append(value) or value)]]
-    assert plainvalue.parse(f"[2.5, 1250, {LONG}]", model)[2] == Decimal(LONG)
-    assert seen == [2.5, 1250, LONG]
+@pytest.mark.parametrize("digits", [LONG, "1.10", "100.00", "1E+400", "7"])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        Annotated[Decimal, pydantic.BeforeValidator(lambda value: value)],
+        Annotated[Decimal, pydantic.WrapValidator(lambda value, handler: handler(value))],
+        *(str | Decimal, Decimal | str, Decimal | date, str | Decimal | None),
+    ],
+    ids=range(6),
+)
+def test_a_decimal_keeps_every_digit_where_a_string_would_be_noticed(kind, digits):
+    model = pydantic.create_model("Row", sums=list[kind], day=date, rest=Any)
+    row = plainvalue.parse(f'{{"sums": [1.1, {digits}], "day": "2024-03-05", "rest": 1.10}}', model)
+    assert list(map(repr, row.sums)) == [repr(Decimal("1.1")), repr(Decimal(digits))]
+    assert (row.day, str(row.rest)) == (date(2024, 3, 5), "1.1")
+
+
+def test_a_validator_gets_a_number_as_one():
+    class Bill(pydantic.BaseModel):
+        total: Decimal
+        doubled: Annotated[Decimal, pydantic.BeforeValidator(lambda value: value * 2)]
+        note: str | Decimal
+
+        @pydantic.model_validator(mode="before")
+        @classmethod
+        def is_positive(cls, fields):
+            assert fields["total"] > 0
+            return fields
+
+    bill = plainvalue.parse(f'{{"total": {LONG}, "doubled": 1.50, "note": "1.10"}}', Bill)
+    assert (str(bill.total), bill.doubled, bill.note) == (LONG, 3, "1.10")
+
+
+def test_a_strict_model_still_reads_json_beside_a_validated_decimal():
+    total = Annotated[Decimal, pydantic.BeforeValidator(lambda value: value)]
+    model = tuple[total, Annotated[date, pydantic.Strict()]]
+    assert plainvalue.parse(f'[{LONG}, "2024-03-05"]', model) == (Decimal(LONG), date(2024, 3, 5))
 
 
 @BILLS

@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
 from .._errors import rules_error
 from .._objects import to_objects
 from .._values import to_json
-from .decimals import quoter
+from .decimals import quoter, with_digits
 from .mending import Description, keep_keys_in_lists, strip_non_finite, without_bare_epochs
 
 _Built = TypeVar("_Built", covariant=True)
@@ -31,6 +31,7 @@ class Model:
         schema = self._library.schema
         strip_non_finite(schema)
         self.quoted = quoter(schema)
+        self._all_quoted = quoter(schema, quotes_all=True) if self._library.read_objects else self.quoted
         self.has_extensions = self._library.has_extensions
         keep_keys_in_lists(schema)
         self._schemas = to_json(schema), to_json(without_bare_epochs(schema))
@@ -42,6 +43,8 @@ class Model:
         """Unless the library has vouched for the numbers, one that `loads` would refuse is refused."""
         if not is_vouched:
             to_objects(self.quoted(text))
+        if self._library.read_objects and (quoted := self._all_quoted(text)) != text:
+            return self._library.read_objects(with_digits(text, quoted))
         return self._library.read(self.quoted(text) if self._library.rounds_decimals else text)
 
     def complaint(self, error: Exception) -> str | None:

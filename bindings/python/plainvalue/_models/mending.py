@@ -28,6 +28,8 @@ class Description(NamedTuple):
     complaint: Callable[[Exception], str | None]
     rounds_decimals: bool
     has_extensions: bool
+    # Builds the same from the parsed JSON. It is given only where a Decimal needs that to keep its digits.
+    read_objects: Callable[[Any], Any] | None = None
 
 
 def leave_default(schema: Schema) -> None:

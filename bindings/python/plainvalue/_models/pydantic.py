@@ -27,7 +27,12 @@ def describe(model: Any) -> Description:
     generator = _Generator()
     schema = generator.generate(adapter.core_schema)
     return Description(
-        schema, adapter.validate_json, _complaint, rounds_decimals=True, has_extensions=generator.has_rules
+        schema,
+        adapter.validate_json,
+        _complaint,
+        rounds_decimals=True,
+        has_extensions=generator.has_rules,
+        read_objects=adapter.validate_python if generator.wants_objects else None,
     )
 
 
@@ -40,6 +45,7 @@ def _complaint(error: Exception) -> str | None:
 
 class _Generator(GenerateJsonSchema):
     has_rules = False
+    wants_objects = False
 
     def apply_rule(self, rule: Rule, node: Node, result: JsonSchemaValue) -> JsonSchemaValue:
         self.has_rules = True
@@ -47,6 +53,7 @@ class _Generator(GenerateJsonSchema):
 
     def generate(self, schema: CoreSchema, mode: JsonSchemaMode = "validation") -> JsonSchemaValue:
         self._graph = Graph(schema)
+        self.wants_objects = self._graph.wants_objects(schema)
         self._settings: Node = {}
         return super().generate(schema, mode)
 

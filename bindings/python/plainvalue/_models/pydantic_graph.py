@@ -19,6 +19,13 @@ _ARRAYS = ("list", "set", "frozenset", "tuple", "generator", "deque", "call", "n
 _OBJECTS = (*_FIELDS, "dict", "ordered-dict", "counter", "frozendict")
 # The nodes that may take a string of digits as readily as a Decimal does.
 _TEXTS = ("str", "any", "bytes", "date", "datetime", "time", "timedelta")
+# Unless they are strict, these read Python's objects as they read the same JSON.
+_MODELESS = (
+    *(*_FIELDS, *_CLASSES, "model-field", "typed-dict-field", "dataclass-field", "default", "nullable"),
+    *("definitions", "definition-ref", "function-after", "tagged-union", "list", "set", "tuple", "dict"),
+    *("any", "none", "bool", "int", "float", "decimal", "str", "literal", "enum", "uuid"),
+    *("date", "datetime", "time", "timedelta"),
+)
 # The members of a node that hold no schema for validation.
 _INERT = ("metadata", "serialization", "default", "config", "function", "expected", "computed_fields")
 
@@ -54,6 +61,19 @@ class Graph:
         """Whether nothing but the Decimal would notice that its number came as a string."""
         return id(decimal) not in self._unquoted and not self.is_read(decimal)
 
+    def wants_objects(self, top: Node) -> bool:
+        """Whether a Decimal may not be quoted, and the model builds the same from Python's objects."""
+        nodes = list(_nodes_in(top))
+        if all(self.may_quote(node) for node in nodes if node["type"] == "decimal"):
+            return False
+        if any(map(_tells_modes_apart, nodes)):
+            return False
+        # What lies under a reader gets objects anyway.
+        return all(
+            _is_reader(node) or node["type"] in _MODELESS or _is_text_or_decimal(node)
+            for node in self._reachable(top, past_readers=False)
+        )
+
     def may_fill(self, fields: Node, field: Node, config: Node) -> bool:
         """Whether the model builds the same object with the field's default written in as without."""
         is_noticed = self.is_watched(fields) or id(fields) in self._unfilled
@@ -78,7 +98,7 @@ class Graph:
 
     def _note(self, node: Node) -> None:
         own = self._own_fields(node)
-        if (node["type"] in _READERS and _is_users(node)) or node.get("custom_init"):
+        if _is_reader(node):
             self._watch_all_in(node)
             self._read.update(map(id, self._reachable(node)))
             if own:
@@ -88,7 +108,9 @@ class Graph:
         elif callable(node.get("discriminator")) or (node["type"] == "union" and self._is_ambiguous(node)):
             self._watch_all_in(node)
         if node["type"] == "union" and any(each["type"] in _TEXTS for each in self._alternatives(node)):
-            self._unquoted.update(map(id, self._alternatives(node)))
+            first = next(_outermost(node["choices"]))
+            if first["type"] != "decimal" or first.keys() & {"max_digits", "decimal_places"}:
+                self._unquoted.update(map(id, self._alternatives(node)))
 
     def _own_fields(self, node: Node) -> Node | None:
         """The fields of the class whose own definition this node is part of."""
@@ -100,11 +122,11 @@ class Graph:
     def _watch_all_in(self, top: Node) -> None:
         self._watched.update(map(id, self._reachable(top)))
 
-    def _reachable(self, top: Node) -> Iterator[Node]:
+    def _reachable(self, top: Node, past_readers: bool = True) -> Iterator[Node]:
         pending = [top]
         seen: set[str] = set()
         while pending:
-            for node in _nodes_in(pending.pop()):
+            for node in _nodes_in(pending.pop(), past_readers):
                 yield node
                 if (name := node.get("schema_ref")) and name not in seen:
                     seen.add(name)
@@ -175,12 +197,33 @@ def _outermost(value: object) -> Iterator[Node]:
             yield from _outermost(part)
 
 
-def _nodes_in(top: Node) -> Iterator[Node]:
+def _nodes_in(top: Node, past_readers: bool = True) -> Iterator[Node]:
     pending = [top]
     while pending:
         node = pending.pop()
         yield node
-        pending += _outermost([value for name, value in node.items() if name not in _INERT])
+        if past_readers:
+            pending += _outermost([value for name, value in node.items() if name not in _INERT])
+        elif not _is_reader(node):  # a definition is then reached only by its references
+            skipped = (*_INERT, "definitions")
+            pending += _outermost([value for name, value in node.items() if name not in skipped])
+
+
+def _is_reader(node: Node) -> bool:
+    return (node["type"] in _READERS and _is_users(node)) or bool(node.get("custom_init"))
+
+
+def _tells_modes_apart(node: Node) -> bool:
+    """Whether it is strict, has a way of its own for JSON, or is a validator that is told the mode."""
+    is_told = node["type"] in _FUNCTIONS and node["function"]["type"] == "with-info"
+    is_strict = node.get("strict") or node.get("config", {}).get("strict")
+    return bool(is_strict or is_told or node["type"] == "json-or-python")
+
+
+def _is_text_or_decimal(node: Node) -> bool:
+    """Whether it is `str | Decimal`, in which every string is the `str`'s."""
+    choices = list(_outermost(node["choices"])) if node["type"] == "union" else []
+    return [each["type"] for each in choices] == ["str", "decimal"] and choices[0].keys() == {"type"}
 
 
 def _is_users(node: Node) -> bool:
