@@ -159,6 +159,21 @@ void plainvalue_free(plainvalue *pv);
  *  cleaned by rules that you did not mean. */
 plainvalue_status plainvalue_set_rules(plainvalue *pv, const char *rules, size_t length);
 
+/** The same, but a time zone that the system lacks is looked for in `folder`, which is laid out as
+ *  /usr/share/zoneinfo is, and may be NULL. */
+plainvalue_status plainvalue_set_rules_with_zones(plainvalue *pv, const char *rules, size_t length,
+                                                  const char *folder);
+
+/** For a caller that puts rules together from parts. Each reads text as plainvalue_set_rules does, with
+ *  comments and trailing commas, but does not ask what it means. The first gives it as compact JSON. The
+ *  second takes an object, and gives the JSON of each member as a string: {"trim":"true"}. Numbers keep
+ *  their digits. The handle's rules play no part, and no error has a `fix`. Otherwise as
+ *  plainvalue_normalize. */
+plainvalue_status plainvalue_read_rules(plainvalue *pv, const char *text, size_t length,
+                                        const char **out, size_t *out_length);
+plainvalue_status plainvalue_split_rules(plainvalue *pv, const char *text, size_t length,
+                                         const char **out, size_t *out_length);
+
 /** Cleans one document, given in UTF-8, UTF-16 or UTF-32, and abandons an open stream.
  *  `out` must not be NULL; `out_length` may be. On failure `*out` is "" and `*out_length` is 0. */
 plainvalue_status plainvalue_normalize(plainvalue *pv, const char *json, size_t length,
@@ -204,8 +219,9 @@ const char *plainvalue_error_message(plainvalue *pv);
 /** The same as an object; "null" after a success. Never NULL; out of memory it has less detail.
  *
  *      {"status":"value","reason":"type","path":"/items/2/value","offset":84,"line":1,"column":85,
- *       "message":"/items/2/value: expected integer, found null"}
+ *       "message":"/items/2/value: expected integer, found null","detail":"expected integer, found null"}
  *
+ *  `detail` is the message without its place.
  *  `path` is a JSON Pointer into the input, or into the rules for a rules error. `offset` counts
  *  bytes of the input's UTF-8 form from 0; `line` and `column` count from 1, columns in code points.
  *  An error in a stream or a batch also has `record`, from 0. An error that is about no place in the call's

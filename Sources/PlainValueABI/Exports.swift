@@ -62,12 +62,35 @@ public func plainvalue_free(_ pv: OpaquePointer!) {
 public func plainvalue_set_rules(_ pv: OpaquePointer!, _ rules: UnsafePointer<CChar>!, _ length: Int)
   -> plainvalue_status
 {
+  plainvalue_set_rules_with_zones(pv, rules, length, nil)
+}
+
+@_cdecl("plainvalue_set_rules_with_zones") @implementation
+public func plainvalue_set_rules_with_zones(
+  _ pv: OpaquePointer!, _ rules: UnsafePointer<CChar>!, _ length: Int, _ folder: UnsafePointer<CChar>!
+) -> plainvalue_status {
   guard let handle = handle(pv) else { return Status.argument.rawValue }
   guard let rules = input(rules, length) else {
     return handle.pointee.refuseArguments("the rules are NULL, but their length is not 0", areRules: true)
       .rawValue
   }
-  return handle.pointee.setRules(rules).rawValue
+  return handle.pointee.setRules(rules, zones: folder.map(bytes(of:)) ?? "").rawValue
+}
+
+@_cdecl("plainvalue_read_rules") @implementation
+public func plainvalue_read_rules(
+  _ pv: OpaquePointer!, _ text: UnsafePointer<CChar>!, _ length: Int,
+  _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!, _ outLength: UnsafeMutablePointer<Int>!
+) -> plainvalue_status {
+  produce(pv, input(text, length), out, outLength) { $0.readRules($1, splits: false) }
+}
+
+@_cdecl("plainvalue_split_rules") @implementation
+public func plainvalue_split_rules(
+  _ pv: OpaquePointer!, _ text: UnsafePointer<CChar>!, _ length: Int,
+  _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!, _ outLength: UnsafeMutablePointer<Int>!
+) -> plainvalue_status {
+  produce(pv, input(text, length), out, outLength) { $0.readRules($1, splits: true) }
 }
 
 @_cdecl("plainvalue_normalize") @implementation

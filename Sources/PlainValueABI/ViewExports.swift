@@ -14,7 +14,7 @@ private func value(_ v: OpaquePointer?) -> ViewValue? { UnsafePointer<ViewNode>(
 
 private func pointer(to value: ViewValue?) -> OpaquePointer? { OpaquePointer(value?.node) }
 
-private func bytes(of name: UnsafePointer<CChar>) -> Bytes {
+func bytes(of name: UnsafePointer<CChar>) -> Bytes {
   Bytes(UnsafeRawPointer(name).assumingMemoryBound(to: UInt8.self), count: Int(strlen(name)))
 }
 

@@ -105,6 +105,19 @@ TEST(bad_rules_stop_the_handle_until_good_ones_are_set) {
   plainvalue_free(pv);
 }
 
+TEST(rules_are_read_and_split_apart_from_the_handles_own) {
+  plainvalue *pv = with_rules("{\"keys\":\"camel\"}");
+  const char *text = "{\"a_b\": [1.10, \"x\"], /* why */ \"\\u0063\": {},}";
+  check_call(plainvalue_read_rules, pv, text, PLAINVALUE_OK, "{\"a_b\":[1.10,\"x\"],\"c\":{}}");
+  check_call(plainvalue_split_rules, pv, text, PLAINVALUE_OK, "{\"a_b\":\"[1.10,\\\"x\\\"]\",\"c\":\"{}\"}");
+  check_call(plainvalue_split_rules, pv, "{}", PLAINVALUE_OK, "{}");
+  check_call(plainvalue_split_rules, pv, "[]", PLAINVALUE_ERROR_RULES, "");
+  check_call(plainvalue_read_rules, pv, "{\"a\":1,\"a\":1}", PLAINVALUE_ERROR_RULES, "");
+  check_call(plainvalue_read_rules, pv, "{'a':1}", PLAINVALUE_ERROR_SYNTAX, "");
+  check_call(plainvalue_normalize, pv, "{\"a_b\":1}", PLAINVALUE_OK, "{\"aB\":1}");
+  plainvalue_free(pv);
+}
+
 TEST(a_copy_of_a_handle_whose_first_rules_were_bad_has_no_default_rules) {
   plainvalue *pv = plainvalue_new();
   CHECK(plainvalue_set_rules(pv, "{\"keys\":1}", 10) == PLAINVALUE_ERROR_RULES, "bad rules were set");

@@ -69,10 +69,11 @@ test("an error has the library's fields, and its fix works", () => {
     () => normalize('[1,\n "2"]', rules),
     (error) => {
       assert.ok(error instanceof PlainValueError && error.stack.startsWith("PlainValueError: /1: expected"));
-      const { message, ...fields } = JSON.parse(JSON.stringify(error));
+      const { message, detail, ...fields } = JSON.parse(JSON.stringify(error));
       const place = { path: "/1", offset: 5, line: 2, column: 2 };
       assert.deepEqual(fields, { status: "value", reason: "type", ...place, fix: { coerce: true } });
       assert.equal(message, error.message);
+      assert.equal(message, `/1: ${detail}`);
       return normalize('[1, "2"]', { ...rules, ...error.fix }) === "[1,2]";
     },
   );

@@ -155,13 +155,32 @@ def test_a_zone_comes_from_tzdata_when_the_system_has_none(here, monkeypatch):
     for zone in ("Europe/Nowhere", "../zones", 5):
         assert failure(Normalizer, zone=zone).path == "/zone"
     assert failure(Normalizer, zone="Asia/Tokyo", zone_data={"Asia/Tokyo": "AAAA"}).status == "rules"
+    assert Normalizer(zone="Asia/Tokyo").infer(["2024-07-01 12:00:00"])["zone"] == "Asia/Tokyo"
     monkeypatch.setitem(sys.modules, "tzdata", None)
+    monkeypatch.setattr(_handle, "_packaged_zones", _handle._packaged_zones.__wrapped__)
     assert failure(Normalizer, zone="Europe/Berlin").path == "/zone"
 
 
 def test_a_repeated_rule_is_refused_with_no_advice_about_rules():
     error = failure(Normalizer, '{"keys": "camel", "keys": "snake"}', trim=True)
     assert (error.status, error.path) == ("rules", "/keys") and "duplicates" not in str(error)
+
+
+@pytest.mark.parametrize(
+    "rules", ["{'keys': 1}", '{"keys": NaN}', '{"keys": "a', b'{"keys": "\xff"}', "{} {}"]
+)
+def test_unreadable_rules_get_no_advice_about_rules(rules):
+    error = failure(Normalizer, rules, trim=True)
+    assert (error.status, error.line, error.fix) == ("rules", 1, None)
+    assert failure(Normalizer, rules).detail == f"the rules cannot be read: {error.message}"
+
+
+def test_detail_is_the_message_without_its_place():
+    integers = Normalizer(schema={"additionalProperties": {"type": "integer"}}, errors="all")
+    error = failure(integers.normalize, {"a: b": None, "\n" + "long" * 40: None})
+    assert [each.detail for each in (error, *error.errors)] == ["expected integer, found null"] * 3
+    error = failure(integers.normalize, "[?")
+    assert error.message == f"line 1, column 2: {error.detail}"
 
 
 def test_a_rules_error_is_placed_in_what_the_caller_wrote():

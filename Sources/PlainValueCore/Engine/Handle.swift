@@ -69,10 +69,23 @@ package struct Handle: ~Copyable {
 
   // MARK: Calls
 
-  package mutating func setRules(_ text: Bytes) -> Status {
+  package mutating func setRules(_ text: Bytes, zones: Bytes = "") -> Status {
     (hasRules, usesDefaultRules) = (false, false)
     stream.abandon()
-    return call(text, needsRules: false) { (handle) throws(Fault) in try handle.compileRules(text) }
+    return call(text, needsRules: false) { (handle) throws(Fault) in
+      try handle.compileRules(text, zones: zones)
+    }
+  }
+
+  /// Gives text that is written as rules are as compact JSON, or split into its members.
+  package mutating func readRules(_ text: Bytes, splits: Bool) -> Status {
+    stream.abandon()
+    return call(text, needsRules: false) { (handle) throws(Fault) in
+      try handle.withSource(text, blamingRules: false) { (handle, source) throws(Fault) in
+        if splits { return try source.append(splitTo: &handle.engine.output) }
+        try handle.engine.output.append(source.json(0, as: .compact))
+      }
+    }
   }
 
   package mutating func normalize(_ input: Bytes) -> Status {
@@ -181,16 +194,26 @@ package struct Handle: ~Copyable {
     diagnosis.set(.rules, nil, "the last attempt to set the rules failed; set them again")
   }
 
-  private mutating func compileRules(_ input: Bytes) throws(Fault) {
+  private mutating func compileRules(_ input: Bytes, zones: Bytes = "") throws(Fault) {
     guard input.count <= Rules.Limits.rulesBytes else {
       return diagnosis.set(.rules, nil, "the rules are over 16 MiB")
     }
-    try read(input, limit: .max) { (handle, text, encoding, locator) throws(Fault) in
+    try withSource(input, blamingRules: true) { (handle, source) throws(Fault) in
+      source.zoneFolder = zones
+      let rules = try source.compile(defaultKeys: handle.defaultKeys)
+      handle.adopt(try source.share(rules))
+    }
+  }
+
+  /// Reads the text of rules for `body`, and explains the faults of both.
+  @inline(never) private mutating func withSource(
+    _ input: Bytes, blamingRules: Bool, _ body: (inout Handle, inout RulesSource) throws(Fault) -> Void
+  ) throws(Fault) {
+    try read(input, limit: Rules.Limits.mostBytes) { (handle, text, encoding, locator) throws(Fault) in
       var source = RulesSource(hashKey: handle.hashKey)
       do throws(Fault) {
         try source.read(text)
-        let rules = try source.compile(defaultKeys: handle.defaultKeys)
-        handle.adopt(try source.share(rules))
+        try body(&handle, &source)
       } catch {
         locator.position = source.tape.source.base
         if error.kind == .explained {
@@ -205,7 +228,7 @@ package struct Handle: ~Copyable {
               TextSource(.rules, in: encoding, under: Ref(rules)),
               by: locator)
           }
-          handle.diagnosis.blameRules()
+          if blamingRules { handle.diagnosis.blameRules() }
         }
       }
     }

@@ -24,7 +24,7 @@ extension Handle {
       var writer = RulesWriter(rules: rules)
       try writer.write(&stated, survey, verdicts, to: &engine.output)
       var failure = Diagnosis()
-      let trial = try Trial(of: input, under: output, failure: &failure)
+      let trial = try Trial(of: input, under: output, zones: rules.fields.zoneFolder, failure: &failure)
       if let trial, trial.problemCount <= sample.problemCount { return }
       engine.output.removeAll()
       // `trim` and `decode` have changed the sample's strings, but do not reach a header's names.
@@ -44,10 +44,12 @@ struct Trial: ~Copyable {
   let unconvertedCount: Int
 
   /// Nil if the rules or the sample fail; `failure` then says why.
-  @inline(never) init?(of input: Bytes, under rules: Bytes, failure: inout Diagnosis) throws(Fault) {
+  @inline(never) init?(of input: Bytes, under rules: Bytes, zones: Bytes, failure: inout Diagnosis)
+    throws(Fault)
+  {
     let handle = try Handle.make()
     defer { Handle.destroy(handle) }
-    var status = handle.pointee.setRules(rules)
+    var status = handle.pointee.setRules(rules, zones: zones)
     if status == .ok {
       let isStream = handle.pointee.rules.records != nil
       status = isStream ? handle.pointee.feed(input, isLast: true) : handle.pointee.normalize(input)

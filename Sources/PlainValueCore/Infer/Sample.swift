@@ -31,13 +31,18 @@ struct Sample: ~Copyable {
     var rules = Buffer<UInt8>()
     try stated.appendOpening(to: &rules)
     try rules.closeContainer(ascii("}"))
+    let zones = stated.compiled.fields.zoneFolder
     do {
-      guard let trial = try Trial(of: input, under: rules.bytes, failure: &failure) else { return nil }
+      guard let trial = try Trial(of: input, under: rules.bytes, zones: zones, failure: &failure) else {
+        return nil
+      }
       (problemCount, unconvertedCount) = (trial.problemCount, trial.unconvertedCount)
     }
     rules.removeAll()
     try stated.appendForReading(to: &rules)
-    guard var read = try Trial(of: input, under: rules.bytes, failure: &failure) else { return nil }
+    guard var read = try Trial(of: input, under: rules.bytes, zones: zones, failure: &failure) else {
+      return nil
+    }
     swap(&text, &read.output)
     mayHideNonFinite = stated.compiled.grammar.acceptsNonFinite && problemCount > unconvertedCount
     try scan(under: stated.compiled)

@@ -67,6 +67,8 @@ package struct Rules: BitwiseCopyable {
   package var notesWideNumbers = false
   /// The rules as they were given, in UTF-8.
   var source: Bytes = "{}"
+  /// Where the zones are that the system lacks; empty if nowhere.
+  var zoneFolder: Bytes = ""
 
   package var dates: DateRules { values.dates }
   var hasDataKeys: Bool {

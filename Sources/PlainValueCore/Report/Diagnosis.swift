@@ -86,6 +86,7 @@ package struct Diagnosis: ~Copyable {
     }
     if let record { try output.append(member: "record", record) }
     try output.append(member: "message", message)
+    try output.append(member: "detail", cause)
     if !remedy.isEmpty || !cause.fix.isEmpty {
       try output.append(",\"fix\":")
       if remedy.isEmpty { try output.append(cause.fix) } else { try remedy.append(jsonTo: &output) }

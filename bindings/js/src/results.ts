@@ -8,6 +8,8 @@ export interface Fault {
   readonly status: string;
   readonly reason: string;
   readonly message: string;
+  /** The library's message without its place. */
+  readonly detail?: string;
   /** A JSON Pointer into the input, or into the rules if `status` is "rules". */
   readonly path?: string;
   /** Bytes of the input's UTF-8 form, from 0. */
@@ -30,6 +32,7 @@ export interface Fault {
 export class PlainValueError extends Error implements Fault {
   declare readonly status: string;
   declare readonly reason: string;
+  declare readonly detail?: string;
   declare readonly path?: string;
   declare readonly offset?: number;
   declare readonly line?: number;

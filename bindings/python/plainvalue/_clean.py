@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 from ._annotations import Rule, halves_of
-from ._errors import Error, bare_message, public
+from ._errors import Error, public
 from ._keywords import Settings
 from ._normalizer import Normalizer, compiled, for_model
 from ._objects import to_objects
@@ -106,8 +106,7 @@ def _as_pydantics(error: Error, value: object) -> Exception:
     faults: list[Any] = []
     for each in error.errors or [error]:
         place, found = _follow(each.path or "", value)
-        message = bare_message(each).removeprefix(f"{each.path}: ")
-        faults.append({"type": PydanticCustomError(each.reason, message), "loc": place, "input": found})
+        faults.append({"type": PydanticCustomError(each.reason, each.detail), "loc": place, "input": found})
     return ValidationError.from_exception_data("Clean", faults)
 
 

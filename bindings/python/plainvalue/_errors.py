@@ -10,7 +10,7 @@ _Class = TypeVar("_Class", bound=type)
 # The actions that lose or invent nothing. Any other, a later version's too, is a problem.
 ROUTINE_ACTIONS = frozenset({"coerced", "filled", "omitted", "respelled"})
 
-_PLAIN_FIELDS = ("status", "reason", "path", "offset", "line", "column", "record", "message", "fix")
+_PLAIN_FIELDS = ("status", "reason", "path", "offset", "line", "column", "record", "message", "detail", "fix")
 
 
 def public(kind: _Class) -> _Class:
@@ -27,7 +27,7 @@ class Error(ValueError):
     names the rules file or schema file at fault. `offset` counts bytes of the text's UTF-8 form
     from 0, `line` and `column` count from 1, and `record`, in a stream, from 0. `fix` holds the
     rules that the message suggests. `cause` is, for a union that nothing fits, the error of the
-    closest branch. A field that does not apply is None.
+    closest branch. `detail` is the message without its place. A field that does not apply is None.
 
     `errors` lists every fault under `errors="all"`, and is otherwise empty.
     """
@@ -38,6 +38,7 @@ class Error(ValueError):
         *,
         status: str = "value",
         reason: str = "value",
+        detail: str | None = None,
         path: str | None = None,
         offset: int | None = None,
         line: int | None = None,
@@ -50,6 +51,7 @@ class Error(ValueError):
     ) -> None:
         super().__init__(message)
         self.message = message
+        self.detail = detail or message
         self.status = status
         self.reason = reason
         self.path = path

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from ctypes import POINTER, byref, c_char, c_char_p, c_int64, cast, string_at
+from functools import cache
+from importlib.util import find_spec
 from typing import NamedTuple
 from weakref import ref
 
@@ -55,9 +58,14 @@ class Handle:
         self._free(self.address)
 
     @classmethod
+    def new(cls) -> Handle:
+        return cls(function("new")())
+
+    @classmethod
     def compile(cls, rules: bytes) -> Handle:
-        handle = cls(function("new")())
-        if function("set_rules", len(rules) >= PARALLEL_BYTES)(handle.address, rules, len(rules)):
+        handle = cls.new()
+        call = function("set_rules_with_zones", len(rules) >= PARALLEL_BYTES)
+        if call(handle.address, rules, len(rules), _packaged_zones()):
             raise handle.error()
         return handle
 
@@ -76,7 +84,7 @@ class Handle:
         return bool(function("problem_count")(self.address))
 
     def whole(self, name: str, data: bytes) -> bytes:
-        """The output of `normalize` or `infer`."""
+        """The output of a function that takes one text, such as `normalize` or `infer`."""
         if self._send(name, data):
             raise self.error()
         return self._output()
@@ -122,6 +130,13 @@ class Handle:
 
     def _step(self, status: int) -> tuple[bytes, Error | None]:
         return self._output(), self.error() if status else None
+
+
+@cache
+def _packaged_zones() -> bytes | None:
+    """The folder of the `tzdata` package's zones, for a host that has no database of its own."""
+    spec = find_spec("tzdata")
+    return os.fsencode(f"{os.path.dirname(spec.origin)}/zoneinfo") if spec and spec.origin else None
 
 
 class Pool:

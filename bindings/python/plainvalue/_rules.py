@@ -96,19 +96,10 @@ class Rules:
 
     def compile(self) -> Pool:
         """A place in an error is one in what the user wrote, or else None."""
-        rules = self
-        while True:
-            try:
-                return Pool(Handle.compile(rules.text))
-            except Error as error:
-                failure = error
-            from ._zones import missing_zone  # slow to import
-
-            if not (zone := missing_zone(failure, rules.text)) or zone.keys() <= set(
-                rules.get("zoneData", ())
-            ):
-                raise rules._placed(failure)
-            rules = rules.changed(zone_data=zone)
+        try:
+            return Pool(Handle.compile(self.text))
+        except Error as error:
+            raise self._placed(error) from None
 
     def _take(self, kind: object) -> None:
         """Lays the model's rules under these. If these have a schema, the model only reads the result."""
@@ -174,7 +165,7 @@ class Rules:
                 if own.path == error.path:
                     own.file = self._file
                     return own
-        return rules_error(bare_message(error), path=error.path, fix=error.fix)
+        return rules_error(bare_message(error), detail=error.detail, path=error.path, fix=error.fix)
 
 
 def _is_model(schema: object) -> bool:
@@ -189,7 +180,7 @@ def _is_model(schema: object) -> bool:
 def _merged(under: bytes, over: bytes) -> bytes:
     """The members of two objects. Anything else is left for the library to refuse."""
     if under.startswith(b"{") and over.startswith(b"{"):
-        return object_of(members_of(strict(under)) | members_of(strict(over)))
+        return object_of(members_of(under) | members_of(over))
     return over
 
 

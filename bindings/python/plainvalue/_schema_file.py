@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from ._errors import Error, bare_message, printable, public, rules_error
+from ._errors import Error, printable, public, rules_error
 from ._references import metaschema, references_in
 from ._texts import strict, unescaped
 from ._values import to_json
@@ -57,7 +57,7 @@ class Bundle:
         path = error.path or ""
         if fault := self._faults.get(path):
             return fault
-        return self._in_file(path, bare_message(error), error.fix)
+        return self._in_file(path, error.detail, error.fix)
 
     def _in_file(self, path: str, message: str, fix: dict[str, Any] | None = None) -> Error | None:
         _, rule, *steps = f"{path}/".split("/")
@@ -68,10 +68,8 @@ class Bundle:
             inside = "" if self.documents else path
         else:
             return None
-        if message.startswith("/"):  # the library starts with the path in the rules
-            message = message.partition(": ")[2]
         parts = (printable(file), printable(inside, longest=240), message)
-        return rules_error(": ".join(filter(None, parts)), path=path, file=file, fix=fix)
+        return rules_error(": ".join(filter(None, parts)), detail=message, path=path, file=file, fix=fix)
 
     def _follow(self, first: str) -> None:
         known = {first}

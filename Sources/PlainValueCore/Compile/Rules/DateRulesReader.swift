@@ -7,6 +7,7 @@ extension RulesSource {
       rules.values.dates.convertsToUTC = style == .utc
     }
     rules.values.dates.refusesCompactDates = true
+    rules.zoneFolder = try arena.copy(zoneFolder)
     if let node = try member("zoneData", of: 0) { try check(zoneData: node) }
     if let node = try member("monthNames", of: 0) { rules.values.dates.monthNames = try monthNames(node) }
     if let node = try member("zone", of: 0) { rules.values.dates.zone = try zone(node) }
@@ -74,6 +75,7 @@ extension RulesSource {
       return try zone(inFile: file)
     }
     if let zone = try Zone.named(name, in: &arena) { return zone }
+    if !zoneFolder.isEmpty, let zone = try Zone.named(name, under: zoneFolder, in: &arena) { return zone }
     guard ZoneDatabase.isZoneName(name) else {
       throw expected(#""UTC", an offset like "+03:00", or a name like "Europe/Berlin""#, at: node)
     }

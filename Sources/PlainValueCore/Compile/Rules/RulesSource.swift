@@ -6,6 +6,7 @@ struct RulesSource: ~Copyable {
   /// Goes with a fault of kind `explained`, whose `offset` is then the node at fault.
   private(set) var mistake = Message()
   let hashKey: HashKey
+  var zoneFolder: Bytes = ""
 
   /// Holds what is needed only while compiling.
   var scaffold = Arena()
@@ -163,6 +164,18 @@ struct RulesSource: ~Copyable {
       throw refuse(node, because: "a number's exponent is too long")
     }
     return try arena.copy(scratch.bytes)
+  }
+
+  /// An object with the JSON of each rule as a string.
+  mutating func append(splitTo output: inout Buffer<UInt8>) throws(Fault) {
+    try output.append(ascii("{"))
+    for key in try keys(0) {
+      try output.append(tape.string(key))
+      try output.append(ascii(":"))
+      try output.append(quoting: json(key + 1, as: .compact))
+      try output.append(ascii(","))
+    }
+    try output.closeContainer(ascii("}"))
   }
 
   mutating func alikeForm(of name: Bytes) throws(Fault) -> Bytes {

@@ -17,11 +17,13 @@ package struct Zone: BitwiseCopyable {
 
   package static var utc: Zone { Zone(firstOffset: 0) }
 
-  /// `UTC`, an offset such as `+03:00`, or a name in the system's database. Nil for any other.
-  package static func named(_ name: Bytes, in arena: inout Arena) throws(Fault) -> Zone? {
+  /// `UTC`, an offset such as `+03:00`, or a name in the system's database, or in `folder`. Nil for any other.
+  package static func named(_ name: Bytes, under folder: Bytes? = nil, in arena: inout Arena) throws(Fault)
+    -> Zone?
+  {
     if let zone = Zone(offset: name) { return zone }
     var file = Buffer<UInt8>()
-    guard try ZoneDatabase.read(name, into: &file) else { return nil }
+    guard try ZoneDatabase.read(name, under: folder, into: &file) else { return nil }
     return try parsing(tzif: file.bytes, in: &arena)
   }
 

@@ -6,10 +6,12 @@ enum ZoneDatabase {
   private static var largestFile: Int { 1 << 18 }
 
   /// Reads the file of the zone `name` into the empty `file`. False if there is none that we may read.
-  static func read(_ name: Bytes, into file: inout Buffer<UInt8>) throws(Fault) -> Bool {
+  static func read(_ name: Bytes, under folder: Bytes? = nil, into file: inout Buffer<UInt8>) throws(Fault)
+    -> Bool
+  {
     guard isZoneName(name) else { return false }
     var path = Buffer<UInt8>()
-    try path.append(directory)
+    try path.append(folder ?? directory)
     try path.append(ascii("/"))
     try path.append(name)
     try path.append(0)
