@@ -120,7 +120,7 @@ extern "C" {
 /** The version of this header; plainvalue_version gives that of the loaded library. */
 #define PLAINVALUE_VERSION "0.3.0"
 #define PLAINVALUE_VERSION_MAJOR 0
-#define PLAINVALUE_VERSION_MINOR 2
+#define PLAINVALUE_VERSION_MINOR 3
 #define PLAINVALUE_VERSION_PATCH 0
 /** The same for `#if`: 1.2.3 is 1002003. */
 #define PLAINVALUE_VERSION_NUMBER \

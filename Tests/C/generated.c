@@ -46,8 +46,13 @@ static void check_settled(Random *random, Text *messy, Text clean) {
   text_printf(&rules, "{\"keys\":\"%s\",", PICK(random, styles));
   text_printf(&rules, "\"dates\":\"%s\"}", PICK(random, dates));
   Outcome first = normalize(rules.bytes, *messy);
-  if (first.status != PLAINVALUE_ERROR_KEY)
-    check_job_gives((Job){.rules = rules, .input = first.output}, &first, "again");
+  if (first.status != PLAINVALUE_ERROR_KEY) {
+    /* The entries may differ: what stays unconverted is told again, at its new place. */
+    Outcome again = normalize(rules.bytes, first.output);
+    CHECK(again.status == first.status && text_equal(again.output, first.output), "again: <%.*s>",
+          SHOWN(again.output));
+    outcome_free(&again);
+  }
   outcome_free(&first);
   text_free(&rules);
 }

@@ -38,11 +38,6 @@ struct Engine: ~Copyable {
     @inline(__always) _modify { yield &onePass.shaper.draft.output }
   }
 
-  var shaper: Shaper {
-    @inline(__always) _read { yield onePass.shaper }
-    @inline(__always) _modify { yield &onePass.shaper }
-  }
-
   /// Empties the output, and gives back the memory of a document much larger than the next.
   @inline(__always) mutating func prepare(forInputOf size: Int) {
     let size = min(size, Rules.Limits.mostBytes)
@@ -67,7 +62,7 @@ struct Engine: ~Copyable {
     let isCompact = rules.output == .compact || (rules.output == .pretty && !allowsPretty)
     largestInput = max(largestInput, input.count)
     do throws(Fault) {
-      if triesOnePass, shaper.tape.cut?.needsTape != true,
+      if triesOnePass, onePass.shaper.tape.cut?.needsTape != true,
         let length = try writeInOnePass(input, extent, isCompact: isCompact, &report, &locator)
       {
         return length
@@ -106,11 +101,11 @@ struct Engine: ~Copyable {
   ) throws(Fault) -> Int {
     let start = output.count
     onePass.counters.documents &+= 1
-    let length = try shaper.tape.scan(input, rules.grammar, isWhole: extent != .leadingElement)
-    guard try shaper.shape(appliesRoot: extent == .document) else { throw Fault(.explained) }
+    let length = try onePass.shaper.tape.scan(input, rules.grammar, isWhole: extent != .leadingElement)
+    guard try onePass.shaper.shape(appliesRoot: extent == .document) else { throw Fault(.explained) }
     try seal(from: start, isCompact: isCompact, forInputOf: length)
     if _slowPath(rules.audits) { try auditor.observe(onePass.shaper) }
-    guard !shaper.draft.events.isEmpty else { return length }
+    guard !onePass.shaper.draft.events.isEmpty else { return length }
     let (mark, place) = (report.mark, locator)
     do {
       try onePass.ledger.lister.add(
@@ -164,7 +159,7 @@ struct Engine: ~Copyable {
     _ fault: Fault, in input: Bytes, _ source: TextSource, by locator: Locator, _ diagnosis: inout Diagnosis
   ) throws(Fault) {
     guard fault.kind == .explained else {
-      return try diagnosis.explain(fault, in: input, scannedOnto: shaper.tape, source, by: locator)
+      return try diagnosis.explain(fault, in: input, scannedOnto: onePass.shaper.tape, source, by: locator)
     }
     try onePass.ledger.lister.diagnose(
       onePass.shaper.draft.events.all, of: onePass.shaper.tape, by: locator, &diagnosis)
@@ -173,6 +168,6 @@ struct Engine: ~Copyable {
   /// Whether the fault that `clean` threw is that the input has nothing but white space and comments.
   func foundNothing(_ fault: Fault, in input: Bytes) -> Bool {
     guard fault.kind == .value, fault.offset == input.count else { return false }
-    return mender.stage == .refused ? mender.rewrite.refusal == .empty : shaper.tape.nodes.isEmpty
+    return mender.stage == .refused ? mender.rewrite.refusal == .empty : onePass.shaper.tape.nodes.isEmpty
   }
 }

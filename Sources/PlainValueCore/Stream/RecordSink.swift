@@ -94,8 +94,8 @@ struct RecordSink: ~Copyable {
       return false
     }
     tape.cut = map == nil ? nil : engine.pointee.mender.cut
-    engine.pointee.shaper.tape.cut = tape.cut
-    defer { engine.pointee.shaper.tape.cut = nil }
+    engine.pointee.onePass.shaper.tape.cut = tape.cut
+    defer { engine.pointee.onePass.shaper.tape.cut = nil }
     try walk.begin()
     let first = try walk.next(rules.root, in: tape)
     guard walk.hasSpread else { return false }

@@ -175,6 +175,8 @@ bool check_stream_equals_documents(Job job, const Outcome *streamed) {
   /* A stream has its own way with pages, and with an array that needs repair or is cut off. */
   bool is_cut_alike = !strchr(string_at(rules, "root"), '*') &&
                       (is_array ? !mends_text(rules) : !*records || !strcmp(records, "lines"));
+  /* A line is whole, where a document that is a bare number may still be arriving. */
+  if (!strcmp(string_at(rules, "truncated"), "partial")) is_cut_alike = false;
   bool comparable = rules && is_cut_alike && !json_object_get(rules, "limits") &&
                     strcmp(string_at(rules, "output"), "pretty") &&
                     (is_array ? !is_per_record : !may_name_an_encoding(job.input)) &&

@@ -63,15 +63,42 @@ struct Explainer: ~Copyable {
     let node = Int(failure.node)
     let found: Message = "\(tape.description(of: node))\(try remark(on: failure, in: tape))"
     switch failure.complaint {
-    case .never: return "the schema allows no value here, found \(found)"
     case .type, .noBranch: return try typeMessage(failure, found: found, in: tape)
-    case .check:
-      let check = shape(of: failure).checks[Int(failure.detail)]
-      return "\(Self.message(for: check, found: found))\(try hint(for: node, shape(of: failure), in: tape))"
-    case .required:
-      let hint: Message = "\(try hint(forMissing: Int(failure.detail), in: node, shape(of: failure), tape))"
-      let search = try search(for: Int(failure.detail), in: node, shape(of: failure), tape)
-      return "\(Self.message(lacking: property(of: failure).name))\(hint)\(search)"
+    case .check: return try checkMessage(failure, found: found, in: tape)
+    case .required: return try requiredMessage(failure, in: tape)
+    case .date: return try dateRefusal(failure, in: tape).message(found: found)
+    default: return plainMessage(failure, found: found, in: tape)
+    }
+  }
+
+  @inline(never) private mutating func checkMessage(
+    _ failure: Failure, found: Message, in tape: borrowing Tape
+  )
+    throws(Fault) -> Message
+  {
+    let hint = try hint(for: Int(failure.node), shape(of: failure), in: tape)
+    return "\(Self.message(for: shape(of: failure).checks[Int(failure.detail)], found: found))\(hint)"
+  }
+
+  @inline(never) private mutating func requiredMessage(_ failure: Failure, in tape: borrowing Tape)
+    throws(Fault)
+    -> Message
+  {
+    let (index, node) = (Int(failure.detail), Int(failure.node))
+    let hint = try hint(forMissing: index, in: node, shape(of: failure), tape)
+    let search = try search(for: index, in: node, shape(of: failure), tape)
+    return "\(Self.message(lacking: property(of: failure).name))\(hint)\(search)"
+  }
+
+  /// The messages that need no search for a way out. Each takes room on the stack, so no such search may run
+  /// below this function.
+  @inline(never) private func plainMessage(_ failure: Failure, found: Message, in tape: borrowing Tape)
+    -> Message
+  {
+    let node = Int(failure.node)
+    switch failure.complaint {
+    case .type, .noBranch, .check, .required, .date: return found
+    case .never: return "the schema allows no value here, found \(found)"
     case .missingTag: return Self.message(lacking: shape(of: failure).union?.tag?.name ?? "")
     case .assertion: return assertion(of: failure).message(detail: failure.detail, found: found)
     case .additionalProperties:
@@ -96,7 +123,6 @@ struct Explainer: ~Copyable {
     case .unscaled:
       return
         #"expected a string, found \#(found), which may have been scaled already (to scale numbers too, give "x-number-format" "units": [""]; to keep them, list the strings' units)"#
-    case .date: return try dateRefusal(failure, in: tape).message(found: found)
     case .extraction:
       return
         "expected a match for \(quoting: shape(of: failure).extraction.unsafelyUnwrapped.pointee.source), found \(found)"
@@ -155,8 +181,8 @@ struct Explainer: ~Copyable {
     "the key \(key), on the way to \"root\", occurs twice"
   }
 
-  /// What an entry says.
-  @inline(never) mutating func message(for event: Event, in tape: borrowing Tape) throws(Fault) -> Message {
+  /// What an entry says, unless it is a recovery.
+  @inline(never) func message(for event: Event, in tape: borrowing Tape) -> Message {
     let found = tape.description(of: Int(event.node))
     if let reason = event.unconverted { return reason.message(found: found) }
     switch (event.action, event.cause) {
@@ -167,7 +193,6 @@ struct Explainer: ~Copyable {
       return "the key \(tape.description(of: Int(cause.node))) repeats; this value was not kept"
     case (.filled, let cause?):
       return "the member \(quoting: property(of: cause).name) was missing and got its default"
-    case (_, let cause?): return try message(for: cause, in: tape)
     case (.nulled, _): return "\(found) became null"
     case (.replaced, _):
       let traits = tape.nodes[Int(event.node)].traits
