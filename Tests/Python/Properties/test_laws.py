@@ -176,7 +176,7 @@ def test_nothing_is_lost_unheard(structure):
             spans = [range(entry.offset, entry.offset + entry.length) for entry in report.entries]
             for marker in MARKER.finditer(data):
                 is_heard = any(marker.start() in span for span in spans)
-                assert marker[0] in output or is_heard, shown(rules, data, output)
+                assert marker[0] in output or is_heard, f"{shown(rules, data)}\noutput {output}"
                 seen["kept" if marker[0] in output else "heard"] += 1
     assert seen["kept"] > 2000 and seen["heard"] > 200
 
