@@ -207,8 +207,10 @@ LONG_NAME = "n" * 2000
             {"x-split": ",", "items": {"anyOf": [{"pattern": f"^{n}"} for n in range(100)] + [{}]}},
             "a," * WIDTH,
         ),
+        ({"x-unwrap": [f"n{n}" for n in range(500)]}, {f"some_key_{n}": n for n in range(WIDTH)}),
+        ({"items": {"anyOf": [{"required": [f"r{n}" for n in range(WIDTH)]}, {}]}}, [{}] * 5000),
     ],
-    ids=["paths", "columns", "table", "rows", "map", "split"],
+    ids=["paths", "columns", "table", "rows", "map", "split", "unwrap", "required"],
 )
 def test_flat_input_never_takes_too_much_work(schema, value):
     assert (

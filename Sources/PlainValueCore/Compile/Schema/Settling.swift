@@ -13,11 +13,17 @@ extension ShapeCompiler {
     try refuseMisplacedDrops(schema.top, ordered, &source)
     schema.criteria = try criteria.built(&source).copied(to: &source.arena)
     schema.breadth = try breadth(of: ordered, &source) + min(schema.criteria.assertions.count, 2048)
-    // Each path and each list of numbered keys looks at every member of its object.
-    schema.breadth += ordered.reduce(0) { most, shape in
-      guard let object = shape.object?.fields else { return most }
-      return max(most, object.sourced.reduce(object.collectors.count) { $0 + $1.paths.count })
+    schema.breadth += ordered.reduce(0) { max($0, searches(by: $1)) }
+  }
+
+  /// How often a shape looks through an object's members, or its branches through their watched properties.
+  private func searches(by shape: Shape.Reference) -> Int {
+    var count = shape.wrapperNames?.count ?? 0
+    if let object = shape.object {
+      count += object.sourced.reduce(object.collectors.count) { $0 + $1.paths.count }
     }
+    for branch in shape.union?.branches ?? .empty { count += (branch.object?.watched.count ?? 0) / 16 }
+    return count
   }
 
   private func comparesValues(_ shape: Shape.Reference) -> Bool {
