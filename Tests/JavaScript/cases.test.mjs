@@ -30,7 +30,8 @@ function outcome(rules, data, chunkSize) {
 }
 
 function hasFields(found, wanted) {
-  assert.deepEqual(Object.fromEntries(Object.keys(wanted).map((name) => [name, found?.[name]])), wanted);
+  const fields = Object.keys(wanted).map((name) => [name, found?.[name] ?? null]);
+  assert.deepEqual(Object.fromEntries(fields), wanted);
 }
 
 function eachHasFields(found, wanted) {

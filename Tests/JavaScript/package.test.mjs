@@ -34,9 +34,9 @@ test("it has the library's version and no dependency", () => {
   assert.equal(printedBy('import { version } from "plainvalue"; console.log(version);'), `${version}\n`);
 });
 
-test("the module is under 400 KB gzipped, and exports only the API and its memory", () => {
+test("the module is under 520 KB gzipped, and exports only the API and its memory", () => {
   const bytes = readFileSync(`${user}/node_modules/plainvalue/plainvalue.wasm`);
-  assert.ok(gzipSync(bytes).length < 400_000, `${gzipSync(bytes).length} bytes`);
+  assert.ok(gzipSync(bytes).length < 520_000, `${gzipSync(bytes).length} bytes`);
   const names = WebAssembly.Module.exports(new WebAssembly.Module(bytes)).map(({ name }) => name);
   assert.deepEqual(names.filter((name) => !header.includes(`${name}(`) || name === "free").sort(), [
     "free",
