@@ -3,12 +3,15 @@
 extension Extraction {
   static var integerPattern: Bytes { #"^-?(?:0|[1-9]\d*)$"# }
   static var decimalPattern: Bytes { #"^-?(?:0|[1-9]\d*)(?:\.\d+)?$"# }
+  private static var groupedIntegerPattern: Bytes { #"^-?(?:0|[1-9][\d,]*)$"# }
+  private static var groupedDecimalPattern: Bytes { #"^-?(?:0|[1-9][\d,]*)(?:\.\d+)?$"# }
   /// Before a decimal point, commas can only part thousands.
   static var loosePattern: Bytes { #"^-?(?:0|[1-9]\d*|(?:0|[1-9][\d,]*)\.\d+)$"# }
 
   /// The types of the numbers that it leaves as they are, if they have no exponent and no leading zero.
   var passedNumbers: Types {
-    if source == Self.integerPattern { return .integer }
+    if source == Self.integerPattern || source == Self.groupedIntegerPattern { return .integer }
+    if source == Self.groupedDecimalPattern { return .number }
     return source == Self.decimalPattern || source == Self.loosePattern ? .number : []
   }
 }

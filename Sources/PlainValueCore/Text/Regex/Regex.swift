@@ -27,6 +27,8 @@ struct Regex: BitwiseCopyable {
     /// Each comes after those that stand in it.
     var lookarounds = Table<Lookaround>.empty
     var conditions = Table<Condition>.empty
+    /// Whether it extracts all of any text that it matches, so that no search need tell where.
+    var extractsAll = false
   }
 
   private let parts: UnsafePointer<Parts>
@@ -50,7 +52,8 @@ struct Regex: BitwiseCopyable {
 
   /// The first group of the leftmost match if it took part, else the match, as a slice of `text`.
   func extract(from text: Bytes, scratch: inout RegexScratch) throws(Fault) -> Bytes? {
-    try scratch.extract(parts.pointee, from: text)
+    if parts.pointee.extractsAll { return try matches(text, scratch: &scratch) ? text : nil }
+    return try scratch.extract(parts.pointee, from: text)
   }
 
   static func compile(_ pattern: Bytes, in arena: inout Arena) throws(Fault) -> RegexCompilation {
@@ -73,6 +76,7 @@ struct Regex: BitwiseCopyable {
     }
     var scratch = RegexScratch()
     parts.program.isAnchored = try !scratch.startsPastTheStart(parts.program)
+    parts.extractsAll = parts.program.isAnchored && compiler.takesTheRest
     parts.conditions = try conditions(of: parts, scratch: &scratch, in: &arena)
     return .compiled(Regex(parts: try arena.store(parts)))
   }

@@ -34,30 +34,36 @@ struct RegexCompiler: ~Copyable {
   private(set) var lookarounds = Buffer<RegexProgram>()
   /// Whether those are compiled to run against the direction of looking.
   private let reversesLookarounds: Bool
+  private let endsInDollar: Bool
   private var code = Buffer<RegexInstruction>()
   private var sets = Buffer<ScalarSet>()
   private var groups = Buffer<Group>()
   private var builder = ScalarSetBuilder()
   private var body = Buffer<RegexInstruction>()
   private var hasFirstGroup = false
+  /// Whether every match ends where the text does, and has no group.
+  private(set) var takesTheRest = false
   /// What `{0}` threw away and what went into lookarounds still counts against the limit, which thereby
   /// bounds the work too.
   private var discarded = 0
 
   init(_ pattern: Bytes, reversesLookarounds: Bool) {
     reader = PatternReader(pattern)
+    endsInDollar = pattern.last == ascii("$")
     self.reversesLookarounds = reversesLookarounds
   }
 
   mutating func run(in arena: inout Arena) throws(Fault) -> RegexProgram {
     try groups.append(Group(start: 0, branchStart: 0))
     while !reader.isAtEnd {
+      takesTheRest = false
       if reader.take("|") {
         try startBranch()
       } else if reader.take("(") {
         try openGroup()
       } else if let assertion = takeAssertion() {
         try emit(assertion)
+        takesTheRest = endsInDollar && groups.last.latestExit < 0 && !hasFirstGroup
       } else {
         var atom = try takeAtom(in: &arena)
         if atom.canRepeat, let quantifier = try reader.quantifier() {
