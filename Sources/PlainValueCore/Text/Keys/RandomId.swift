@@ -9,9 +9,13 @@
   if stem.count <= ByteBlock.size {
     let block = ByteBlock(padding: stem)
     let capitals = block.within(ascii("A"), ascii("Z")).bits
-    let lacksDigits = block.within(ascii("0"), ascii("9")).bits == 0
+    let digits = block.within(ascii("0"), ascii("9")).bits
     // Most names end here: an id has a digit, or three capitals.
-    if lacksDigits, capitals.nonzeroBitCount < 3 { return false }
+    if digits == 0, capitals.nonzeroBitCount < 3 { return false }
+    // And it has `leastLength` of them and of small letters in a row.
+    var starts = capitals | digits | block.within(ascii("a"), ascii("z")).bits
+    for _ in 1..<RandomId.leastLength { starts &= starts >> 1 }
+    if starts == 0 { return false }
   }
   return RandomId.isAmongChunks(of: stem)
 }
