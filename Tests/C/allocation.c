@@ -137,3 +137,18 @@ TEST(every_growth_of_a_buffer_may_fail) {
         (Job){.rules = literal(rules[i / MODE_COUNT]), .input = input, .mode = (Mode)(i % MODE_COUNT), .chunk = 999});
   text_free(&input);
 }
+
+/* Enough records for the predictor to learn several kinds, and defaults that make a replay's output move. */
+TEST(every_allocation_of_the_predictor_may_fail) {
+  static const char *const rules[] = {
+      "{\"keys\":\"camel\"}",
+      "{\"schema\":{\"items\":{\"properties\":{\"note\":{\"default\":\"a text that is longer than its record\"}}}}}"};
+  Text input = {0};
+  text_add(&input, "[");
+  for (int i = 0; i < 400; i++)
+    text_printf(&input, "{\"row_id\":%d,\"kind_%d\":[[[[[[[[[[1,2]]]]]]]]]],\"name\":\"n\"},", i, i / 50);
+  text_add(&input, "{}]");
+  for (size_t i = 0; i < COUNT(rules); i++)
+    fail_every_allocation(rules[i], (Job){.rules = literal(rules[i]), .input = input});
+  text_free(&input);
+}

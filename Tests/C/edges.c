@@ -30,6 +30,13 @@ TEST(input_may_touch_an_unreadable_page_at_every_length) {
   FOR_EACH_EXAMPLE(example) check_every_length(example->job);
 }
 
+TEST(a_replayed_gap_may_touch_an_unreadable_page) {
+  Text input = literal("{\"a_key_that_is_longer_than_one_block_and_than_a_second_one_as_well\": [1.5, {\"b\":\"c\"}],"
+                       "\"d\":[[true                                                                       ]]}");
+  check_every_length((Job){.rules = literal("{\"keys\":\"camel\"}"), .input = input, .lesson = input});
+  check_every_length((Job){.rules = literal("{\"schema\":{}}"), .input = input, .lesson = input});
+}
+
 TEST(a_batch_and_its_offsets_may_touch_an_unreadable_page) {
   FOR_EACH_EXAMPLE(example) {
     if (!example->is_slow)

@@ -136,12 +136,10 @@ struct Engine: ~Copyable {
     output.count = start
   }
 
-  /// Flattens what the one-pass writer wrote. Only the tape can say where two names that meet came from.
+  /// Flattens what the one-pass writer wrote.
   @inline(never) private mutating func flatten(from start: Int) throws(Fault) {
     try takeBackOutput(from: start)
-    try compactTape.scan(compact.bytes, .unlimited)
-    _ = try onePass.shaper.flattener.write(0, of: compactTape, to: &onePass.shaper.draft)
-    guard onePass.shaper.flattener.clashes.isEmpty else { throw .needsTape }
+    try FlatWriter.write(compact.bytes, &onePass)
   }
 
   /// Rewrites the compact JSON at the end of the output as `pretty` or `canonical`.

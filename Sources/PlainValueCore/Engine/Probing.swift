@@ -7,4 +7,11 @@ extension Handle {
     return way == 0
       ? counters.onePass : way == 1 ? counters.values : way == 2 ? counters.rows : counters.documents
   }
+
+  package mutating func predictEagerly() { engine.onePass.predictor.patience = 0 }
+
+  package func count(ofPredictions outcome: Int32) -> Int {
+    let counters = engine.onePass.counters
+    return outcome == 0 ? counters.hits : outcome == 1 ? counters.misses : counters.overflows
+  }
 }

@@ -71,7 +71,7 @@ extension OnePass {
   }
 
   /// Nil if the cache has no room for the key, or must not hold it.
-  private mutating func cachedEntry(for key: StringToken, in level: Level.Reference) throws(Fault) -> KeyBook
+  mutating func cachedEntry(for key: StringToken, in level: Level.Reference) throws(Fault) -> KeyBook
     .Entry?
   {
     let context = keys.context(of: level)
@@ -178,29 +178,39 @@ extension OnePass {
   // MARK: Wrappers
 
   /// Writes the value of MongoDB's wrapper at the cursor. False, with nothing done, if it needs the shaper.
-  @inline(never) mutating func writeWrapper(_ cursor: inout Cursor, in slot: Slot) throws(Fault) -> Bool {
-    let grammar = grammar(in: slot.level)
-    var here = cursor.advanced(1)
-    guard grammar.depthLimit >= 2, let name = try here.takeKey(grammar) else { return false }
-    let isNested = try here.take(ascii("{"), grammar)
-    if isNested {
-      guard name == "$date", try here.takeKey(grammar) == "$numberLong" else { return false }
-    }
-    guard let token = try here.takeScalar(grammar), token.traits.isEmpty, token.kind == .string || !isNested
-    else {
-      return false
-    }
-    for _ in 0..<(isNested ? 2 : 1) where try !here.take(ascii("}"), grammar) { return false }
-    let held = Scalar(
-      original: isNested ? .number : token.kind, token.kind == .string ? token.string.content : token.text)
+  @inline(__always) mutating func writeWrapper(_ cursor: inout Cursor, in slot: Slot) throws(Fault) -> Bool {
     let start = output.count
-    guard let plain = try shaper.reshaper.unwrapper.value(ofMongoDB: name, holding: held),
-      plain.kind != .nonFinite,
-      let outcome = try append(plain, spelledAs: token, as: slot.shape, isEpoch: slot.isEpoch),
-      outcome != .failed
+    var here = cursor
+    guard grammar(in: slot.level).depthLimit >= 2,
+      let outcome = try append(wrapperAt: &here, as: slot.shape, isEpoch: slot.isEpoch), outcome != .failed
     else { return false }
     try end(outcome, in: slot, startingAt: start)
     cursor = here
     return true
+  }
+
+  /// Nil, with nothing done, if it needs the shaper.
+  @inline(never) mutating func append(
+    wrapperAt cursor: inout Cursor, as shape: Shape.Reference, isEpoch: Bool
+  )
+    throws(Fault) -> Shaper.Outcome?
+  {
+    let grammar = rules.grammar
+    var here = cursor.advanced(1)
+    guard let name = try here.takeKey(grammar), name[orZero: 0] == ascii("$") else { return nil }
+    let isNested = try here.take(ascii("{"), grammar)
+    if isNested {
+      guard name == "$date", try here.takeKey(grammar) == "$numberLong" else { return nil }
+    }
+    guard let token = try here.takeScalar(grammar), token.traits.isEmpty, token.kind == .string || !isNested
+    else { return nil }
+    for _ in 0..<(isNested ? 2 : 1) where try !here.take(ascii("}"), grammar) { return nil }
+    let held = Scalar(
+      original: isNested ? .number : token.kind, token.kind == .string ? token.string.content : token.text)
+    guard let plain = try shaper.reshaper.unwrapper.value(ofMongoDB: name, holding: held),
+      plain.kind != .nonFinite, let outcome = try append(plain, spelledAs: token, as: shape, isEpoch: isEpoch)
+    else { return nil }
+    cursor = here
+    return outcome
   }
 }

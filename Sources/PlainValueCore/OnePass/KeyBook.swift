@@ -75,6 +75,25 @@ struct KeyBook: ~Copyable {
     return guesses
   }
 
+  /// Objects that have had this many more new keys than known ones are taken for maps, whose keys would
+  /// only flush the cache. Every `noveltyPeriod` such objects they get another chance.
+  @_transparent private static var mostNovelty: UInt16 { 768 }
+  @_transparent private static var noveltyPeriod: UInt16 { 4096 }
+
+  @inline(__always) static func noteKnownKey(in level: Level.Reference) {
+    let parent = level.slot.entry
+    if parent.pointee.novelty > 0 { parent.pointee.novelty &-= 1 }
+  }
+
+  @inline(__always) private static func admitsNewKey(in level: Level.Reference, isFirst: Bool) -> Bool {
+    if isFirst { level.pointee.startsAnew = true }
+    // A wide record takes several objects to cache, but only the first starts with a new key.
+    guard level.pointee.startsAnew else { return true }
+    let parent = level.slot.entry
+    parent.pointee.novelty = (parent.pointee.novelty &+ 1) % noveltyPeriod
+    return parent.pointee.novelty <= mostNovelty
+  }
+
   /// The entry of a key that is not in the cache: a new one, or the level's stand-in. Nil if it may
   /// repeat a key that is cached.
   @inline(__always) mutating func add(
@@ -86,7 +105,7 @@ struct KeyBook: ~Copyable {
     if meaning.member.isSpared {
       if meaning.place == nil { level.pointee.hasSparedKey = true }
     } else if !level.pointee.hasUncachedKeys, level.pointee.newKeyCount < .max,
-      cache.hasRoom(for: token.bytes)
+      cache.hasRoom(for: token.bytes), Self.admitsNewKey(in: level, isFirst: isFirst)
     {
       level.pointee.newKeyCount += 1
       return try cache.insert(token.bytes, in: context, written: written, meaning)

@@ -25,9 +25,11 @@ struct Level: BitwiseCopyable {
   var strangerCount: UInt8 = 0
   /// Whether `keys` has left one of its keys alone as an id or a locale.
   var hasSparedKey = false
-  /// Makes the flags one word, which is one store.
-  private var padding: UInt8 = 0
+  /// Whether its first key was new to the cache. The flags up to here are one word, which is one store.
+  var startsAnew = false
   var serial: UInt32 = 0
+  /// Its depth modulo four.
+  var lane: UInt8 = 0
   /// The entry that uncached keys borrow. It outlives the container, for the next at this depth.
   var standIn: KeyBook.Entry?
 
@@ -43,7 +45,7 @@ struct Level: BitwiseCopyable {
     prediction = key
     (written, dropped) = (0, 0)
     (hasMark, keysAreData, hasUncachedKeys) = (false, false, false)
-    (newKeyCount, strangerCount, hasSparedKey, padding) = (0, 0, false, 0)
+    (newKeyCount, strangerCount, hasSparedKey, startsAnew) = (0, 0, false, false)
   }
 
   /// An object that starts with two keys which a full cache lacks is taken to have no cached key.
@@ -57,10 +59,13 @@ struct Slot {
 
   @_transparent var isMember: Bool { level.pointee.container == .object }
 
-  /// Only for a member.
+  /// The key that the value is under, with only arrays between.
   @_transparent var entry: KeyBook.Entry {
     UnsafeMutableRawPointer(key).assumingMemoryBound(to: CachedKey<KeyBook.Meaning>.self)
   }
+
+  /// Counts the containers that stand here, until the predictor is to try one.
+  @_transparent var sightings: UnsafeMutablePointer<Int16> { entry.sightings(inLane: level.pointee.lane) }
 
   /// Only for an element.
   @inline(__always) var index: Int { Int(truncatingIfNeeded: level.pointee.written &+ level.pointee.dropped) }
@@ -72,6 +77,9 @@ struct Slot {
     case .none: level.pointee.shape
     }
   }
+
+  /// The one whose route the hot loop follows.
+  @inline(__always) var routedShape: Shape.Reference { isMember ? entry.pointee.meaning.shape : shape }
 
   @inline(__always) var isEpoch: Bool { isMember && entry.pointee.meaning.member.isEpoch }
 

@@ -7,6 +7,10 @@ struct OnePass: ~Copyable {
     var values = 0
     var rows = 0
     var documents = 0
+    /// Containers that were replayed, replays that failed, and what the predictor had no room to learn.
+    var hits = 0
+    var misses = 0
+    var overflows = 0
   }
 
   let rules: Ref<Rules>
@@ -20,8 +24,11 @@ struct OnePass: ~Copyable {
   /// The one that the hot loop is in, if it follows shapes.
   var innermost = Level.Reference.unset
   var keys: KeyBook
+  var predictor = Predictor()
+  var lesson = Lesson()
   var ledger: Ledger
   var flat = FlatScratch()
+  var lifting = FlatWriter.Scratch()
   var allowance = Allowance()
   var counters = Counters()
   /// What became of the container that was taken last: it is to be entered under a shape, or was written.
@@ -45,6 +52,7 @@ struct OnePass: ~Copyable {
     shaper.removeAll(keepingAtMost: limit)
     ledger.removeAll(keepingAtMost: limit)
     flat.removeAll(keepingAtMost: limit)
+    lifting.removeAll(keepingAtMost: limit)
   }
 
   var output: Buffer<UInt8> {
@@ -83,6 +91,7 @@ struct OnePass: ~Copyable {
   @inline(__always) mutating func writeValue(_ input: Bytes, isWhole: Bool) throws(Fault) -> Int {
     self.input = input
     keys.begin()
+    predictor.begin(input)
     allowance = Allowance(for: input)
     // Output far larger than its input may be heading for the limit, which is then best met only once.
     let mostOutput = min(Int64(rules.limits.bytes), 1 << 20 + 16 * Int64(input.count))
@@ -99,7 +108,11 @@ struct OnePass: ~Copyable {
           ? try Self.writeShaped(&self, from: slot, at: position, isWhole: isWhole)
           : try Self.writeUniform(&self, from: slot, at: position, isWhole: isWhole)
       } catch {
-        (slot, position) = try handOverRow(after: error)
+        if let resumption = lesson.resumption.take() {
+          (slot, position) = resumption
+        } else {
+          (slot, position) = try handOverRow(after: error)
+        }
       }
     }
   }
@@ -121,16 +134,21 @@ struct OnePass: ~Copyable {
   @inline(never) private mutating func restart() throws(Fault) {
     levels.removeAll()
     flat.forgetEntries()
+    predictor.removeAll()
     top = shaper.schema.top
-    let key = try keys.restart(under: shaper.schema)
-    try levels.append(repeating: Level(shape: top, under: key, at: input.base), count: 8)
+    try addLevels(8, under: keys.restart(under: shaper.schema))
+  }
+
+  private mutating func addLevels(_ count: Int, under key: KeyBook.Prediction) throws(Fault) {
+    try levels.append(repeating: Level(shape: top, under: key, at: input.base), count: count)
+    for depth in levels.count - count..<levels.count { levels[depth].lane = UInt8(depth & 3) }
   }
 
   /// Returns the first new level.
   @inline(never) mutating func addLevels() throws(Fault) -> Level.Reference {
     let count = levels.count
     guard count + 32 < Int.max / keys.contextsPerDepth else { throw .needsTape }
-    try levels.append(repeating: Level(shape: top, under: levels[0].prediction, at: input.base), count: 16)
+    try addLevels(16, under: levels[0].prediction)
     return levels.base + count
   }
 
@@ -178,6 +196,7 @@ struct OnePass: ~Copyable {
     if !level.pointee.skipsCache, let entry = keys.cache.entry(for: token.bytes, in: keys.context(of: level))
     {
       level.pointee.strangerCount = 0
+      KeyBook.noteKnownKey(in: level)
       return entry
     }
     guard let meaning = try meaning(of: token, in: level),

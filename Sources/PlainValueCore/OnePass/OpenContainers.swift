@@ -30,6 +30,10 @@ extension OnePass {
       if let shape = slot.shape.route.converting, try convert(&cursor, as: shape, in: slot) {
         return (nil, cursor.position - start.position)
       }
+      if let row = slot.shape.route.table?.items?.route.object, try write(tableAt: &cursor, as: row, in: slot)
+      {
+        return (nil, cursor.position - start.position)
+      }
     }
     return (nil, try handOver(containerAt: start.position, in: slot))
   }

@@ -8,7 +8,7 @@ struct OutputWindow {
   /// The most by which `out` may lead the cursor, as addresses.
   let greatestLead: Int
 
-  /// Half of the slack that it reserves is for the one key that is written unchecked.
+  /// Half of the slack that it reserves is for the one key or gap that is written unchecked.
   @inline(__always) init(in output: inout Buffer<UInt8>, for rest: Bytes) throws(Fault) {
     try output.reserve(extra: rest.count &+ 2 * Self.slack)
     out = output.end
@@ -65,14 +65,14 @@ extension Cursor {
   }
 }
 
-extension CachedKey {
-  /// Copies `written`. False, with nothing done, if that takes a look at the room.
-  @_transparent func copyKey(to out: inout UnsafeMutablePointer<UInt8>, at cursor: Cursor, greatestLead: Int)
+extension Cursor {
+  /// Copies a text that can be read as whole blocks, and stands for the input before here. False, with
+  /// nothing done, if that takes a look at the room.
+  @_transparent func copy(padded text: Bytes, to out: inout UnsafeMutablePointer<UInt8>, greatestLead: Int)
     -> Bool
   {
-    let text = written
     guard text.count <= 2 * ByteBlock.size,
-      out - UnsafeMutablePointer(mutating: cursor.position) <= greatestLead
+      out - UnsafeMutablePointer(mutating: position) <= greatestLead
     else { return false }
     ByteBlock(loading: text.base).store(to: out)
     if text.count > ByteBlock.size {

@@ -5,24 +5,29 @@ extension OnePass {
   @inline(never) mutating func write(
     date text: Bytes, as shape: Shape.Reference, in slot: Slot, at out: UnsafeMutablePointer<UInt8>
   ) throws(Fault) -> OutputWindow {
-    moveEnd(to: out + 1)
-    let start = output.count &- 1
-    let owner = shape.route.string.unsafelyUnwrapped
-    let outcome = try owner.values.dates.rewrite(text, to: &shaper.draft.output)
-    if _slowPath(outcome != .converted) {
-      if Unconverted(outcome) != nil {
-        guard !ledger.hasRoom else {
-          output.count = start
-          try handOver(Token(.string, Bytes(text.base - 1, count: text.count + 2)), in: slot)
-          return try window(before: text.end + 1)
-        }
-        try ledger.count(.unconverted, in: slot.level, top: levels.base)
+    let start = out - output.base
+    if _slowPath(try !append(date: text, as: shape, at: out)) {
+      guard !ledger.hasRoom else {
+        output.count = start
+        try handOver(Token(.string, Bytes(text.base - 1, count: text.count + 2)), in: slot)
+        return try window(before: text.end + 1)
       }
-      if !outcome.isSuccess { try output.append(text) }
+      try ledger.count(.unconverted, in: slot.level, top: levels.base)
     }
-    try output.append(.quote)
     try end(.written, in: slot, startingAt: start)
     return try window(before: text.end + 1)
+  }
+
+  /// Writes such a string. False if it has to be reported as unconverted.
+  @inline(__always) mutating func append(
+    date text: Bytes, as shape: Shape.Reference, at out: UnsafeMutablePointer<UInt8>
+  ) throws(Fault) -> Bool {
+    moveEnd(to: out + 1)
+    let owner = shape.route.string.unsafelyUnwrapped
+    let outcome = try owner.values.dates.rewrite(text, to: &shaper.draft.output)
+    if _slowPath(!outcome.isSuccess) { try output.append(text) }
+    try output.append(.quote)
+    return outcome == .converted || Unconverted(outcome) == nil
   }
 
   /// The same under a date format. Nil if it is no such date.
@@ -62,7 +67,11 @@ extension OnePass {
     moveEnd(to: out)
     let start = output.count
     let outcome: Shaper.Outcome?
-    if !slot.isMember {
+    if _slowPath(!slot.routedShape.route.listed.isEmpty), grammar(in: slot.level).depthLimit > 0,
+      try append(listOf: token, as: slot.shape)
+    {
+      outcome = .written
+    } else if !slot.isMember {
       outcome = try append(token, as: slot.shape, isEpoch: false)
     } else if let place = slot.entry.pointee.meaning.place {
       try gather(token, at: place, in: slot.level)
@@ -109,6 +118,24 @@ extension OnePass {
     let text = token.kind == .string ? try shaper.scalars.cleaner.decode(token.string) : token.text
     let scalar = Scalar(original: token.kind, text, isKnownInteger: token.isIntegerLiteral)
     return try append(scalar, spelledAs: token, as: shape, isEpoch: isEpoch)
+  }
+
+  /// Writes the list that `coerce` makes of one value. False, with nothing done, if it needs the shaper.
+  @inline(never) mutating func append(listOf token: Token, as shape: Shape.Reference) throws(Fault) -> Bool {
+    let type = token.isIntegerLiteral ? .integer : Types(token.kind)
+    guard shape.route.listed.isSuperset(of: type), shape.element(at: 0).copied.isSuperset(of: type),
+      !token.isLossy, !ledger.listsTallies
+    else { return false }
+    if token.kind == .string {
+      // It may be blank, or hold the JSON of a list.
+      let text = token.string.content
+      guard token.traits.isEmpty, text.hasPlainEnds, text[0] | 0x20 != ascii("{") else { return false }
+    }
+    try output.append(ascii("["))
+    try append(token)
+    try output.append(ascii("]"))
+    ledger.tally.coerced &+= 1
+    return true
   }
 
   /// False if a step might touch it.

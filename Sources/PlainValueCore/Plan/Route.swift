@@ -23,6 +23,8 @@ struct Route: BitwiseCopyable {
   /// The numbers that pass if `range` holds them: as they stand, and taken out of a string.
   var bounded: Types = []
   var quoted: Types = []
+  /// The scalars that nothing touches before `coerce` puts them in a list, which has no checks.
+  var listed: Types = []
   /// The containers that have checks other than of their size, which need the written JSON.
   var reread: Types = []
   var range = WholeRange()
@@ -36,6 +38,8 @@ struct Route: BitwiseCopyable {
   var string: Shape.Reference?
   /// The shape whose `pairs` or `columns` makes an object of an array.
   var converting: Shape.Reference?
+  /// The shape whose `x-table` makes a list of an array with a header, and has nothing else to do to it.
+  var table: Shape.Reference?
   /// The union whose tag picks the shape for an object.
   var tagged: Ref<Union>?
 }

@@ -234,6 +234,11 @@ Outcome run_job_on(plainvalue *pv, Job job) {
   call(set_rules, pv, job.rules, job.placement, &outcome);
   if (outcome.status != PLAINVALUE_OK) return outcome;
   outcome_free(&outcome);
+  if (job.lesson.length > 0 && pv_probe_predict_eagerly) {
+    pv_probe_predict_eagerly(pv);
+    outcome = run_input(pv, (Job){.input = job.lesson, .mode = job.mode});
+    outcome_free(&outcome);
+  }
   if (!job.on_tape || !pv_probe_use_tape) return run_input(pv, job);
   pv_probe_use_tape(pv);
   outcome = run_input(pv, job);

@@ -11,6 +11,7 @@
 /* The library's probes for tests. They are NULL in a build that does not show them. */
 enum { IN_ONE_PASS, VALUES_ON_TAPE, ROWS_ON_TAPE, DOCUMENTS_ON_TAPE };
 __attribute__((weak)) void pv_probe_use_tape(plainvalue *pv);
+__attribute__((weak)) void pv_probe_predict_eagerly(plainvalue *pv);
 __attribute__((weak)) long pv_probe_count(plainvalue *pv, int way);
 
 /* A batch's documents are the input's lines, and its output has a line for each, whose own line feeds are spaces. */
@@ -30,6 +31,7 @@ typedef struct {
   size_t chunk; /* a stream's chunk size; 0 for all at once */
   Random *cuts; /* if set, each chunk has a random size up to `chunk`, 0 included */
   bool on_tape; /* never try the one-pass writer, if the build has probes */
+  Text lesson;  /* if set, the predictor learns from this input first, if the build has probes */
 } Job;
 
 /* A stream's outputs, counts and entries are added up over its calls. */

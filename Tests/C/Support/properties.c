@@ -82,6 +82,11 @@ void check_paths_agree(Job job, const Outcome *outcome) {
     /* An audit tells of rules that have no schema to act on. */
     if (!json_object_get(rules, "schema") && strcmp(string_at(rules, "report"), "audit"))
       check_added_rule_changes_nothing(job, outcome, "\"schema\":{},");
+    Job replayed = job;
+    replayed.lesson = job.input;
+    check_job_gives(replayed, outcome, "replayed");
+    replayed.lesson.length /= 2;
+    check_job_gives(replayed, outcome, "replayed in part");
     job.on_tape = true;
     check_job_gives(job, outcome, "on the tape");
   }

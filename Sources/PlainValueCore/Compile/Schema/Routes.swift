@@ -10,6 +10,7 @@ extension Route {
       openForStrings(shape)
       openForNumbers(shape)
       openForContainers(shape)
+      openForLists(shape)
     }
     if shape.copied.contains(.string) { strings = .areCopied }
   }
@@ -114,6 +115,24 @@ extension Route {
       array = shape
       arrayMask = mask
     }
+  }
+
+  /// The lists that are made of something else: of one scalar, or of a table.
+  private mutating func openForLists(_ shape: Shape.Reference) {
+    guard shape.types.contains(.array), shape.items != nil else { return }
+    var (untouched, isTable) = (Types.number.union(.string), false)
+    for step in shape.steps where !step.needsEpochKey {
+      switch step.operation {
+      case .coerce where !step.touches.contains(.array), .checkType: break
+      case .convert(let conversion) where step.touches.contains(.array):
+        guard case .headedTable = conversion.pointee, shape.prefixItems.isEmpty else { return }
+        isTable = true
+      default:
+        if step.touches.contains(.array) { return }
+        untouched.subtract(step.touches)
+      }
+    }
+    if isTable { table = shape } else if shape.types == .array, shape.coerces { listed = untouched }
   }
 
   /// Nil if a step needs the shaper. Else the care bit is set if the container has checks.

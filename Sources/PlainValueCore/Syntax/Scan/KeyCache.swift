@@ -33,6 +33,10 @@ struct CachedKey<Meaning: BitwiseCopyable>: BitwiseCopyable {
   fileprivate(set) var token: Bytes = ""
   fileprivate(set) var context = -1
   fileprivate var ownStamp: UInt32 = 0
+  /// How many keys in the objects under this one were new to the cache, less those that it had.
+  var novelty: UInt16 = 0
+  /// How many containers it has had, with a count for each depth modulo four, since arrays nest.
+  fileprivate var sightings: (Int16, Int16, Int16, Int16) = (0, 0, 0, 0)
   var meaning: Meaning
 
   init(_ meaning: Meaning) { self.meaning = meaning }
@@ -96,6 +100,13 @@ extension UnsafeMutablePointer {
     pointee.meaning = meaning
     pointee.ownStamp = 0
     pointee.stamp = withUnsafeMutablePointer(to: &pointee.ownStamp) { $0 }
+  }
+
+  @_transparent func sightings<Meaning>(inLane lane: UInt8) -> UnsafeMutablePointer<Int16>
+  where Pointee == CachedKey<Meaning> {
+    withUnsafeMutablePointer(to: &pointee.sightings) {
+      UnsafeMutableRawPointer($0).assumingMemoryBound(to: Int16.self) + Int(lane)
+    }
   }
 
   /// Where an entry keeps its `next`.

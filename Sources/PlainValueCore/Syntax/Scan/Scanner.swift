@@ -10,7 +10,7 @@ protocol Consumer {
   mutating func open(_ container: Container, at cursor: Cursor) throws(Fault)
   /// Returns the container that is now the innermost.
   mutating func close(_ container: Container, at cursor: Cursor) throws(Fault) -> Container
-  mutating func comma(in container: Container)
+  mutating func comma(in container: Container) throws(Fault)
   mutating func forgetTrailingComma()
   /// A chance to take the next key, with its colon, by recognizing bytes that were scanned before.
   mutating func takeFamiliarKey(_ cursor: inout Cursor) throws(Fault) -> Bool
@@ -100,7 +100,7 @@ extension Consumer {
         if byte == ascii(",") {
           lastComma = cursor.position
           cursor.advance()
-          comma(in: container)
+          try comma(in: container)
           continue nextItem
         } else if byte == (container == .object ? ascii("}") : ascii("]")) {
           cursor.advance()
@@ -138,13 +138,13 @@ extension Consumer {
     return true
   }
 
-  @_transparent private mutating func scanNumber(_ cursor: inout Cursor, signLength: Int) throws(Fault) {
+  @_transparent mutating func scanNumber(_ cursor: inout Cursor, signLength: Int) throws(Fault) {
     let (start, block) = (cursor.position, cursor.block)
     cursor.advance(try cursor.numberLength(in: block, signLength: signLength))
     try number(cursor.text(since: start), block: block, at: cursor)
   }
 
-  @_transparent private mutating func scanWord(_ kind: Kind, _ text: Bytes, _ cursor: inout Cursor)
+  @_transparent mutating func scanWord(_ kind: Kind, _ text: Bytes, _ cursor: inout Cursor)
     throws(Fault)
   {
     try cursor.skip(word: text)

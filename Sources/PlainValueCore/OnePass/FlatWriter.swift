@@ -1,0 +1,118 @@
+/// The consumer that is the one-pass twin of `Flattener`. It reads the compact JSON that the writer has made, in
+/// which no key is data. Two names that may meet send the document to the tape, which knows where they came from.
+struct FlatWriter: Consumer {
+  /// What it keeps from one document to the next.
+  struct Scratch: ~Copyable {
+    struct Open: BitwiseCopyable {
+      var container: Container
+      var isLifted = false
+      /// The part of `prefixes` that the names in it start with.
+      var prefix: (start: Int, end: Int)
+    }
+
+    fileprivate var open = Buffer<Open>()
+    /// For each open object that stays, a quote, and then the names of the objects that are being lifted into it.
+    fileprivate var prefixes = Buffer<UInt8>()
+    fileprivate var separator = Buffer<UInt8>()
+
+    mutating func removeAll(keepingAtMost limit: Int) {
+      open.removeAll(keepingAtMost: limit)
+      prefixes.removeAll(keepingAtMost: limit)
+    }
+  }
+
+  private let state: UnsafeMutablePointer<OnePass>
+  /// The input from here to the cursor is still to be copied.
+  private var uncopied: UnsafePointer<UInt8>
+  private var isLifting = false
+
+  /// Appends the flat form of `json`, which must not lie in the output.
+  @inline(never) static func write(_ json: Bytes, _ state: UnsafeMutablePointer<OnePass>) throws(Fault) {
+    if state.pointee.lifting.separator.isEmpty {
+      try state.pointee.lifting.separator.append(quoting: state.pointee.rules.flatten.unsafelyUnwrapped)
+    }
+    state.pointee.lifting.removeAll(keepingAtMost: .max)
+    try state.pointee.lifting.open.append(Scratch.Open(container: .none, prefix: (0, 0)))
+    try Cursor.reading(json) { (start) throws(Fault) in
+      var (cursor, writer) = (start, FlatWriter(state: state, uncopied: json.base))
+      try writer.scan(&cursor, .unlimited, isWhole: true)
+      try writer.copy(upTo: json.end, of: cursor)
+    }
+  }
+
+  @_transparent private var innermost: Scratch.Open { state.pointee.lifting.open.last }
+
+  @_transparent private mutating func copy(upTo end: UnsafePointer<UInt8>, of cursor: Cursor) throws(Fault) {
+    let text = Bytes(uncopied, count: end - uncopied)
+    if cursor.end - uncopied >= ByteBlock.size {
+      try state.pointee.output.append(padded: text)
+    } else {
+      try state.pointee.output.append(text)
+    }
+    uncopied = end
+  }
+
+  @_transparent mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault) {
+    let outer = innermost
+    isLifting = cursor.byte == ascii("{") && cursor.byte(after: 1) != ascii("}")
+    guard isLifting || outer.isLifted else { return try note(name: token.bytes) }
+    try copy(upTo: token.bytes.base, of: cursor)
+    if isLifting {
+      try state.pointee.lifting.prefixes.append(token.content)
+      let separator = state.pointee.lifting.separator.bytes
+      try state.pointee.lifting.prefixes.append(separator.slice(1, separator.count &- 1))
+      try state.pointee.lifting.prefixes.reserve(extra: ByteBlock.size)
+      uncopied = cursor.position + 1
+      return
+    }
+    let start = state.pointee.output.count
+    try state.pointee.output.append(
+      padded: state.pointee.lifting.prefixes.bytes.slice(outer.prefix.start, outer.prefix.end))
+    uncopied += 1
+    try copy(upTo: token.bytes.end, of: cursor)
+    try state.pointee.shaper.draft.checkSize()
+    try note(name: state.pointee.output.bytes.from(start))
+  }
+
+  @_transparent private func note(name: Bytes) throws(Fault) {
+    try state.pointee.keys.repeats.add(state.pointee.keys.cache.hashKey.hash(name))
+  }
+
+  @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
+    var start = state.pointee.lifting.prefixes.count
+    if isLifting {
+      start = innermost.prefix.start
+    } else if container == .object {
+      try state.pointee.lifting.prefixes.append(.quote)
+      try state.pointee.keys.repeats.enterObject()
+    }
+    try state.pointee.lifting.open.append(
+      Scratch.Open(
+        container: container, isLifted: isLifting, prefix: (start, state.pointee.lifting.prefixes.count)))
+    isLifting = false
+  }
+
+  @_transparent mutating func close(_ container: Container, at cursor: Cursor) throws(Fault) -> Container {
+    if innermost.isLifted {
+      try copy(upTo: cursor.position - 1, of: cursor)
+      uncopied += 1
+    } else if container == .object {
+      let hashes = state.pointee.keys.repeats.leaveObject()
+      if try state.pointee.keys.repeats.hasRepeat(among: hashes) { throw .needsTape }
+    }
+    state.pointee.lifting.open.count &-= 1
+    state.pointee.lifting.prefixes.count = innermost.prefix.end
+    return innermost.container
+  }
+
+  @_transparent func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
+    _ = try cursor.skipString(grammar)
+  }
+
+  @_transparent func takeWhole(_ container: Container, _ cursor: inout Cursor) -> Bool { false }
+  @_transparent func comma(in container: Container) {}
+  @_transparent func forgetTrailingComma() {}
+  @_transparent func takeFamiliarKey(_ cursor: inout Cursor) -> Bool { false }
+  @_transparent func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) {}
+  @_transparent func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) {}
+}

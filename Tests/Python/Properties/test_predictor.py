@@ -1,0 +1,180 @@
+"""What the predictor replays is what the tape writes, and it stands down where it does not pay."""
+
+import json
+from collections import Counter
+
+import documents
+import pytest
+from documents import Number, Object, damage, spell, value, write
+from harness import Probed, ProbedPool, outcome, probe, public_data, seeds, shown, stream_outcome
+from test_one_pass_shaped import jobs
+
+import plainvalue
+
+
+class EagerPool(ProbedPool):
+    """It has one handle, which keeps what it has learned even after an error."""
+
+    def fresh(self):
+        if not self.handles:
+            probe("predict_eagerly")(super().fresh().pointer)
+        return self.handles[0]
+
+
+class Predicting(Probed):
+    """With `eagerly`, it tries every container, from the first on."""
+
+    def __init__(self, rules, eagerly=True):
+        super().__init__(rules)
+        if eagerly:
+            self._pool = EagerPool(self._pool.fresh(), on_tape=False)
+            self._idle = self._pool.idle
+
+    @property
+    def predictions(self):
+        return Counter(
+            {
+                name: sum(probe("predictions")(each.pointer, index) for each in self._pool.handles)
+                for index, name in enumerate(["hits", "misses", "overflows"])
+            }
+        )
+
+
+def check(rules, inputs, eagerly=True):
+    predicting, tape = Predicting(rules, eagerly), Probed(rules, on_tape=True)
+    wanted = {data: outcome(tape, data) for data in set(inputs)}
+    for data in inputs:
+        assert outcome(predicting, data) == wanted[data], shown(rules, data[:3000])
+    return predicting.predictions
+
+
+def both_modes(rules):
+    return [rules, {**rules, "schema": {}}]
+
+
+def encoded(item, **options):
+    return json.dumps(item, **options).encode()
+
+
+def test_generated_and_damaged_documents():
+    seen = Counter()
+    for rng in seeds(120):
+        inputs = [spell(rng, value(rng, repeats=rng.random() < 0.2)) for _ in range(4)]
+        inputs += [damage(rng, rng.choice(inputs)) for _ in range(12)] + inputs * 2
+        rng.shuffle(inputs)
+        for rules in both_modes(documents.rules(rng)):
+            seen += check(rules, inputs)
+    assert min(seen["hits"], seen["misses"]) > 300, seen
+
+
+def test_generated_schemas_and_damaged_documents():
+    seen = Counter()
+    for rng, rules, items in jobs(500):
+        inputs = [write(item).encode() for item in items] + [spell(rng, items[0])]
+        seen += check(rules, inputs + [damage(rng, rng.choice(inputs)) for _ in range(4)] + inputs)
+    assert min(seen["hits"], seen["misses"]) > 1000, seen
+
+
+ROW = {
+    "properties": {
+        "id": {"type": "integer", "minimum": 0},
+        "pair": {"prefixItems": [{"type": "string"}, {"type": "integer"}], "items": False},
+        "few": {"type": "array", "maxItems": 2, "items": {"properties": {"a": {"default": [1]}}}},
+        "when": {"type": ["string", "null"], "format": "date-time"},
+        "flag": {"type": "boolean", "default": False},
+    },
+    "required": ["id"],
+}
+TEXT = b"""{"junk": -1.5, "id": "7", "pair": [1, "2"], "few": [{}, {"a": true}], "more": null,
+  "when": {"$date": "2020-01-02T03:04:05+01:00"}}"""
+
+
+@pytest.mark.parametrize("unknown", ["keep", "drop"])
+def test_a_learned_gap_does_not_hide_a_change_at_any_byte(unknown):
+    rules = {"schema": ROW, "coerce": True, "wrappers": "mongodb", "unknown": unknown}
+    changed = [
+        TEXT[:at] + new + TEXT[at + skipped :]
+        for at in range(len(TEXT))
+        for new, skipped in [(b"", 1), (b"", len(TEXT)), (b"\0", 1), (b",1", 0), (b" ", 0), (b"[", 1)]
+    ]
+    seen = check(rules, [each for other in changed for each in (TEXT, other)])
+    assert seen["hits"] >= len(changed) - 1
+
+
+@pytest.mark.parametrize("rules", both_modes({"keys": "snake", "syntax": "relaxed"}))
+def test_gaps_of_every_length_at_the_end_of_the_input(rules):
+    for length in [*range(100), 1010, 1030]:
+        for filler in (b" " * length, b"/*" + b"\0" * length + b"*/"):
+            data = b'{"%s":1,"z":[2%s]}' % (b"aB" * (length // 2), filler)
+            check(rules, [data, data, data[:-1], data[:-4], data[: -4 - length // 2], data])
+
+
+def test_a_container_is_not_replayed_where_it_would_be_too_deep():
+    inputs = [b"[" * depth + b'{"a":[[1]]}' + b"]" * depth for depth in [*range(30)] * 3]
+    for rules in both_modes({"limits": {"depth": 20}}):
+        assert check(rules, inputs)["hits"] > 0
+
+
+def test_defaults_that_far_outgrow_the_input():
+    row = {"properties": {"text": {"default": "x" * 900}, "n": {}}}
+    data = encoded([{"n": n} for n in range(1000)])
+    assert check({"schema": {"items": row}}, [data], eagerly=False)["hits"] > 950
+    check({"schema": {"items": row}, "limits": {"bytes": 100_000}}, [data], eagerly=False)
+
+
+REGULAR = [{"row_id": n, "tags": ["a"] * (n % 3), "at": {"x": n / 4, "y": "y" * 70}} for n in range(2000)]
+
+
+@pytest.mark.parametrize("schema, indent", [({"schema": {}}, None), ({"schema": {}}, 2), ({}, 16)])
+def test_a_new_handle_replays_nearly_all_of_regular_records(schema, indent):
+    seen = check({"keys": "camel", **schema}, [encoded(REGULAR, indent=indent)], eagerly=False)
+    assert seen["hits"] > 1900 and seen["misses"] < 10, seen
+
+
+def test_the_lines_of_a_stream_are_replayed():
+    rules, lines = {"keys": "camel", "schema": {}, "records": "lines"}, b"\n".join(map(encoded, REGULAR))
+    predicting = Predicting(rules, eagerly=False)
+    assert stream_outcome(predicting, [lines]) == stream_outcome(Probed(rules, on_tape=True), [lines])
+    assert predicting.predictions["hits"] > 1900
+
+
+def test_it_leaves_compact_input_with_no_schema_to_the_hot_loop():
+    assert check({"keys": "camel"}, [encoded(REGULAR)], eagerly=False).total() == 0
+
+
+def test_it_stands_down_where_no_record_is_like_another():
+    for rng in seeds(1):
+        keys = [f"key{n}" for n in range(12)]
+        data = write([Object([(key, Number("1")) for key in rng.sample(keys, 12)]) for _ in range(5000)])
+        assert 0 < check({"schema": {}}, [data.encode()], eagerly=False)["misses"] < 50
+
+
+@pytest.mark.parametrize("rules", both_modes({}))
+def test_it_goes_on_with_what_it_knows_when_its_memory_is_full(rules):
+    keys = [f"key{n}" for n in range(16)]
+    for rng in seeds(1):
+        rows = [{key: 1 for key in keys if rng.random() < 0.7} for _ in range(3000)]
+        seen = check(rules, [encoded(row) for row in rows] + [encoded(rows[0])] * 1000)
+        assert 1000 <= seen["hits"] < 1600 and seen["overflows"] > 0, seen
+
+
+def test_a_map_in_each_record_does_not_flush_what_is_known_of_the_rest():
+    rows = [
+        {"at": {"first_name": "a" * 40, "last_name": "b" * 40}, "by": {f"k{n}-{m}": m for m in range(20)}}
+        for n in range(1000)
+    ]
+    assert check({"schema": {}}, list(map(encoded, rows)), eagerly=False)["hits"] > 950
+
+
+def test_one_value_for_a_list_is_replayed_within_the_limit_on_depth():
+    schema = {"items": {"properties": {"ids": {"type": "array", "items": {"type": ["integer", "string"]}}}}}
+    inputs = [encoded([{"ids": one}] * 3) for one in [1, "a", 1.5, "", " a", "[1]", "{", "é", None, [2]] * 2]
+    for depth in (2, 3):
+        seen = check({"schema": schema, "coerce": True, "limits": {"depth": depth}}, inputs)
+        assert (seen["hits"] > 0) == (depth == 3)
+
+
+def test_public_records_under_their_inferred_rules():
+    for name in ("football", "unemployment-across-industries"):
+        data = (public_data("records") / f"{name}.json").read_bytes()
+        assert check(plainvalue.infer(data), [data], eagerly=False)["hits"] > 0.95 * len(json.loads(data))
