@@ -16,6 +16,11 @@ class Handle {
     check(plainvalue_set_rules(pv.get(), rules.data(), rules.size()));
   }
 
+  // Shares the compiled rules, and nothing that the other has learned.
+  Handle(const Handle &other) : pv(plainvalue_copy(other.pv.get()), plainvalue_free) {
+    if (!pv) throw std::bad_alloc();
+  }
+
   void call(decltype(plainvalue_normalize) function, std::string_view input, Sink &sink) {
     check(function(pv.get(), input.data(), input.size(), &out, &length));
     sink.take(out, length);
@@ -66,6 +71,15 @@ Contender fresh(const std::string &rules) {
     Handle handle(rules);
     handle.call(plainvalue_normalize, document, sink);
     handle.readReport();
+  };
+}
+
+// As a file is really met: once, by a new handle, with the rules compiled already.
+Contender copied(bool isStream, const std::string &rules) {
+  return [isStream, compiled = std::make_shared<Handle>(rules)](std::string_view document, Sink &sink) {
+    Handle handle(*compiled);
+    handle.call(isStream ? plainvalue_stream_feed : plainvalue_normalize, document, sink);
+    if (isStream) handle.finish(sink);
   };
 }
 
@@ -142,6 +156,7 @@ Contender ourContender(const std::string &name, const std::string &rules) {
   if (name == "plainvalue-walk") return walker(rules);
   if (name == "batch") return batch(rules);
   if (name == "fresh") return fresh(rules);
+  if (name == "copy" || name == "copy-stream") return copied(name != "copy", rules);
   if (sscanf(name.c_str(), "stream:%zu", &number) == 1 && number > 0) return stream(number, rules);
   if (sscanf(name.c_str(), "renumbered:%zu", &number) == 1) return renumbered(number, rules);
   return nullptr;

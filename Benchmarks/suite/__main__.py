@@ -21,6 +21,7 @@ from . import (
     memory,
     objects,
     page,
+    real,
     repair,
     schemas,
     speed,
@@ -43,6 +44,7 @@ def _swift(_: Run) -> Rows:
 
 # Each section's tables, by the name that marks them on the page.
 SECTIONS: dict[str, Mapping[str, Callable[[Run], Rows]]] = {
+    "real": {"real": real.real},
     "native": {"native": speed.native, "setup": speed.setup},
     "views": views.TABLES,
     "jobs": jobs.TABLES,
