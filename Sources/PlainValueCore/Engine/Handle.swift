@@ -69,7 +69,7 @@ package struct Handle: ~Copyable {
 
   // MARK: Calls
 
-  package mutating func setRules(_ text: Bytes, zones: Bytes = "") -> Status {
+  @inline(never) package mutating func setRules(_ text: Bytes, zones: Bytes = "") -> Status {
     (hasRules, usesDefaultRules) = (false, false)
     stream.abandon()
     return call(text, needsRules: false) { (handle) throws(Fault) in
@@ -194,7 +194,8 @@ package struct Handle: ~Copyable {
     diagnosis.set(.rules, nil, "the last attempt to set the rules failed; set them again")
   }
 
-  private mutating func compileRules(_ input: Bytes, zones: Bytes = "") throws(Fault) {
+  /// Inlined, its closure would capture a literal, on which the optimizer of Swift 6.3 crashes.
+  @inline(never) private mutating func compileRules(_ input: Bytes, zones: Bytes = "") throws(Fault) {
     guard input.count <= Rules.Limits.rulesBytes else {
       return diagnosis.set(.rules, nil, "the rules are over 16 MiB")
     }
