@@ -125,7 +125,7 @@ def test_defaults_that_far_outgrow_the_input():
 REGULAR = [{"row_id": n, "tags": ["a"] * (n % 3), "at": {"x": n / 4, "y": "y" * 70}} for n in range(2000)]
 
 
-@pytest.mark.parametrize("schema, indent", [({"schema": {}}, None), ({"schema": {}}, 2), ({}, 16)])
+@pytest.mark.parametrize("schema, indent", [({"schema": {}}, None), ({"schema": {}}, 2), ({}, 32)])
 def test_a_new_handle_replays_nearly_all_of_regular_records(schema, indent):
     seen = check({"keys": "camel", **schema}, [encoded(REGULAR, indent=indent)], eagerly=False)
     assert seen["hits"] > 1900 and seen["misses"] < 10, seen
