@@ -65,7 +65,7 @@ private struct DateTally {
 extension Verdicts {
   /// Sets the verdict's format if all the values are dates of one kind, or its comment if they would
   /// be with a rule that only the user can give.
-  @inline(never) mutating func findDates(
+  @_optimize(size) @inline(never) mutating func findDates(
     at place: SamplePlace, _ sample: borrowing Sample, _ verdict: inout Verdict
   ) throws(Fault) {
     let hint = place.isUnderEpochKey ? .strong : place.phrase.timeHint

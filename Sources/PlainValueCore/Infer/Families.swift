@@ -114,7 +114,7 @@ struct Families: ~Copyable {
   }
 
   /// Families with one head belong together, whatever their numbers; the others, if they share them.
-  private mutating func joinIntoLists() {
+  @_optimize(size) private mutating func joinIntoLists() {
     let all = all.all
     func join(where belongs: (Family) -> Bool, atLeast least: Int) {
       func joins(_ index: Int) -> Bool {

@@ -8,7 +8,7 @@ extension Handle {
     return call(input) { (handle) throws(Fault) in try handle.writeRules(for: input) }
   }
 
-  @inline(never) private mutating func writeRules(for input: Bytes) throws(Fault) {
+  @_optimize(size) @inline(never) private mutating func writeRules(for input: Bytes) throws(Fault) {
     var stated = try StatedRules(rules)
     guard var sample = try Sample(reading: input, under: &stated, failure: &diagnosis) else { return }
     if try !stated.has("wrappers") { try sample.takeOffWrappers(rereading: input, under: &stated) }

@@ -5,7 +5,7 @@ extension Buffer<UInt8> {
 
   /// Appends compact rules as a person would lay them out: each property on a line of its own, what is
   /// short on one line, and long lists of names filling their lines.
-  @inline(never) mutating func append(layingOut json: Bytes) throws(Fault) {
+  @_optimize(size) @inline(never) mutating func append(layingOut json: Bytes) throws(Fault) {
     var tape = Tape()
     try tape.scan(json, .unlimited)
     var open = Buffer<(container: Int, isBroken: Bool)>()

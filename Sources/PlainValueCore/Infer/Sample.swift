@@ -104,7 +104,7 @@ struct Sample: ~Copyable {
     }
   }
 
-  private mutating func markKeptKeys(_ steps: Table<PathMatcher.Glob>) throws(Fault) {
+  @_optimize(size) private mutating func markKeptKeys(_ steps: Table<PathMatcher.Glob>) throws(Fault) {
     try keptKeys.append(repeating: false, count: tape.nodes.count)
     var matcher = PathMatcher()
     var cleaner = Cleaner()

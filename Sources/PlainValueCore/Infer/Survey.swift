@@ -228,7 +228,9 @@ struct Survey: ~Copyable {
   }
 
   /// Puts each member's value in its place, and sees which members are always there.
-  @inline(never) private mutating func dealMembers(of index: Int, _ sample: borrowing Sample) throws(Fault) {
+  @_optimize(size) @inline(never) private mutating func dealMembers(of index: Int, _ sample: borrowing Sample)
+    throws(Fault)
+  {
     for object in sample.nodes(of: places[index].values) where sample.tape.kind(object) == .object {
       for node in sample.tape.children(object) {
         let key = census.keys[Int(sample.links[node])]

@@ -38,7 +38,8 @@ extension SchemaParser {
   }
 
   /// Nil unless the part has one. An entry of `mapping` that leads to no branch names none.
-  mutating func discriminator(of part: SchemaObject, _ source: inout RulesSource) throws(Fault)
+  @_optimize(size) mutating func discriminator(of part: SchemaObject, _ source: inout RulesSource)
+    throws(Fault)
     -> UnsafeMutablePointer<Discriminator>?
   {
     guard let node = try source.member("discriminator", of: part.node),

@@ -12,7 +12,7 @@ extension ShapeCompiler {
     rules.fillsDefaults && plan.uses.contains { parts[$0.part].hasOwnDefault }
   }
 
-  mutating func settleDefaults(_ source: inout RulesSource) throws(Fault) {
+  @_optimize(size) mutating func settleDefaults(_ source: inout RulesSource) throws(Fault) {
     // These criteria are of no use once the rules are compiled, so they stay out of the schema's.
     var judges = CriteriaCompiler(parts: parts)
     var validator = Validator(hashKey: source.hashKey)

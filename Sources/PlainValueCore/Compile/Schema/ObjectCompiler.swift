@@ -1,5 +1,5 @@
 extension ShapeCompiler {
-  mutating func buildObject(
+  @_optimize(size) mutating func buildObject(
     _ plan: Plan, _ mentioned: Table<Int>, into shape: Shape.Reference, _ source: inout RulesSource
   ) throws(Fault) {
     let mode = plan.mode.intersection(.inherited)
@@ -98,7 +98,7 @@ extension ShapeCompiler {
   }
 
   /// Each part applies its property of that name and its matching patterns, else its `additionalProperties`.
-  private mutating func memberShape(
+  @_optimize(size) private mutating func memberShape(
     _ name: Bytes?, patternBits: Int, _ plan: Plan, _ mentioned: Table<Int>, _ mode: Mode,
     _ source: inout RulesSource
   ) throws(Fault) -> Shape.Reference {

@@ -31,7 +31,7 @@ struct Resolver: ~Copyable {
 
   init(hashKey: HashKey) { resources = Resources(hashKey: hashKey) }
 
-  mutating func begin(top: Int, _ source: inout RulesSource) throws(Fault) {
+  @_optimize(size) mutating func begin(top: Int, _ source: inout RulesSource) throws(Fault) {
     try resources.begin(top: top, &source)
   }
 

@@ -45,7 +45,7 @@ struct Resources: ~Copyable {
   init(hashKey: HashKey) { names = TextIndex(key: hashKey) }
 
   /// Learns the names of the schema at `top` and of the `documents` rule.
-  mutating func begin(top: Int, _ source: inout RulesSource) throws(Fault) {
+  @_optimize(size) mutating func begin(top: Int, _ source: inout RulesSource) throws(Fault) {
     try resourceOfNode.append(repeating: -1, count: source.tape.nodes.count)
     try documents.append(Document(node: top, name: ""))
     if let given = try source.member("documents", of: 0) {

@@ -81,7 +81,7 @@ struct SchemaParser: ~Copyable {
     return list
   }
 
-  private mutating func read(_ index: Int, _ source: inout RulesSource) throws(Fault) {
+  @_optimize(size) private mutating func read(_ index: Int, _ source: inout RulesSource) throws(Fault) {
     var part = parts[index]
     var conditions = SchemaObject.Conditions()
     var extensions = Extensions()

@@ -1,7 +1,9 @@
 extension Shape {
   /// Lists the steps that the rules and the merged keywords ask for. This is the one place that says
   /// in which order they run.
-  mutating func listSteps(_ extensions: Extensions, _ rules: Rules, in arena: inout Arena) throws(Fault) {
+  @_optimize(size) mutating func listSteps(_ extensions: Extensions, _ rules: Rules, in arena: inout Arena)
+    throws(Fault)
+  {
     var operations = Buffer<Step.Operation>()
     if let names = extensions.unwrap { try operations.append(.unwrap(arena.store(names))) }
     if !values.decodings.isEmpty {

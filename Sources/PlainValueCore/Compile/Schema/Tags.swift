@@ -71,7 +71,7 @@ extension ShapeCompiler {
   }
 
   /// Makes the property the union's tag, if it can be. Returns whether it is, and is in every result.
-  private mutating func adopt(
+  @_optimize(size) private mutating func adopt(
     tag name: Bytes, of leaves: Table<Leaf>, for union: Ref<Union>,
     _ source: inout RulesSource
   ) throws(Fault) -> Bool {

@@ -80,7 +80,7 @@ extension ShapeCompiler {
   }
 
   /// If the branches that take strings, or integers, only list different ones, one shape that lists them all.
-  private mutating func mergedConstants(
+  @_optimize(size) private mutating func mergedConstants(
     of shape: Shape.Reference, for kind: Kind, _ source: inout RulesSource
   )
     throws(Fault) -> Shape.Reference?

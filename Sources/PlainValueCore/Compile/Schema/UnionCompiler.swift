@@ -3,7 +3,9 @@
 extension ShapeCompiler {
   /// Gives the shape its conditions. Returns its plan with them, and with any union left to the validator,
   /// marked as dealt with.
-  mutating func assignConditions(of given: Plan, to shape: Shape.Reference, _ source: inout RulesSource)
+  @_optimize(size) mutating func assignConditions(
+    of given: Plan, to shape: Shape.Reference, _ source: inout RulesSource
+  )
     throws(Fault) -> Plan
   {
     var plan = given
