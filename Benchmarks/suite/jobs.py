@@ -118,6 +118,16 @@ def _escaped_twitter(name: str) -> Race | None:
     )
 
 
+def _table(name: str, kind: str) -> Race:
+    random = Random(name)
+    wanted = [rows.logged(random)[1] for _ in range(ROW_COUNT)]
+    keys = list(wanted[0]) if isinstance(wanted[0], dict) else []
+    cells = [list(row.values()) for row in wanted if isinstance(row, dict)]
+    given = [keys, *cells] if kind == "header" else dict(zip(keys, zip(*cells, strict=True), strict=True))
+    rules: Record = {"schema": {"type": "array", "x-table": kind, "items": {"type": "object"}}}
+    return Race(_stored(name, dump(given), rules), 0.7, lambda output: json.loads(output) == wanted)
+
+
 def _others() -> Iterator[tuple[str, Callable[[str], Race | None]]]:
     yield "a repeated key near the end", lambda name: _late_surprise(name, '"Notes":"again"', CLEAN)
     yield "NaN near the end", lambda name: _late_surprise(name, '"score":NaN', {**CLEAN, "nonFinite": "null"})
@@ -131,6 +141,11 @@ def _others() -> Iterator[tuple[str, Callable[[str], Race | None]]]:
     yield "pairs", lambda name: _paired(name, rows.instance, _under(rows.INSTANCE), 0.8)
     yield "columns", lambda name: _paired(name, rows.columns, _under(rows.COLUMNS), 0.8)
     yield "maps", lambda name: _paired(name, rows.coded, _under(rows.CODED), 0.8)
+    yield "decode: html", lambda name: _paired(name, rows.with_entities, {"decode": ["html"]}, 0.7)
+    yield "flatten", lambda name: _paired(name, rows.logged, {"flatten": "_"}, 0.7)
+    yield "x-table: header", lambda name: _table(name, "header")
+    yield "x-table: columns", lambda name: _table(name, "columns")
+    yield "wrappers: firestore", lambda name: _paired(name, rows.stored, {"wrappers": "firestore"}, 0.7)
 
 
 def makers() -> dict[str, Callable[[str], Race | None]]:

@@ -280,3 +280,34 @@ def coded(random: Random) -> Pair:
         "state": _CODES["state"][str(state)],
         "paid": _CODES["paid"][paid],
     }
+
+
+def with_entities(random: Random) -> Pair:
+    """One title in four has an entity."""
+    row: Record = {"id": random.randrange(10**7), "author": phrase(random, 2), "body": phrase(random, 12)}
+    title = f"{phrase(random, 2)} {random.choice(('&', 'and', 'or', 'with'))} {phrase(random, 2)}"
+    return row | {"title": title.replace("&", "&amp;")}, row | {"title": title}
+
+
+def logged(random: Random) -> Pair:
+    number, path, host, took = (
+        random.randrange(10**7),
+        phrase(random, 3),
+        random.choice(WORDS),
+        random.random(),
+    )
+    nested = {"id": number, "request": {"path": path, "to": {"host": host, "port": 443}}, "took": took}
+    flat = {"id": number, "request_path": path, "request_to_host": host, "request_to_port": 443, "took": took}
+    return nested, flat
+
+
+def stored(random: Random) -> Pair:
+    """The fields of a document, as Firestore's REST API sends them."""
+    name, count, tags = phrase(random, 3), random.randrange(10**6), random.choices(WORDS, k=2)
+    typed = {
+        "name": {"stringValue": name},
+        "count": {"integerValue": str(count)},
+        "active": {"booleanValue": True},
+        "tags": {"arrayValue": {"values": [{"stringValue": tag} for tag in tags]}},
+    }
+    return typed, {"name": name, "count": count, "active": True, "tags": tags}
