@@ -57,7 +57,5 @@ def test_the_sdist_holds_all_that_the_library_is_built_from(dist, project, here)
     assert needed | {"bindings/python/hatch_build.py", "pyproject.toml"} <= names
 
 
-def test_the_repository_installs_from_source(project, here):
-    if not (project / ".git").exists():
-        pytest.skip("this copy of the project is not a git repository")
-    install_and_run(here, f"git+{project.as_uri()}", path=os.environ["PATH"])
+def test_the_checkout_installs_from_source(project, here):
+    install_and_run(here, project, path=os.environ["PATH"])
