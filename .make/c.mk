@@ -23,7 +23,8 @@ test-c: $(LIB) $(C_PROGRAMS) $(C_LOCALES)
 test-all: test-tsan test-valgrind
 test-valgrind: $(LIB) $(C_VALGRIND_TESTS)
 	@sh .make/packages.sh valgrind:valgrind
-	@$(C_RUN) valgrind $(C_VALGRIND_TESTS:%='valgrind -q --error-exitcode=9 --leak-check=full %')
+	@$(C_RUN) valgrind $(C_VALGRIND_TESTS:%='valgrind -q --error-exitcode=9 --leak-check=full \
+	  --suppressions=Tests/C/valgrind.supp %')
 
 test-tsan: $(C_TSAN_TESTS)
 	@$(C_RUN) tsan $^
