@@ -182,6 +182,9 @@ bool check_stream_equals_documents(Job job, const Outcome *streamed) {
                       (is_array ? !mends_text(rules) : !*records || !strcmp(records, "lines"));
   /* A line is whole, where a document that is a bare number may still be arriving. */
   if (!strcmp(string_at(rules, "truncated"), "partial")) is_cut_alike = false;
+  /* Under a lenient syntax a comma may follow a line's value, but not a document's. */
+  const char *syntax = string_at(rules, "syntax");
+  if (!is_array && *syntax && strcmp(syntax, "strict") && text_contains(job.input, ",")) is_cut_alike = false;
   bool comparable = rules && is_cut_alike && !json_object_get(rules, "limits") &&
                     strcmp(string_at(rules, "output"), "pretty") &&
                     (is_array ? !is_per_record : !may_name_an_encoding(job.input)) &&

@@ -95,6 +95,13 @@ def adversary(rng, depth):
     return lambda: rng.choice([first, second])()
 
 
+def is_json_container(text):
+    try:
+        return isinstance(json.loads(text), dict | list)
+    except ValueError:
+        return False
+
+
 def facts(document):
     """How often each scalar occurs, blanks aside, under the first of its spellings."""
     first = {repr(spelling): repr(group[0]) for group in SAME for spelling in group}
@@ -103,7 +110,7 @@ def facts(document):
         value = pending.pop()
         if isinstance(value, dict | list):
             pending.extend(value.values() if isinstance(value, dict) else value)
-        elif isinstance(value, str) and re.match(r'\{["}]|\[(?:[]["{\d]|null|true|false)', value):
+        elif isinstance(value, str) and is_json_container(value):
             pending.append(json.loads(value))
         elif value not in BLANKS:
             found[first.get(repr(value), repr(value))] += 1

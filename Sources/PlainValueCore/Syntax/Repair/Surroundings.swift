@@ -152,6 +152,8 @@ struct Surroundings {
       guard text[orZero: start] == ascii(")") else { throw Fault(.end, at: start) }
       start = try Self.skip(start, start + 1, nil, &rewrite)
       if text[orZero: start] == ascii(";") { start = try Self.skip(start, start + 1, nil, &rewrite) }
+    } else if isJSONP {
+      rewrite.wasCut = true
     }
     if start < text.count, rewrite.syntax == .repair { start = try skipExtraClosers(at: start, &rewrite) }
     if let tag { start = try Self.skipEnd(of: tag, at: start, &rewrite) }
