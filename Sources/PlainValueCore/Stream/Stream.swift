@@ -18,6 +18,9 @@ struct Stream: ~Copyable {
   private var elements = ElementCutter()
   private var values = ValueCutter()
 
+  /// Where the next record would start, and its number.
+  var locator: Locator { sink.locator }
+
   @inline(__always) mutating func abandon() {
     if _slowPath(isOpen) { self = Stream() }
   }
