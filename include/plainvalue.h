@@ -30,7 +30,7 @@
  * not free it. It is valid until the handle's next call that returns a status, and may be that call's
  * input.
  *
- * THREADS. A handle serves one thread at a time. Handles share nothing that changes, so give each
+ * THREADS. A handle serves one thread at a time. Handles never wait for each other, so give each
  * thread its own with plainvalue_copy.
  *
  * THE HOST is safe: no input aborts the process, and running out of memory is a status. The library
@@ -174,6 +174,25 @@ plainvalue_status plainvalue_read_rules(plainvalue *pv, const char *text, size_t
 plainvalue_status plainvalue_split_rules(plainvalue *pv, const char *text, size_t length,
                                          const char **out, size_t *out_length);
 
+/** Reads rules in the same way, and tells where the references of their `schema` and `documents` lead, for a
+ *  caller that gathers documents or walks a schema. It gives a list in the order of the text:
+ *
+ *      [{"path":"/schema","id":"https://a.example/order"},
+ *       {"path":"/schema/items/$ref","uri":"https://a.example/line","target":2},
+ *       {"path":"/documents/line.json","id":"https://a.example/line"}]
+ *
+ *  `path` is a JSON Pointer into the rules. `id` is the URI of a document, or of a schema with an $id. Each
+ *  $ref, $dynamicRef and $schema has the `uri` of the document that it names and, if it leads to a value
+ *  in these rules, the index of that value's item as `target`. Rules with no `schema` give []. */
+plainvalue_status plainvalue_list_references(plainvalue *pv, const char *text, size_t length,
+                                             const char **out, size_t *out_length);
+
+/** Reads rules in the same way, and lists the places that an error with this `path` may have: that of the
+ *  member's key, if there is one, then that of the value. A path that leads nowhere gives [].
+ *  Each item is like {"json":"true","offset":9,"line":1,"column":10}. */
+plainvalue_status plainvalue_find_in_rules(plainvalue *pv, const char *text, size_t length, const char *path,
+                                           size_t path_length, const char **out, size_t *out_length);
+
 /** Cleans one document, given in UTF-8, UTF-16 or UTF-32, and abandons an open stream.
  *  `out` must not be NULL; `out_length` may be. On failure `*out` is "" and `*out_length` is 0. */
 plainvalue_status plainvalue_normalize(plainvalue *pv, const char *json, size_t length,
@@ -221,7 +240,8 @@ const char *plainvalue_error_message(plainvalue *pv);
  *      {"status":"value","reason":"type","path":"/items/2/value","offset":84,"line":1,"column":85,
  *       "message":"/items/2/value: expected integer, found null","detail":"expected integer, found null"}
  *
- *  `detail` is the message without its place.
+ *  `detail` is the message without its place. A message that names a line or a record is given without
+ *  them, but with its path, as `brief`.
  *  `path` is a JSON Pointer into the input, or into the rules for a rules error. `offset` counts
  *  bytes of the input's UTF-8 form from 0; `line` and `column` count from 1, columns in code points.
  *  An error in a stream or a batch also has `record`, from 0. An error that is about no place in the call's
@@ -242,6 +262,21 @@ const char *plainvalue_report_json(plainvalue *pv);
 
 /** How many problems the last call's report counts. 0 when `pv` is NULL. */
 size_t plainvalue_problem_count(const plainvalue *pv);
+
+/** For a binding in which a call costs more than cleaning a small document. */
+typedef struct {
+  int64_t problems;       /* as plainvalue_problem_count */
+  int64_t wide_numbers;   /* 1 if the report has "wideNumbers":true, or else 0 */
+  int64_t lines, records; /* how many the open stream is done with, dropped records too */
+} plainvalue_counts;
+
+/** From now on each call that has an `out` fills in `*counts`, until this function is given another or NULL. */
+void plainvalue_keep_counts(plainvalue *pv, plainvalue_counts *counts);
+
+/** The address of a count of all the bytes that the library has allocated in this process, freed or not.
+ *  The handles made since it was last read hold no more together than it has grown by, which lets a pool
+ *  bound its memory. It changes atomically, and the address never does. */
+const uint64_t *plainvalue_allocation_counter(void);
 
 /** One value in a read-only view of the last call's output, error or report. A view is made when it
  *  is first asked for, and lives as long as returned text does. Any number of threads may read it.

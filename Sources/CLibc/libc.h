@@ -14,6 +14,19 @@ static inline long pv_atomic_add(long *count, long change) {
   return __atomic_add_fetch(count, change, __ATOMIC_ACQ_REL);
 }
 
+/* How many bytes the library has asked for in this process. It only grows, and nothing in the library reads
+ * it. It is weak so that every object file which uses it has the same one. */
+__attribute__((weak, visibility("hidden"))) uint64_t pv_allocated = 0;
+
+static inline const uint64_t *pv_allocation_counter(void) { return &pv_allocated; }
+
+/* `realloc`, counted. `block` is NULL or has `old_size` bytes. */
+static inline void *pv_allocate(void *block, size_t old_size, size_t size) {
+  void *grown = realloc(block, size);
+  if (grown) __atomic_fetch_add(&pv_allocated, size - old_size, __ATOMIC_RELAXED);
+  return grown;
+}
+
 static inline uint64_t pv_clock_ticks(void) {
   struct timespec now = {0, 0};
   clock_gettime(CLOCK_MONOTONIC, &now);

@@ -2,6 +2,7 @@
 
 // The functions of `plainvalue.h`, which documents them; the compiler checks each against it.
 
+internal import CLibc
 import CPlainValue
 
 #if SWIFT_PACKAGE
@@ -10,7 +11,13 @@ import CPlainValue
 
 private typealias Output = UnsafeMutablePointer<UnsafePointer<CChar>?>
 
-func handle(_ pv: OpaquePointer?) -> UnsafeMutablePointer<Handle>? { UnsafeMutablePointer(pv) }
+extension OpaquePointer {
+  /// What a `plainvalue *` points to.
+  var handle: Handle {
+    @_transparent unsafeAddress { UnsafePointer<Handle>(self) }
+    @_transparent nonmutating unsafeMutableAddress { UnsafeMutablePointer<Handle>(self) }
+  }
+}
 
 func text(_ bytes: Bytes) -> UnsafePointer<CChar> {
   UnsafeRawPointer(bytes.base).assumingMemoryBound(to: CChar.self)
@@ -28,18 +35,33 @@ private func input(_ start: UnsafePointer<CChar>?, _ length: Int) -> Bytes? {
   _ call: (inout Handle, Bytes) -> Status
 ) -> plainvalue_status {
   var (status, output): (Status, Bytes) = (.argument, "")
-  if let handle = handle(pv) {
+  if let pv {
     if let input, out != nil {
-      status = call(&handle.pointee, input)
-      output = handle.pointee.output
+      status = call(&pv.handle, input)
+      output = pv.handle.output
     } else {
-      status = handle.pointee.refuseArguments(
+      status = pv.handle.refuseArguments(
         out == nil ? "`out` is NULL" : "the input is NULL, but its length is not 0")
     }
+    if _slowPath(pv.handle.counts != nil) { fillCounts(of: pv.handle) }
   }
   out?.pointee = text(output)
   outLength?.pointee = output.count
   return status.rawValue
+}
+
+@inline(never) private func fillCounts(of handle: borrowing Handle) {
+  let counts = plainvalue_counts(
+    problems: Int64(handle.report.problemCount), wide_numbers: handle.hasWideNumbers == true ? 1 : 0,
+    lines: handle.passed.lines, records: handle.passed.records)
+  handle.counts?.storeBytes(of: counts, as: plainvalue_counts.self)
+}
+
+@inline(never) private func answer(
+  _ question: RulesQuestion, _ pv: OpaquePointer?, _ text: Bytes?, _ out: Output?,
+  _ outLength: UnsafeMutablePointer<Int>?
+) -> plainvalue_status {
+  produce(pv, text, out, outLength) { $0.answer(question, about: $1) }
 }
 
 @_cdecl("plainvalue_new") @implementation
@@ -49,13 +71,13 @@ public func plainvalue_new() -> OpaquePointer! {
 
 @_cdecl("plainvalue_copy") @implementation
 public func plainvalue_copy(_ pv: OpaquePointer!) -> OpaquePointer! {
-  guard let handle = handle(pv) else { return nil }
-  return OpaquePointer(try? Handle.make(copying: handle))
+  guard let pv else { return nil }
+  return OpaquePointer(try? Handle.make(copying: UnsafePointer(pv)))
 }
 
 @_cdecl("plainvalue_free") @implementation
 public func plainvalue_free(_ pv: OpaquePointer!) {
-  if let handle = handle(pv) { Handle.destroy(handle) }
+  if let pv { Handle.destroy(UnsafeMutablePointer(pv)) }
 }
 
 @_cdecl("plainvalue_set_rules") @implementation
@@ -69,12 +91,12 @@ public func plainvalue_set_rules(_ pv: OpaquePointer!, _ rules: UnsafePointer<CC
 public func plainvalue_set_rules_with_zones(
   _ pv: OpaquePointer!, _ rules: UnsafePointer<CChar>!, _ length: Int, _ folder: UnsafePointer<CChar>!
 ) -> plainvalue_status {
-  guard let handle = handle(pv) else { return Status.argument.rawValue }
+  guard let pv else { return Status.argument.rawValue }
   guard let rules = input(rules, length) else {
-    return handle.pointee.refuseArguments("the rules are NULL, but their length is not 0", areRules: true)
+    return pv.handle.refuseArguments("the rules are NULL, but their length is not 0", areRules: true)
       .rawValue
   }
-  return handle.pointee.setRules(rules, zones: folder.map(bytes(of:)) ?? "").rawValue
+  return pv.handle.setRules(rules, zones: folder.map(bytes(of:)) ?? "").rawValue
 }
 
 @_cdecl("plainvalue_read_rules") @implementation
@@ -82,7 +104,7 @@ public func plainvalue_read_rules(
   _ pv: OpaquePointer!, _ text: UnsafePointer<CChar>!, _ length: Int,
   _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!, _ outLength: UnsafeMutablePointer<Int>!
 ) -> plainvalue_status {
-  produce(pv, input(text, length), out, outLength) { $0.readRules($1, splits: false) }
+  answer(.compact, pv, input(text, length), out, outLength)
 }
 
 @_cdecl("plainvalue_split_rules") @implementation
@@ -90,7 +112,25 @@ public func plainvalue_split_rules(
   _ pv: OpaquePointer!, _ text: UnsafePointer<CChar>!, _ length: Int,
   _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!, _ outLength: UnsafeMutablePointer<Int>!
 ) -> plainvalue_status {
-  produce(pv, input(text, length), out, outLength) { $0.readRules($1, splits: true) }
+  answer(.members, pv, input(text, length), out, outLength)
+}
+
+@_cdecl("plainvalue_list_references") @implementation
+public func plainvalue_list_references(
+  _ pv: OpaquePointer!, _ text: UnsafePointer<CChar>!, _ length: Int,
+  _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!, _ outLength: UnsafeMutablePointer<Int>!
+) -> plainvalue_status {
+  answer(.references, pv, input(text, length), out, outLength)
+}
+
+@_cdecl("plainvalue_find_in_rules") @implementation
+public func plainvalue_find_in_rules(
+  _ pv: OpaquePointer!, _ text: UnsafePointer<CChar>!, _ length: Int, _ path: UnsafePointer<CChar>!,
+  _ pathLength: Int,
+  _ out: UnsafeMutablePointer<UnsafePointer<CChar>?>!, _ outLength: UnsafeMutablePointer<Int>!
+) -> plainvalue_status {
+  let path = input(path, pathLength)
+  return answer(.places(ofPointer: path ?? ""), pv, path == nil ? nil : input(text, length), out, outLength)
 }
 
 @_cdecl("plainvalue_normalize") @implementation
@@ -113,7 +153,7 @@ public func plainvalue_normalize_many(
     let bytes = UnsafeRawPointer(data)?.assumingMemoryBound(to: UInt8.self)
     return withUnsafePointer(to: 0 as Int64) { handle.normalize(many: count, in: bytes, at: offsets ?? $0) }
   }
-  outOffsets?.pointee = status == Status.ok.rawValue ? handle(pv)?.pointee.batchOffsets : nil
+  outOffsets?.pointee = status == Status.ok.rawValue ? pv?.handle.batchOffsets : nil
   return status
 }
 
@@ -134,13 +174,13 @@ public func plainvalue_stream_finish(
 }
 
 @_cdecl("plainvalue_keep_places") @implementation
-public func plainvalue_keep_places(_ pv: OpaquePointer!) { handle(pv)?.pointee.origins.isKept = true }
+public func plainvalue_keep_places(_ pv: OpaquePointer!) { pv?.handle.origins.isKept = true }
 
 @_cdecl("plainvalue_record_place") @implementation
 public func plainvalue_record_place(_ pv: OpaquePointer!, _ index: Int, _ place: UnsafeMutablePointer<Int64>!)
   -> Int32
 {
-  guard let place, let origins = handle(pv)?.pointee.origins.all.all, origins.indices.contains(index) else {
+  guard let place, let origins = pv?.handle.origins.all.all, origins.indices.contains(index) else {
     return 0
   }
   let origin = origins[index]
@@ -151,25 +191,33 @@ public func plainvalue_record_place(_ pv: OpaquePointer!, _ index: Int, _ place:
 
 @_cdecl("plainvalue_error_message") @implementation
 public func plainvalue_error_message(_ pv: OpaquePointer!) -> UnsafePointer<CChar>! {
-  text(handle(pv)?.pointee.errorMessage() ?? "the handle is NULL")
+  text(pv?.handle.errorMessage() ?? "the handle is NULL")
 }
 
 @_cdecl("plainvalue_error_json") @implementation
 public func plainvalue_error_json(_ pv: OpaquePointer!) -> UnsafePointer<CChar>! {
   text(
-    handle(pv)?.pointee.errorJSON()
+    pv?.handle.errorJSON()
       ?? #"{"status":"argument","reason":"argument","message":"the handle is NULL"}"#)
 }
 
 @_cdecl("plainvalue_report_json") @implementation
 public func plainvalue_report_json(_ pv: OpaquePointer!) -> UnsafePointer<CChar>! {
-  text(handle(pv)?.pointee.reportJSON() ?? Report.emptyJSON)
+  text(pv?.handle.reportJSON() ?? Report.emptyJSON)
 }
 
 @_cdecl("plainvalue_problem_count") @implementation
 public func plainvalue_problem_count(_ pv: OpaquePointer!) -> Int {
-  handle(pv)?.pointee.report.problemCount ?? 0
+  pv?.handle.report.problemCount ?? 0
 }
+
+@_cdecl("plainvalue_keep_counts") @implementation
+public func plainvalue_keep_counts(_ pv: OpaquePointer!, _ counts: UnsafeMutablePointer<plainvalue_counts>!) {
+  pv?.handle.counts = UnsafeMutableRawPointer(counts)
+}
+
+@_cdecl("plainvalue_allocation_counter") @implementation
+public func plainvalue_allocation_counter() -> UnsafePointer<UInt64>! { pv_allocation_counter() }
 
 @_cdecl("plainvalue_status_name") @implementation
 public func plainvalue_status_name(_ status: plainvalue_status) -> UnsafePointer<CChar>! {

@@ -31,17 +31,17 @@ private func give<Scalar>(_ scalar: Scalar?, to out: UnsafeMutablePointer<Scalar
 
 @_cdecl("plainvalue_output_value") @implementation
 public func plainvalue_output_value(_ pv: OpaquePointer!) -> OpaquePointer! {
-  pointer(to: handle(pv)?.pointee.outputValue())
+  pointer(to: pv?.handle.outputValue())
 }
 
 @_cdecl("plainvalue_error_value") @implementation
 public func plainvalue_error_value(_ pv: OpaquePointer!) -> OpaquePointer! {
-  pointer(to: handle(pv)?.pointee.errorValue())
+  pointer(to: pv?.handle.errorValue())
 }
 
 @_cdecl("plainvalue_report_value") @implementation
 public func plainvalue_report_value(_ pv: OpaquePointer!) -> OpaquePointer! {
-  pointer(to: handle(pv)?.pointee.reportValue())
+  pointer(to: pv?.handle.reportValue())
 }
 
 @_cdecl("plainvalue_kind") @implementation

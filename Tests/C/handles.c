@@ -118,6 +118,46 @@ TEST(rules_are_read_and_split_apart_from_the_handles_own) {
   plainvalue_free(pv);
 }
 
+TEST(references_are_listed_with_where_they_lead) {
+  plainvalue *pv = plainvalue_new();
+  check_call(plainvalue_list_references, pv,
+             "{\"schema\":{\"$id\":\"https://a.example/order\",\"items\":{\"$ref\":\"line\"},"
+             "\"not\":{\"$ref\":\"../gone#/a\"}},\"documents\":{\"line.json\":{\"$id\":\"https://a.example/line\"}}}",
+             PLAINVALUE_OK,
+             "[{\"path\":\"/schema\",\"id\":\"https://a.example/order\"},"
+             "{\"path\":\"/schema/items/$ref\",\"uri\":\"https://a.example/line\",\"target\":3},"
+             "{\"path\":\"/schema/not/$ref\",\"uri\":\"https://a.example/gone\"},"
+             "{\"path\":\"/documents/line.json\",\"id\":\"https://a.example/line\"}]");
+  check_call(plainvalue_list_references, pv, "{}", PLAINVALUE_OK, "[]");
+  check_call(plainvalue_list_references, pv, "[]", PLAINVALUE_ERROR_RULES, "");
+  plainvalue_free(pv);
+}
+
+TEST(a_path_is_found_in_the_text_of_rules) {
+  plainvalue *pv = plainvalue_new();
+  const char *out, *text = "{ // why\n\"a/\": [1.10]}";
+  const char *wanted = "[{\"json\":\"\\\"a/\\\"\",\"offset\":9,\"line\":2,\"column\":1},"
+                       "{\"json\":\"[1.10]\",\"offset\":15,\"line\":2,\"column\":7}]";
+  CHECK(!plainvalue_find_in_rules(pv, text, strlen(text), "/a~1", 4, &out, NULL) && !strcmp(out, wanted), "%s", out);
+  CHECK(!plainvalue_find_in_rules(pv, text, strlen(text), "/b", 2, &out, NULL) && !strcmp(out, "[]"), "%s", out);
+  CHECK(plainvalue_find_in_rules(pv, text, strlen(text), NULL, 2, &out, NULL) == PLAINVALUE_ERROR_ARGUMENT, "NULL");
+  plainvalue_free(pv);
+}
+
+TEST(counts_follow_each_call_until_they_are_given_up) {
+  plainvalue *pv = with_rules("{\"badRecords\":\"drop\",\"wideNumbers\":\"report\"}");
+  plainvalue_counts counts;
+  plainvalue_keep_counts(pv, &counts);
+  check_call(plainvalue_stream_feed, pv, "1e999\n\n?\n2", PLAINVALUE_OK, "1e999\n");
+  CHECK(counts.problems == 1 && counts.wide_numbers == 1 && counts.lines == 3 && counts.records == 2, "first");
+  check_call(plainvalue_stream_feed, pv, "\n", PLAINVALUE_OK, "2\n");
+  CHECK(counts.problems == 0 && counts.wide_numbers == 0 && counts.lines == 4 && counts.records == 3, "second");
+  plainvalue_keep_counts(pv, NULL);
+  check_call(plainvalue_normalize, pv, "1e999", PLAINVALUE_OK, "1e999");
+  CHECK(counts.wide_numbers == 0 && counts.lines == 4, "the counts were still filled in");
+  plainvalue_free(pv);
+}
+
 TEST(a_copy_of_a_handle_whose_first_rules_were_bad_has_no_default_rules) {
   plainvalue *pv = plainvalue_new();
   CHECK(plainvalue_set_rules(pv, "{\"keys\":1}", 10) == PLAINVALUE_ERROR_RULES, "bad rules were set");

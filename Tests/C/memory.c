@@ -49,6 +49,21 @@ static void stream_new_keys(const char *rules, const char *start, const char *se
   finish_within(pv, 32);
 }
 
+TEST(the_allocation_counter_misses_nothing_that_a_handle_holds) {
+  const uint64_t *counter = plainvalue_allocation_counter(), before = *counter;
+  size_t held_before = allocator.bytes;
+  plainvalue *pv = with_rules("{\"keys\":\"camel\",\"output\":\"canonical\",\"schema\":{\"required\":[\"aB\"]}}");
+  Text lines = {0};
+  text_repeat(&lines, "{\"a_b\":[1,2],\"a_b\":3}\n", 20000);
+  feed(pv, lines);
+  plainvalue_report_value(pv);
+  size_t held = allocator.bytes - held_before, counted = (size_t)(*counter - before);
+  /* malloc rounds each block up. */
+  CHECK(held < counted + counted / 16 && counted < 2 * held, "%zu bytes held, %zu counted", held, counted);
+  text_free(&lines);
+  plainvalue_free(pv);
+}
+
 TEST(a_gigabyte_of_lines_with_ever_new_keys_takes_under_32_mb) {
   stream_new_keys("{\"keys\":\"camel\"}", "", "\n", "0\n", 1000);
 }

@@ -65,7 +65,7 @@ package struct Arena: ~Copyable {
   @inline(never) private mutating func addChunk(for bytes: Int) throws(Fault) -> UnsafeMutableRawPointer {
     let header = Self.headerSize
     let chunkSize = max(header + bytes, min(max(size, 4000), 1 << 16))
-    guard let memory = malloc(chunkSize) else { throw .outOfMemory }
+    guard let memory = pv_allocate(nil, 0, chunkSize) else { throw .outOfMemory }
     current = memory.initializeMemory(
       as: Chunk.self, repeating: Chunk(previous: current, size: chunkSize), count: 1)
     size += chunkSize

@@ -51,7 +51,9 @@ package struct Buffer<Element: BitwiseCopyable>: ~Copyable {
     guard extra < Int.max / 2 / stride - count else { throw .outOfMemory }
     let step = capacity * stride < 1 << 20 ? capacity : capacity / 4
     let wanted = max(count + extra, capacity + step, 128 / stride)
-    guard let moved = realloc(capacity > 0 ? base : nil, wanted * stride) else { throw .outOfMemory }
+    guard let moved = pv_allocate(capacity > 0 ? base : nil, capacity * stride, wanted * stride) else {
+      throw .outOfMemory
+    }
     base = moved.bindMemory(to: Element.self, capacity: wanted)
     capacity = wanted
   }

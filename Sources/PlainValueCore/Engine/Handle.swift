@@ -16,6 +16,8 @@ package struct Handle: ~Copyable {
   /// Where each result of the last batch starts in the output, and where the last ends.
   var outputOffsets = Buffer<Int64>()
   var views = Views()
+  /// The caller's `plainvalue_counts`, if it has asked for them.
+  package var counts: UnsafeMutableRawPointer?
   /// The style of keys under rules that state none.
   package var defaultKeys = KeyStyle.keep
   let hashKey: HashKey
@@ -37,15 +39,14 @@ package struct Handle: ~Copyable {
   {
     if other.pointee.usesDefaultRules { return try make() }
     let copy = try make(with: other.pointee.shared.shared())
-    copy.pointee.usesDefaultRules = false
-    copy.pointee.hasRules = other.pointee.hasRules
+    (copy.pointee.usesDefaultRules, copy.pointee.hasRules) = (false, other.pointee.hasRules)
     return copy
   }
 
   @inline(never) private static func make(with rules: consuming SharedRules) throws(Fault)
     -> UnsafeMutablePointer<Handle>
   {
-    guard let memory = malloc(MemoryLayout<Handle>.stride) else { throw .outOfMemory }
+    guard let memory = pv_allocate(nil, 0, MemoryLayout<Handle>.stride) else { throw .outOfMemory }
     let handle = memory.bindMemory(to: Handle.self, capacity: 1)
     handle.initialize(to: Handle(rules, hashKey: HashKey()))
     return handle
@@ -67,6 +68,11 @@ package struct Handle: ~Copyable {
   /// The last call's output, followed by a NUL.
   package var output: Bytes { engine.output.isEmpty ? "" : engine.output.bytes }
 
+  /// How far the open stream has come.
+  package var passed: (lines: Int64, records: Int64) {
+    (stream.locator.place.line - 1, stream.locator.record ?? 0)
+  }
+
   // MARK: Calls
 
   @inline(never) package mutating func setRules(_ text: Bytes, zones: Bytes = "") -> Status {
@@ -77,13 +83,12 @@ package struct Handle: ~Copyable {
     }
   }
 
-  /// Gives text that is written as rules are as compact JSON, or split into its members.
-  package mutating func readRules(_ text: Bytes, splits: Bool) -> Status {
+  /// Answers a question about text that is written as rules are.
+  @inline(never) package mutating func answer(_ question: RulesQuestion, about text: Bytes) -> Status {
     stream.abandon()
     return call(text, needsRules: false) { (handle) throws(Fault) in
-      try handle.withSource(text, blamingRules: false) { (handle, source) throws(Fault) in
-        if splits { return try source.append(splitTo: &handle.engine.output) }
-        try handle.engine.output.append(source.json(0, as: .compact))
+      try handle.withSource(text, blamingRules: false) { (handle, source, locator) throws(Fault) in
+        try source.answer(question, by: locator, to: &handle.engine.output)
       }
     }
   }
@@ -199,7 +204,7 @@ package struct Handle: ~Copyable {
     guard input.count <= Rules.Limits.rulesBytes else {
       return diagnosis.set(.rules, nil, "the rules are over 16 MiB")
     }
-    try withSource(input, blamingRules: true) { (handle, source) throws(Fault) in
+    try withSource(input, blamingRules: true) { (handle, source, _) throws(Fault) in
       source.zoneFolder = zones
       let rules = try source.compile(defaultKeys: handle.defaultKeys)
       handle.adopt(try source.share(rules))
@@ -208,13 +213,15 @@ package struct Handle: ~Copyable {
 
   /// Reads the text of rules for `body`, and explains the faults of both.
   @inline(never) private mutating func withSource(
-    _ input: Bytes, blamingRules: Bool, _ body: (inout Handle, inout RulesSource) throws(Fault) -> Void
+    _ input: Bytes, blamingRules: Bool,
+    _ body: (inout Handle, inout RulesSource, Locator) throws(Fault) -> Void
   ) throws(Fault) {
     try read(input, limit: Rules.Limits.mostBytes) { (handle, text, encoding, locator) throws(Fault) in
       var source = RulesSource(hashKey: handle.hashKey)
       do throws(Fault) {
         try source.read(text)
-        try body(&handle, &source)
+        locator.position = source.tape.source.base
+        try body(&handle, &source, locator)
       } catch {
         locator.position = source.tape.source.base
         if error.kind == .explained {
@@ -274,22 +281,22 @@ package struct Handle: ~Copyable {
 
   /// Nil when memory runs out.
   mutating func wholeReportJSON() -> Bytes? {
-    let notesWideNumbers = rules.notesWideNumbers && (diagnosis.status == .ok || !output.isEmpty)
-    if report.isEmpty, !notesWideNumbers { return Report.emptyJSON }
     if !reportText.isEmpty { return reportText.bytes }
-    let ends = views.layout == .batch ? outputOffsets.all : .empty
-    let hasWideNumbers = notesWideNumbers ? Self.hasWideNumbers(output, ends) : nil
-    // The bindings ask after each small document, so the usual answer is not built.
+    let hasWideNumbers = hasWideNumbers
+    if report.isEmpty, hasWideNumbers == nil { return Report.emptyJSON }
+    // A caller may ask after each small document, so the usual answer is not built.
     if report.isEmpty, hasWideNumbers == false { return #"{"counts":{},"entries":[],"wideNumbers":false}"# }
     return Self.made(&reportText) { (json) throws(Fault) in
       try report.append(jsonTo: &json, hasWideNumbers: hasWideNumbers)
     }
   }
 
-  /// A batch's results have nothing between them, so each is searched alone, or two numbers could run
-  /// together.
-  private static func hasWideNumbers(_ text: Bytes, _ ends: Table<Int64>) -> Bool {
-    guard !ends.isEmpty else { return WideNumbers(text: text).exist }
+  /// Nil unless the rules ask, and the last call gave output.
+  package var hasWideNumbers: Bool? {
+    guard rules.notesWideNumbers, diagnosis.status == .ok || !output.isEmpty else { return nil }
+    let (text, ends) = (output, outputOffsets.all)
+    guard views.layout == .batch else { return WideNumbers(text: text).exist }
+    // A batch's results have nothing between them, so each is searched alone, or two numbers could run together.
     return ends.indices.dropFirst().contains {
       WideNumbers(text: text.slice(Int(ends[$0 - 1]), Int(ends[$0]))).exist
     }

@@ -60,15 +60,22 @@ package struct Diagnosis: ~Copyable {
     (cause, status, reason) = ("the rules cannot be read: \(message)", .rules, "rules")
   }
 
+  /// Whether the fault lies in the text, where a line and a column say more than a path.
+  private var isOfText: Bool { status == .syntax || status == .encoding || status == .limit }
+
+  /// The message for a caller that shows the line itself.
+  @inline(never) private var brief: Message {
+    place == nil || isOfText || path.isEmpty ? cause : "\(path: path.bytes): \(cause)"
+  }
+
   /// The place, then the cause.
   package var message: Message {
-    guard let place else { return cause }
-    var located = cause
-    if status == .syntax || status == .encoding || status == .limit {
-      located = "line \(place.line), column \(place.column): \(cause)"
-    } else {
-      if !path.isEmpty { located = "\(path: path.bytes): \(cause)" }
-      if record != nil, !isOfBatch { located = "line \(place.line): \(located)" }
+    var located = brief
+    guard let place else { return located }
+    if isOfText {
+      located = "line \(place.line), column \(place.column): \(located)"
+    } else if record != nil, !isOfBatch {
+      located = "line \(place.line): \(located)"
     }
     guard isOfBatch, let record else { return located }
     return "record \(record): \(located)"
@@ -80,13 +87,12 @@ package struct Diagnosis: ~Copyable {
     try output.append(member: "reason", reason)
     if let place {
       try output.append(member: "path", path.bytes)
-      try output.append(member: "offset", place.offset)
-      try output.append(member: "line", place.line)
-      try output.append(member: "column", place.column)
+      try output.append(membersOf: place)
     }
     if let record { try output.append(member: "record", record) }
     try output.append(member: "message", message)
     try output.append(member: "detail", cause)
+    if place != nil, isOfText || record != nil { try output.append(member: "brief", brief) }
     if !remedy.isEmpty || !cause.fix.isEmpty {
       try output.append(",\"fix\":")
       if remedy.isEmpty { try output.append(cause.fix) } else { try remedy.append(jsonTo: &output) }
@@ -112,6 +118,12 @@ extension Buffer<UInt8> {
   mutating func append(member name: Bytes, _ number: some SignedInteger) throws(Fault) {
     try append(name: name)
     try append(integer: UInt64(truncatingIfNeeded: number))
+  }
+
+  @inline(never) mutating func append(membersOf place: Place) throws(Fault) {
+    try append(member: "offset", place.offset)
+    try append(member: "line", place.line)
+    try append(member: "column", place.column)
   }
 
   mutating func append(member name: Bytes, _ message: borrowing Message) throws(Fault) {

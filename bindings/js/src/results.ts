@@ -10,6 +10,8 @@ export interface Fault {
   readonly message: string;
   /** The library's message without its place. */
   readonly detail?: string;
+  /** If the message names a line, the message without that, but with its path. */
+  readonly brief?: string;
   /** A JSON Pointer into the input, or into the rules if `status` is "rules". */
   readonly path?: string;
   /** Bytes of the input's UTF-8 form, from 0. */
@@ -33,6 +35,7 @@ export class PlainValueError extends Error implements Fault {
   declare readonly status: string;
   declare readonly reason: string;
   declare readonly detail?: string;
+  declare readonly brief?: string;
   declare readonly path?: string;
   declare readonly offset?: number;
   declare readonly line?: number;

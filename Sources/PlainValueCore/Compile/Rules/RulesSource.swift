@@ -166,18 +166,6 @@ struct RulesSource: ~Copyable {
     return try arena.copy(scratch.bytes)
   }
 
-  /// An object with the JSON of each rule as a string.
-  mutating func append(splitTo output: inout Buffer<UInt8>) throws(Fault) {
-    try output.append(ascii("{"))
-    for key in try keys(0) {
-      try output.append(tape.string(key))
-      try output.append(ascii(":"))
-      try output.append(quoting: json(key + 1, as: .compact))
-      try output.append(ascii(","))
-    }
-    try output.closeContainer(ascii("}"))
-  }
-
   mutating func alikeForm(of name: Bytes) throws(Fault) -> Bytes {
     scratch.removeAll()
     try appendAlikeForm(of: name, to: &scratch)

@@ -19,7 +19,7 @@ struct Resolver: ~Copyable {
     var place = OpenAPIPlace(.unknown)
   }
 
-  private var resources: Resources
+  var resources: Resources
   /// Scope `n` ends in binding `n - 1`.
   private var bindings = Buffer<Binding>()
   private var hasSurveyedAll = false
@@ -37,10 +37,10 @@ struct Resolver: ~Copyable {
 
   mutating func spend(_ steps: Int, at node: Int, _ source: inout RulesSource) throws(Fault) {
     stepsLeft -= steps
-    if stepsLeft < 0 {
-      throw source.refuse(node, because: "the schema is too complex: it has too many references")
-    }
+    if stepsLeft < 0 { throw source.refuse(node, because: Self.tooManyReferences) }
   }
+
+  static var tooManyReferences: StaticString { "the schema is too complex: it has too many references" }
 
   /// Every node that is read as a schema has been surveyed, with its parent or as a target.
   private func resource(of schema: Int) -> Resources.Resource {
@@ -124,10 +124,15 @@ struct Resolver: ~Copyable {
     if try root(of: address, from: schema, &source) != nil {
       return source.refuse(node, "\(start) points at nothing")
     }
-    _ = try resources.node(at: address, in: resource(of: schema).uri)
+    let uri = try uri(of: address, from: schema)
     return source.refuse(
-      node,
-      "\(start) needs the document \(quoting: resources.lastURI); give it under that name in \"documents\"")
+      node, "\(start) needs the document \(quoting: uri); give it under that name in \"documents\"")
+  }
+
+  /// That of the document which an address names. It lasts until the next search.
+  mutating func uri(of address: Address, from schema: Int) throws(Fault) -> Bytes {
+    _ = try resources.node(at: address, in: resource(of: schema).uri)
+    return resources.lastURI
   }
 
   /// Nil if the reference leads nowhere.
