@@ -1,9 +1,10 @@
-/// What a text is to its reader, and how it was read. The words of a reading fault depend on it.
+/// Whether a text is a document, a line or another unit, and under which encoding and rules it was read. The
+/// words of a reading fault depend on it.
 struct TextSource {
   enum Unit {
     case document, line, event
-    /// A token or a record of a stream that is cut by the grammar, of which no more than this is at hand.
-    case part
+    /// A token or a record under `records: array` or `values`. The text around it is not at hand.
+    case token
     /// No rule changes how these are read, so their faults have no hints.
     case rules
   }
@@ -149,7 +150,7 @@ struct ReadingFault {
     case .end where refusal == .openTag: "the closing tag"
     case .end where source.unit == .line: "the end of the line"
     case .end where source.unit == .event: "the end of the event"
-    case .end where source.unit == .part && rules.records == .values: "white space"
+    case .end where source.unit == .token && rules.records == .values: "white space"
     case .end: "the end of the input"
     case .digit: rest[orZero: 0].isDigit ? "a number with no leading zero" : "a digit"
     case .closingQuote: "a closing quote"
@@ -227,7 +228,7 @@ struct ReadingFault {
       rest[0].isDigit || Bytes("{[\"-").contains(rest[0]) || rest.hasPrefix("true") || rest.hasPrefix("false")
       || rest.hasPrefix("null")
     guard startsValue else { return Cause(remark: spellingRemark) }
-    let isAfterArray = source.unit == .part && rules.records == .array && rest[0] | 0x20 == ascii("{")
+    let isAfterArray = source.unit == .token && rules.records == .array && rest[0] | 0x20 == ascii("{")
     return Cause(
       reason: "multiple-values",
       remark: source.unit == .line

@@ -60,7 +60,7 @@ struct RemedyTrial: ~Copyable {
 
   /// Empty if no rules would read `text`.
   @inline(never) mutating func remedy(for text: Bytes) throws(Fault) -> Remedy {
-    guard source.unit != .rules, source.unit != .part else { return [] }
+    guard source.unit != .rules, source.unit != .token else { return [] }
     if let remedy = try remedy(forOneValue: text, isLine: source.unit == .line) { return remedy }
     switch source.unit {
     case .document:

@@ -1,5 +1,27 @@
 /// Takes the records that a cutter finds: has each cleaned and numbered, and drops or fails on a bad one.
 struct RecordSink: ~Copyable {
+  /// The parts of the handle that a stream works on. They last for one call, since a handle may move between two.
+  struct Host {
+    var engineAddress = UnsafeMutablePointer<Engine>.unset
+    var reportAddress = UnsafeMutablePointer<Report>.unset
+    var originsAddress = UnsafeMutablePointer<RecordOrigins>.unset
+
+    var engine: Engine {
+      @_transparent unsafeAddress { UnsafePointer(engineAddress) }
+      @_transparent nonmutating unsafeMutableAddress { engineAddress }
+    }
+
+    var report: Report {
+      @_transparent unsafeAddress { UnsafePointer(reportAddress) }
+      @_transparent nonmutating unsafeMutableAddress { reportAddress }
+    }
+
+    var origins: RecordOrigins {
+      @_transparent unsafeAddress { UnsafePointer(originsAddress) }
+      @_transparent nonmutating unsafeMutableAddress { originsAddress }
+    }
+  }
+
   /// It is never past the start of the next record.
   var locator = Locator(Place(), at: Bytes("").base, record: 0)
   var encoding = Encoding()
@@ -11,26 +33,19 @@ struct RecordSink: ~Copyable {
   /// Whether a separator of RFC 7464 has come, so that the next one tells where a broken record ends.
   var isSequence = false
 
-  /// These last for one call only, since a handle may move between two.
-  private var engine = UnsafeMutablePointer<Engine>.unset
-  private var report = UnsafeMutablePointer<Report>.unset
-  private var origins = UnsafeMutablePointer<RecordOrigins>.unset
+  private var host = Host()
+  private(set) var rules = Ref<Rules>.unset
   private var mayFindSeveral = false
   private var unit = TextSource.Unit.line
 
-  mutating func connect(
-    _ engine: UnsafeMutablePointer<Engine>, _ report: UnsafeMutablePointer<Report>,
-    _ origins: UnsafeMutablePointer<RecordOrigins>
-  ) {
-    self.engine = engine
-    self.report = report
-    self.origins = origins
+  mutating func connect(to host: Host) {
+    self.host = host
+    rules = host.engine.rules
     mayFindSeveral = rules.root.contains("*")
-    unit = rules.framesByGrammar ? .part : rules.records == .sse ? .event : .line
-    engine.pointee.mender.unit = unit
+    unit = rules.framesByGrammar ? .token : rules.records == .sse ? .event : .line
+    host.engine.mender.unit = unit
   }
 
-  @inline(__always) var rules: Ref<Rules> { engine.pointee.rules }
   @inline(__always) var isSound: Bool { failure.status == .ok }
 
   var source: TextSource { TextSource(unit, in: encoding, under: rules) }
@@ -40,7 +55,7 @@ struct RecordSink: ~Copyable {
   /// Takes a line or an event. One that is blank is no record.
   @inline(__always) mutating func take(document text: Bytes) throws(Fault) {
     do throws(Fault) { try write(document: text) } catch {
-      if !engine.pointee.foundNothing(error, in: text) { try reject(text, error, isDocument: true) }
+      if !host.engine.foundNothing(error, in: text) { try reject(text, error, isDocument: true) }
     }
   }
 
@@ -48,7 +63,7 @@ struct RecordSink: ~Copyable {
   @inline(__always) mutating func write(document text: Bytes) throws(Fault) {
     if _slowPath(mayFindSeveral), try spread(text) { return }
     let start = beginRecord(text)
-    try engine.pointee.clean(document: text, as: unit, allowsPretty: false, &report.pointee, by: &locator)
+    try host.engine.clean(document: text, as: unit, allowsPretty: false, &host.report, by: &locator)
     try endRecord(text, from: start)
   }
 
@@ -57,24 +72,24 @@ struct RecordSink: ~Copyable {
     throws(Fault) -> Int
   {
     let start = beginRecord(text)
-    let length = try engine.pointee.clean(
-      text, extent, allowsPretty: false, &report.pointee, by: &locator)
+    let length = try host.engine.clean(
+      text, extent, allowsPretty: false, &host.report, by: &locator)
     try endRecord(text.upTo(length), from: start)
     return length
   }
 
   /// The record's place, if origins are kept.
   @inline(__always) private mutating func beginRecord(_ text: Bytes) -> Locator? {
-    guard _slowPath(origins.pointee.isKept) else { return nil }
+    guard _slowPath(host.origins.isKept) else { return nil }
     locator.advance(to: text.base)
     return locator
   }
 
   /// The engine has left room for the newline, and for a NUL.
   @inline(__always) private mutating func endRecord(_ text: Bytes, from start: Locator?) throws(Fault) {
-    engine.pointee.output.appendUnchecked(.newline)
+    host.engine.output.appendUnchecked(.newline)
     locator.record = locator.record.unsafelyUnwrapped &+ 1
-    if let start { try origins.pointee.add(text, by: start) }
+    if let start { try host.origins.add(text, by: start) }
   }
 
   // MARK: Several records in one document
@@ -85,17 +100,17 @@ struct RecordSink: ~Copyable {
     var map: OffsetMap?
     do throws(Fault) {
       do { try tape.scan(text, rules.grammar) } catch {
-        guard engine.pointee.mender.takes(error) else { throw error }
-        map = try engine.pointee.mender.mend(text, mapsOffsets: true, for: report.pointee)
+        guard host.engine.mender.takes(error) else { throw error }
+        map = try host.engine.mender.mend(text, mapsOffsets: true, for: host.report)
         try tape.scan(map.unsafelyUnwrapped.written, rules.grammar)
       }
     } catch {
       if error.kind == .memory { throw error }
       return false
     }
-    tape.cut = map == nil ? nil : engine.pointee.mender.cut
-    engine.pointee.onePass.shaper.tape.cut = tape.cut
-    defer { engine.pointee.onePass.shaper.tape.cut = nil }
+    tape.cut = map == nil ? nil : host.engine.mender.cut
+    host.engine.onePass.shaper.tape.cut = tape.cut
+    defer { host.engine.onePass.shaper.tape.cut = nil }
     try walk.begin()
     let first = try walk.next(rules.root, in: tape)
     guard walk.hasSpread else { return false }
@@ -103,7 +118,7 @@ struct RecordSink: ~Copyable {
       try takeStops(from: first)
       return true
     }
-    try report.pointee.add(repairsOf: engine.pointee.mender.rewrite, by: locator)
+    try host.report.add(repairsOf: host.engine.mender.rewrite, by: locator)
     try locator.following(map) { (mapped) throws(Fault) in
       locator = mapped
       defer { locator.map = nil }
@@ -154,13 +169,13 @@ struct RecordSink: ~Copyable {
   /// dropped.
   @inline(never) mutating func reject(_ text: Bytes, _ fault: Fault, isDocument: Bool) throws(Fault) {
     if fault.kind == .memory { throw fault }
-    let engine = engine
+    let host = host
     try reject(text, isDroppable: fault.kind == .explained || !rules.framesByGrammar || isSequence) {
       (sink) throws(Fault) in
       if isDocument {
-        try engine.pointee.explain(fault, inDocument: text, sink.source, by: sink.locator, &sink.failure)
+        try host.engine.explain(fault, inDocument: text, sink.source, by: sink.locator, &sink.failure)
       } else {
-        try engine.pointee.explain(fault, in: text, sink.source, by: sink.locator, &sink.failure)
+        try host.engine.explain(fault, in: text, sink.source, by: sink.locator, &sink.failure)
       }
     }
   }
@@ -190,19 +205,19 @@ struct RecordSink: ~Copyable {
     _ text: Bytes, length: Int64? = nil, isDroppable: Bool, explain: (inout RecordSink) throws(Fault) -> Void
   ) throws(Fault) {
     let isDropped = isDroppable && rules.dropsBadRecords
-    if !isDropped || report.pointee.room(under: rules.limits) > 0 {
+    if !isDropped || host.report.room(under: rules.limits) > 0 {
       locator.advance(to: text.base)
       try explain(&self)
       guard isDropped else { return }
       try listDropped(length: length ?? locator.span(of: text).length)
     }
-    report.pointee.count(.dropped)
+    host.report.count(.dropped)
     locator.record = locator.record.unsafelyUnwrapped + 1
   }
 
   /// Turns the failure into an entry.
   @inline(never) private mutating func listDropped(length: Int64) throws(Fault) {
-    try report.pointee.list(
+    try host.report.list(
       dropped: failure, at: locator.place, length: length, record: locator.record ?? 0, under: rules)
     failure.clear()
   }

@@ -35,9 +35,10 @@ struct Stream: ~Copyable {
     _ report: UnsafeMutablePointer<Report>,
     _ origins: UnsafeMutablePointer<RecordOrigins>, _ diagnosis: inout Diagnosis
   ) throws(Fault) {
-    if !isOpen { engine.pointee.auditor.begin() }
+    let host = RecordSink.Host(engineAddress: engine, reportAddress: report, originsAddress: origins)
+    if !isOpen { host.engine.auditor.begin() }
     isOpen = true
-    sink.connect(engine, report, origins)
+    sink.connect(to: host)
     if Int64(chunk.count) > 1 << 47 {
       sink.failure.set(.argument, nil, "the chunk is longer than any that memory can hold")
     }
@@ -68,7 +69,7 @@ struct Stream: ~Copyable {
       try smaller.append(pending.bytes)
       pending = smaller
     }
-    if isLast, sink.isSound { try engine.pointee.auditor.end(isStream: true, &report.pointee) }
+    if isLast, sink.isSound { try host.engine.auditor.end(isStream: true, &host.report) }
     if !sink.isSound { try diagnosis.copy(sink.failure) }
   }
 

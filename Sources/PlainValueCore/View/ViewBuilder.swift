@@ -9,7 +9,7 @@ struct ViewBuilder {
   /// How many bytes are looked at together. Each makes at most one node.
   @_transparent static var windowSize: Int { 2 * ByteBlock.size }
 
-  private let nodes: UnsafeMutablePointer<Buffer<ViewNode>>
+  private let owner: UnsafeMutablePointer<Buffer<ViewNode>>
   private var base = UnsafeMutablePointer<ViewNode>.unset
   private var count = 0
   /// The number of the innermost open container, and how many keys and values it has so far.
@@ -22,18 +22,24 @@ struct ViewBuilder {
   private var start: UnsafeMutablePointer<UInt8>
   private var hasEscapes = false
 
+  /// Its count lags behind `count`, which stays in a register.
+  private var nodes: Buffer<ViewNode> {
+    @_transparent unsafeAddress { UnsafePointer(owner) }
+    @_transparent nonmutating unsafeMutableAddress { owner }
+  }
+
   /// Each document of `text` ends in a newline, and a window of zeros follows the last. With `asArray` they become
   /// the elements of one; else there is only one.
   @inline(never) static func build(
-    _ text: Table<UInt8>, asArray: Bool, into nodes: UnsafeMutablePointer<Buffer<ViewNode>>, key: HashKey
+    _ text: Table<UInt8>, asArray: Bool, into owner: UnsafeMutablePointer<Buffer<ViewNode>>, key: HashKey
   ) throws(Fault) {
     var window = text.baseAddress.unsafelyUnwrapped
     let end = window + text.count
-    var (builder, strings) = (ViewBuilder(nodes: nodes, start: window), StringMask())
+    var (builder, strings) = (ViewBuilder(owner: owner, start: window), StringMask())
     try builder.makeRoom()
     if asArray { builder.open(.array) }
     while window < end {
-      if _slowPath(nodes.pointee.capacity &- builder.count < windowSize) { try builder.makeRoom() }
+      if _slowPath(builder.nodes.capacity &- builder.count < windowSize) { try builder.makeRoom() }
       var remaining = stops(in: ByteBlock(loading: window), &strings)
       remaining |= stops(in: ByteBlock(loading: window + ByteBlock.size), &strings) &<< 32
       while remaining != 0 {
@@ -43,15 +49,15 @@ struct ViewBuilder {
       window += windowSize
     }
     if asArray { try builder.close(key: key) }
-    // A distance has 32 bits.
+    // Nodes link to each other by distances of 32 bits.
     guard builder.count <= Int32.max else { throw .outOfMemory }
-    builder.base.pointee.isLast = true
-    nodes.pointee.count = builder.count
+    builder.base[0].isLast = true
+    builder.nodes.count = builder.count
   }
 
   /// Closing quotes and backslashes; and outside strings, brackets, newlines and most commas that end a scalar.
   @_transparent private static func stops(in block: ByteBlock, _ strings: inout StringMask) -> UInt64 {
-    let (quotes, inside) = strings.next(block)
+    let (quotes, inside, _) = strings.next(block)
     let ends = (quotes | block.brackets.bits) & ~inside
     let separators = (block.matching(ascii(",")) | block.matching(.newline)).bits & ~inside
     return ends | (separators & ~(ends &<< 1)) | block.matching(.backslash).bits
@@ -81,7 +87,8 @@ struct ViewBuilder {
     }
   }
 
-  /// A newline is no stop directly after a bracket, and may be part of this.
+  /// Passes the white space of pretty output. That includes a newline directly after a bracket, which is not a
+  /// stop.
   @_transparent private mutating func skipIndentation(upTo stop: UnsafeMutablePointer<UInt8>) {
     while _slowPath(start.pointee <= ascii(" ")), start < stop { start += 1 }
   }
@@ -116,9 +123,9 @@ struct ViewBuilder {
   // MARK: Nodes
 
   @_transparent private mutating func makeRoom() throws(Fault) {
-    nodes.pointee.count = count
-    try nodes.pointee.reserve(extra: Self.windowSize + 1)
-    base = nodes.pointee.base
+    nodes.count = count
+    try nodes.reserve(extra: Self.windowSize + 1)
+    base = nodes.base
   }
 
   @_transparent private mutating func append(_ kind: ViewNode.Kind, word: UInt64, length: UInt32) {
@@ -142,16 +149,15 @@ struct ViewBuilder {
   }
 
   @_transparent private mutating func close(key: HashKey) throws(Fault) {
-    let (node, length) = (base + innermost, isInObject ? children / 2 : children)
+    let (opened, length) = (base[innermost], isInObject ? children / 2 : children)
     base[latest].isLast = length > 0
     latest = innermost
-    innermost = Int(truncatingIfNeeded: node.pointee.word)
-    (children, isInObject) = (node.pointee.length, node.pointee.isMember)
-    (node.pointee.word, node.pointee.length) = (UInt64(truncatingIfNeeded: count &- latest), length)
+    (innermost, children, isInObject) = (Int(truncatingIfNeeded: opened.word), opened.length, opened.isMember)
+    (base[latest].word, base[latest].length) = (UInt64(truncatingIfNeeded: count &- latest), length)
     guard _slowPath(length > ViewIndex.mostUnindexed) else { return }
-    nodes.pointee.count = count
-    try ViewIndex.append(for: latest, to: &nodes.pointee, key: key)
-    count = nodes.pointee.count
+    nodes.count = count
+    try ViewIndex.append(for: latest, to: &nodes, key: key)
+    count = nodes.count
     try makeRoom()
   }
 }

@@ -13,7 +13,7 @@ struct ViewIndex {
 
   /// Nil if the container has none.
   init?(of container: ViewValue) {
-    let distance = Int(truncatingIfNeeded: container.node.pointee.word >> 32)
+    let distance = Int(truncatingIfNeeded: container.fields.word >> 32)
     guard distance > 0 else { return nil }
     self.container = container
     start = UnsafeMutableRawPointer(mutating: container.node + distance)

@@ -29,13 +29,14 @@ package struct ViewValue {
 
   @inline(__always) package init(_ node: UnsafePointer<ViewNode>) { self.node = node }
 
-  @inline(__always) package var kind: ViewNode.Kind { node.pointee.kind }
-  @inline(__always) var length: Int { Int(truncatingIfNeeded: node.pointee.length) }
+  var fields: ViewNode { @_transparent unsafeAddress { node } }
+  @inline(__always) package var kind: ViewNode.Kind { fields.kind }
+  @inline(__always) var length: Int { Int(truncatingIfNeeded: fields.length) }
   @inline(__always) private var isContainer: Bool { kind.rawValue >= ViewNode.Kind.array.rawValue }
 
   /// How many nodes the value takes, without its key.
   @inline(__always) var span: Int {
-    isContainer ? Int(truncatingIfNeeded: node.pointee.word & 0xFFFF_FFFF) : 1
+    isContainer ? Int(truncatingIfNeeded: fields.word & 0xFFFF_FFFF) : 1
   }
 
   @inline(__always) package var count: Int { isContainer ? length : 0 }
@@ -45,16 +46,16 @@ package struct ViewValue {
   }
 
   @inline(__always) package var next: ViewValue? {
-    node.pointee.isLast ? nil : ViewValue(node + (span &+ (node.pointee.isMember ? 1 : 0)))
+    fields.isLast ? nil : ViewValue(node + (span &+ (fields.isMember ? 1 : 0)))
   }
 
-  @inline(__always) package var key: Bytes? { node.pointee.isMember ? ViewValue(node - 1).bytes : nil }
+  @inline(__always) package var key: Bytes? { fields.isMember ? ViewValue(node - 1).bytes : nil }
 
   /// A string's text or a number's digits, followed by a NUL.
   @inline(__always) package var text: Bytes? { kind == .string || kind == .number ? bytes : nil }
 
   @inline(__always) var bytes: Bytes {
     Bytes(
-      UnsafePointer(bitPattern: UInt(truncatingIfNeeded: node.pointee.word)).unsafelyUnwrapped, count: length)
+      UnsafePointer(bitPattern: UInt(truncatingIfNeeded: fields.word)).unsafelyUnwrapped, count: length)
   }
 }

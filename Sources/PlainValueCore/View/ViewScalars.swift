@@ -22,7 +22,7 @@ extension ViewValue {
   /// The short way, for nearly all numbers of up to 19 digits that have no exponent.
   @inline(__always) private var plainMagnitude: Double? {
     let unsigned = bytes.from(bytes[0] == ascii("-") ? 1 : 0)
-    let point = Int(node.pointee.wholeLength) &- (length &- unsigned.count)
+    let point = Int(fields.wholeLength) &- (length &- unsigned.count)
     guard unsigned.count <= 19, let whole = Self.value(ofDigits: unsigned.upTo(point)) else { return nil }
     if point == unsigned.count { return Double(whole) }
     guard unsigned[point] == ascii("."), let fraction = Self.value(ofDigits: unsigned.from(point &+ 1)) else {

@@ -1,4 +1,5 @@
 // Reading a few tokens without the scanner. A cursor is a value, so to look ahead is to read from a copy.
+// `Skipper` passes a whole value.
 extension Cursor {
   /// Passes blanks, and tells whether `mark` comes next.
   @_transparent mutating func peek(_ mark: UInt8, _ grammar: Grammar) throws(Fault) -> Bool {

@@ -7,7 +7,14 @@ extension UInt8 {
   @_transparent var isLineBreak: Bool { self == .newline || self == 0x0D }
 
   /// Whether a number or a literal in a stream ends before this byte.
-  var endsWord: Bool { isBlank || Bytes(",:[]{}\"/\u{1E}").contains(self) }
+  @inline(__always) var endsWord: Bool {
+    switch self {
+    case ascii(","), ascii(":"), ascii("["), ascii("]"), ascii("{"), ascii("}"), ascii("/"), .quote,
+      .recordSeparator:
+      true
+    default: isBlank
+    }
+  }
 }
 
 extension Bytes {

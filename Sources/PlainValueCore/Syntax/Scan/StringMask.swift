@@ -4,6 +4,8 @@
 
 /// Tells which bytes lie in strings, for one block after another. It checks nothing.
 struct StringMask {
+  typealias Bits = (quotes: UInt64, inside: UInt64, escaped: UInt64)
+
   /// All ones if the next block starts inside a string.
   private var startsInside: UInt64 = 0
   /// One if the next block's first byte is escaped.
@@ -11,7 +13,7 @@ struct StringMask {
 
   @_transparent init() {}
 
-  @_transparent mutating func next(_ block: ByteBlock) -> (quotes: UInt64, inside: UInt64) {
+  @_transparent mutating func next(_ block: ByteBlock) -> Bits {
     var escaped = startsEscaped
     var backslashes = block.matching(.backslash).bits & ~escaped
     while _slowPath(backslashes != 0) {
@@ -28,7 +30,7 @@ struct StringMask {
     parity ^= parity << 16
     parity ^= startsInside
     startsInside = 0 &- (parity >> 31 & 1)
-    return (quotes, parity)
+    return (quotes, parity, escaped)
   }
 }
 

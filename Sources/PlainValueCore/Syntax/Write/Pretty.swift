@@ -10,7 +10,7 @@ extension Buffer<UInt8> {
       var (depth, isMeasured) = (0, false)
       while !cursor.isAtEnd {
         if _slowPath(depth > 16 && !isMeasured) {
-          guard compact.indentation <= limit - start else { throw Fault(.outputBytes) }
+          guard first.indentation <= limit - start else { throw Fault(.outputBytes) }
           isMeasured = true
         }
         // The last line may yet be taken back.
@@ -67,28 +67,21 @@ extension UnsafeMutablePointer<UInt8> {
   }
 }
 
-extension Bytes {
-  /// The index past the closing quote of a sound string whose content starts at `start`.
-  @inline(__always) fileprivate func endOfString(from start: Int) -> Int {
-    var index = start
-    while self[index] != .quote { index &+= self[index] == .backslash ? 2 : 1 }
-    return index + 1
-  }
-
-  /// The spaces that will stand before the items and closing brackets of a compact text.
+extension Cursor {
+  /// The spaces that will stand before the items and closing brackets of the compact text from here on.
   fileprivate var indentation: Int64 {
-    var (index, depth, levels) = (0, 0, Int64(0))
-    while index < count {
-      let byte = self[index]
-      index += 1
-      if byte == .quote {
-        index = endOfString(from: index)
-      } else if byte | 0x20 == ascii("{"), self[index] == byte + 2 {
-        index += 1
-      } else if byte | 0x20 == ascii("{") || byte | 0x20 == ascii("}") || byte == ascii(",") {
-        if byte != ascii(",") { depth += byte | 0x20 == ascii("{") ? 1 : -1 }
-        levels += Int64(depth)
+    var (cursor, strings, depth, levels) = (self, StringMask(), 0, Int64(0))
+    while !cursor.isAtEnd {
+      let block = cursor.block
+      var marks = (block.brackets | block.matching(ascii(","))).bits & ~strings.next(block).inside
+      while marks != 0 {
+        let mark = cursor.position + marks.trailingZeroBitCount
+        marks &= marks - 1
+        if mark[0] != ascii(",") { depth += mark[0] | 0x20 == ascii("{") ? 1 : -1 }
+        // An empty container takes back the line that its opening bracket began.
+        levels += Int64(mark[0] | 0x20 == ascii("}") && mark[-1] == mark[0] - 2 ? -depth - 1 : depth)
       }
+      cursor.advance(min(ByteBlock.size, cursor.rest.count))
     }
     return 2 * levels
   }
