@@ -34,6 +34,7 @@ struct Auditor: ~Copyable {
   private var cleaner = Cleaner()
   private var scratch = Buffer<UInt8>()
   private var dataPaths = DataPaths()
+  private var tour = Tour()
 
   init(rules: Ref<Rules>) { self.rules = rules }
 
@@ -52,7 +53,12 @@ struct Auditor: ~Copyable {
     for event in shaper.draft.events.all where event.action == .found {
       counts[starts[event.finder.shape] + 1 + (event.finder.property ?? -1)] += 1
     }
-    if shaper.tape.nodes.all.contains(where: { $0.isWrapper }) { hasMetWrapper = true }
+    if rules.wrappers != .keep, !hasMetWrapper {
+      // An object that `nest` or `duplicates` regrouped stands for another node too, but lacks the form.
+      hasMetWrapper = shaper.tape.nodes.all.contains {
+        $0.isWrapper && $0.traits.contains(.wrapperForm) && !$0.traits.contains(.unreadWrapper)
+      }
+    }
     for index in patterns.indices.reversed()
     where try matches(patterns[index].test, within: shaper.root, of: shaper.tape) {
       patterns.remove(from: index, to: index + 1)
@@ -90,7 +96,7 @@ struct Auditor: ~Copyable {
   }
 
   private mutating func elements(of name: Bytes) throws(Fault) -> Tape.Children {
-    // A key has no children.
+    // Node 1 is a key, which has no children, and so stands for a rule that is absent.
     source.children(try rule(name) ?? 1)
   }
 
@@ -98,36 +104,20 @@ struct Auditor: ~Copyable {
   private mutating func matches(_ test: Pattern.Test, within top: Int, of tape: borrowing Tape) throws(Fault)
     -> Bool
   {
-    var open = Buffer<(children: Tape.Walk, isObject: Bool, count: UInt32)>()
-    var next = Optional(top)
     if case .place(let steps) = test { try dataPaths.begin(steps) } else { try dataPaths.begin(.empty) }
-    repeat {
-      if let node = next.map({ tape.resolved($0) }) {
-        if tape.isContainer(node) {
-          if dataPaths.isInUse, try dataPaths.enter(in: tape) { return true }
-          try open.append((tape.walk(node), tape.kind(node) == .object, 0))
-        } else if case .date(let format) = test {
-          let text = tape.kind(node) == .string ? try cleaner.decode(tape.string(node)) : tape.text(node)
-          if format.read(text.trimmed, monthNames: rules.dates.monthNames) != nil { return true }
-        }
+    tour.begin(at: top)
+    while let (node, isAtPlace) = try dataPaths.next(of: &tour, in: tape) {
+      switch test {
+      case .place: if isAtPlace { return true }
+      case .key(let pattern):
+        guard let key = tour.key else { continue }
+        if try pattern.matches(cleaner.decode(tape.string(key)), scratch: &scratch) { return true }
+      case .date(let format):
+        guard !tape.isContainer(node) else { continue }
+        let text = tape.kind(node) == .string ? try cleaner.decode(tape.string(node)) : tape.text(node)
+        if format.read(text.trimmed, monthNames: rules.dates.monthNames) != nil { return true }
       }
-      guard !open.isEmpty else { break }
-      next = open.last.children.next(in: tape)
-      guard let child = next else {
-        open.count -= 1
-        if dataPaths.isInUse { dataPaths.leave() }
-        continue
-      }
-      dataPaths.way = open.last.isObject ? .key(UInt32(child)) : .index(open.last.count)
-      open.last.count += 1
-      guard open.last.isObject else { continue }
-      next = child + 1
-      if case .key(let pattern) = test,
-        try pattern.matches(cleaner.decode(tape.string(child)), scratch: &scratch)
-      {
-        return true
-      }
-    } while !open.isEmpty
+    }
     return false
   }
 

@@ -19,8 +19,7 @@ struct Engine: ~Copyable {
   var triesOnePass: Bool
   var mender: Mender
   var auditor: Auditor
-  private var writer = TapeWriter()
-  private var compactTape = Tape()
+  private var canonical = CanonicalWriter()
   private var compact = Buffer<UInt8>()
   /// The largest input since the scratch space was last cut back.
   private var largestInput = 0
@@ -47,7 +46,7 @@ struct Engine: ~Copyable {
 
   @inline(never) private mutating func releaseScratch() {
     onePass.removeAll(keepingAtMost: 1 << 18)
-    compactTape.removeAll(keepingAtMost: 1 << 18)
+    canonical.removeAll(keepingAtMost: 1 << 18)
     compact.removeAll(keepingAtMost: 1 << 18)
     mender.removeAll(keepingAtMost: 1 << 18)
     largestInput = 0
@@ -144,12 +143,12 @@ struct Engine: ~Copyable {
 
   /// Rewrites the compact JSON at the end of the output as `pretty` or `canonical`.
   @inline(never) private mutating func restyle(from start: Int, limit: Int) throws(Fault) {
-    try takeBackOutput(from: start)
-    if rules.output == .pretty {
-      return try output.append(indenting: compact.bytes, limit: start + limit)
+    if rules.output == .canonical {
+      try canonical.rewrite(&onePass.shaper.draft.output, from: start)
+    } else {
+      try takeBackOutput(from: start)
+      try output.append(indenting: compact.bytes, limit: start + limit)
     }
-    try compactTape.scan(compact.bytes, .unlimited)
-    try writer.write(0, of: compactTape, as: .canonical, to: &onePass.shaper.draft.output)
   }
 
   /// Puts a fault that `clean` threw into words.

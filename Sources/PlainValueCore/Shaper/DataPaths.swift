@@ -49,6 +49,22 @@ struct DataPaths: ~Copyable {
     return matcher.isMatch
   }
 
+  /// Goes along with a tour to its next value, and tells whether that is a container whose keys are data.
+  @inline(never) mutating func next(of tour: inout Tour, in tape: borrowing Tape) throws(Fault) -> (
+    node: Int, keysAreData: Bool
+  )? {
+    while let stop = try tour.next(in: tape) {
+      guard case .value(let node) = stop else {
+        if isInUse { leave() }
+        continue
+      }
+      guard isInUse, tape.isContainer(node) else { return (node, false) }
+      if let index = tour.index { way = tour.key.map { .key(UInt32($0)) } ?? .index(index) }
+      return (node, try enter(in: tape))
+    }
+    return nil
+  }
+
   private mutating func enter(index position: Int) throws(Fault) {
     index.removeAll()
     try index.append(integer: position)

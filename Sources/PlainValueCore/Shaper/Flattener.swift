@@ -109,7 +109,7 @@ struct Flattener: ~Copyable {
       try open.append(Open(next: mark.leaves, end: leaves.count, mark: mark))
       try draft.output.append(ascii("{"))
     default:
-      try draft.output.put(tape.text(node))
+      try draft.output.append(tape.text(node))
       try draft.output.append(ascii(","))
     }
     return true
@@ -131,14 +131,14 @@ struct Flattener: ~Copyable {
       let text = tape.text(key).from(1)
       if isLifted(key, tape) {
         try lifted.append((children, prefix.count))
-        try prefix.put(text.upTo(text.count - 1))
-        try prefix.put(separator.bytes.slice(1, separator.count - 1))
+        try prefix.append(text.upTo(text.count - 1))
+        try prefix.append(separator.bytes.slice(1, separator.count - 1))
         (children, hasLifted) = (tape.walk(tape.resolved(key + 1)), true)
         continue
       }
       let start = names.count
-      try names.put(prefix.bytes)
-      try names.put(text)
+      try names.append(prefix.bytes)
+      try names.append(text)
       try names.append(ascii(":"))
       try leaves.append(Leaf(name: (start, names.count), key: key))
       if _slowPath(names.count > room) { throw Fault(.outputBytes) }
@@ -166,7 +166,7 @@ struct Flattener: ~Copyable {
         try firsts.append(leaf)
         continue
       }
-      let isError = conflict == .error ? try !areEqual(earlier + 1, later + 1, tape) : false
+      let isError = conflict == .error ? try !writer.areEqual(earlier + 1, later + 1, of: tape) : false
       if isError { clashes.removeAll() }
       try clashes.append(
         Clash(earlier: earlier, later: later, loser: (conflict == .last ? earlier : later) + 1))
@@ -175,22 +175,5 @@ struct Flattener: ~Copyable {
       leaves[leaf].key = nil
     }
     return true
-  }
-
-  private mutating func areEqual(_ one: Int, _ other: Int, _ tape: borrowing Tape) throws(Fault) -> Bool {
-    prefix.removeAll()
-    try writer.write(one, of: tape, as: .compact, to: &prefix)
-    let middle = prefix.count
-    try writer.write(other, of: tape, as: .compact, to: &prefix)
-    return prefix.bytes.upTo(middle) == prefix.bytes.from(middle)
-  }
-}
-
-extension Buffer<UInt8> {
-  /// `append`, inlined for texts that are mostly short.
-  @inline(__always) fileprivate mutating func put(_ text: Bytes) throws(Fault) {
-    try reserve(extra: text.count)
-    text.copy(to: end)
-    count &+= text.count
   }
 }

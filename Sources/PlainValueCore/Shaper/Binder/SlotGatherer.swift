@@ -20,12 +20,10 @@ struct SlotGatherer: ~Copyable {
   private var fillings = Buffer<Filling>()
   private var numbers = Arena()
   private var writer = TapeWriter()
-  private var compared = Buffer<UInt8>()
 
   mutating func removeAll(keepingAtMost limit: Int) {
     fillings.removeAll(keepingAtMost: limit)
     writer.removeAll(keepingAtMost: limit)
-    compared.removeAll(keepingAtMost: limit)
     numbers.removeAll()
   }
 
@@ -64,19 +62,18 @@ struct SlotGatherer: ~Copyable {
       }
       let earlier = fillings[kept - 1]
       let failure = Failure(complaint: .collision, node: filling.key, subject: earlier.key)
-      if collisions == .error {
-        compared.removeAll()
-        try writer.write(Int(earlier.value), of: tape, as: .compact, to: &compared)
-        let middle = compared.count
-        try writer.write(Int(filling.value), of: tape, as: .compact, to: &compared)
-        tape.work &+= compared.count / 8
-        guard compared.bytes.upTo(middle) == compared.bytes.from(middle) else { return failure }
-      }
+      if collisions == .error, try !areEqual(Int(earlier.value), Int(filling.value), &tape) { return failure }
       if collisions == .last { swap(&filling, &fillings[kept - 1]) }
       try draft.note(.duplicate, Int(filling.value), cause: failure)
     }
     fillings.count = kept
     return nil
+  }
+
+  /// Whether two values are written alike. The tape is charged with the work.
+  mutating func areEqual(_ one: Int, _ other: Int, _ tape: inout Tape) throws(Fault) -> Bool {
+    defer { tape.work &+= writer.comparedCount / 8 }
+    return try writer.areEqual(one, other, of: tape)
   }
 
   func deriveList(_ fields: Table<CollectedField>, from node: Int, _ tape: inout Tape) throws(Fault) -> Int {

@@ -62,12 +62,12 @@ struct Explainer: ~Copyable {
   {
     let node = Int(failure.node)
     let found: Message = "\(tape.description(of: node))\(try remark(on: failure, in: tape))"
+    if let plain = plainMessage(failure, found: found, in: tape) { return plain }
     switch failure.complaint {
-    case .type, .noBranch: return try typeMessage(failure, found: found, in: tape)
     case .check: return try checkMessage(failure, found: found, in: tape)
     case .required: return try requiredMessage(failure, in: tape)
     case .date: return try dateRefusal(failure, in: tape).message(found: found)
-    default: return plainMessage(failure, found: found, in: tape)
+    default: return try typeMessage(failure, found: found, in: tape)
     }
   }
 
@@ -90,14 +90,14 @@ struct Explainer: ~Copyable {
     return "\(Self.message(lacking: property(of: failure).name))\(hint)\(search)"
   }
 
-  /// The messages that need no search for a way out. Each takes room on the stack, so no such search may run
-  /// below this function.
+  /// Nil if the message needs a search for a way out. Each of the others takes room on the stack, so no such
+  /// search may run below this function.
   @inline(never) private func plainMessage(_ failure: Failure, found: Message, in tape: borrowing Tape)
-    -> Message
+    -> Message?
   {
     let node = Int(failure.node)
     switch failure.complaint {
-    case .type, .noBranch, .check, .required, .date: return found
+    case .type, .noBranch, .check, .required, .date: return nil
     case .never: return "the schema allows no value here, found \(found)"
     case .missingTag: return Self.message(lacking: shape(of: failure).union?.tag?.name ?? "")
     case .assertion: return assertion(of: failure).message(detail: failure.detail, found: found)

@@ -172,26 +172,11 @@ extension Shaper {
 
   /// Applies `nest` to each object inside a value, but for those of `keepKeys`.
   @inline(never) mutating func nestKeys(within top: Int, at separator: Bytes) throws(Fault) {
-    var open = Buffer<(children: Tape.Walk, isObject: Bool, count: UInt32)>()
-    var next = Optional(top)
-    repeat {
-      if let node = next.map({ tape.resolved($0) }), tape.isContainer(node) {
-        let isObject = tape.kind(node) == .object
-        if try !descend(into: node), isObject {
-          try reshaper.regrouper.nest(node, at: separator, depthLimit: stack.depthLimit, &tape, &draft)
-        }
-        try open.append((tape.walk(tape.resolved(node)), isObject, 0))
-      }
-      guard !open.isEmpty else { return }
-      next = open.last.children.next(in: tape)
-      if let child = next {
-        dataPaths.way = open.last.isObject ? .key(UInt32(child)) : .index(open.last.count)
-        open.last.count += 1
-        if open.last.isObject { next = child + 1 }
-      } else {
-        open.count -= 1
-        ascend()
-      }
-    } while !open.isEmpty
+    var tour = Tour()
+    tour.begin(at: top)
+    while let (node, keysAreData) = try dataPaths.next(of: &tour, in: tape) {
+      guard tape.kind(node) == .object, !keysAreData else { continue }
+      try reshaper.regrouper.nest(node, at: separator, depthLimit: stack.depthLimit, &tape, &draft)
+    }
   }
 }

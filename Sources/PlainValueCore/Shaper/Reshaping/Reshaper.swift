@@ -35,19 +35,13 @@ struct Reshaper: ~Copyable {
   mutating func split(_ whole: Bytes, at separator: Bytes, from node: Int, _ tape: inout Tape) throws(Fault)
     -> Int
   {
-    let text = try keep(whole)
+    var rest = try keep(whole)
     let array = try tape.derive(.array, from: node)
-    var (start, index) = (0, 0)
-    while start <= text.count {
-      guard index == text.count || (text[index] == separator[0] && text.from(index).hasPrefix(separator))
-      else {
-        index += 1
-        continue
-      }
-      let part = text.slice(start, index).trimmed
+    while !rest.isEmpty {
+      let end = rest.index(ofText: separator) ?? rest.count
+      let part = rest.upTo(end).trimmed
       if !part.isEmpty { try tape.derive(string: part, from: node) }
-      index += separator.count
-      start = index
+      rest = rest.from(min(end + separator.count, rest.count))
     }
     tape.closeDerived(array)
     return array

@@ -2,82 +2,85 @@
 struct TapeWriter: ~Copyable {
   enum Form {
     case compact
-    /// RFC 8785: members sorted, numbers as a double would print.
-    case canonical
     /// Members sorted and numbers exact, so that equal values, and only they, give equal bytes.
     case fingerprint
   }
 
-  enum Task: BitwiseCopyable {
-    case value(UInt32)
-    /// The elements from this node up to that one.
-    case elements(UInt32, UInt32)
-    case member(UInt32)
-    case closeObject
-  }
+  private var tour = Tour()
+  private var sorter = MemberSorter()
+  private var scratch = Buffer<UInt8>()
 
-  private var tasks = Buffer<Task>()
-  private var sorter = KeySorter()
+  /// How many bytes `areEqual` has just compared.
+  var comparedCount: Int { scratch.count }
 
   mutating func removeAll(keepingAtMost limit: Int) {
-    tasks.removeAll(keepingAtMost: limit)
+    tour.removeAll(keepingAtMost: limit)
     sorter.removeAll(keepingAtMost: limit)
+    scratch.removeAll(keepingAtMost: limit)
   }
 
   /// False if a number's exponent is too long for a fingerprint.
   @discardableResult mutating func write(
     _ root: Int, of tape: borrowing Tape, as form: Form, to output: inout Buffer<UInt8>
   ) throws(Fault) -> Bool {
-    tasks.removeAll()
-    try tasks.append(.value(UInt32(root)))
-    while let task = tasks.popLast() {
-      var node: Int
-      switch task {
-      case .value(let value): node = Int(value)
-      case .elements(let first, let end) where first < end:
-        node = Int(first)
-        try tasks.append(.elements(tape.nodes[node].next, end))
-      case .member(let key):
-        try output.append(tape.string(Int(key)))
-        try output.append(ascii(":"))
-        node = Int(key) + 1
-      case .elements, .closeObject:
-        if case .closeObject = task {
-          try output.closeContainer(ascii("}"))
-        } else {
-          try output.closeContainer(ascii("]"))
-        }
-        try output.append(ascii(","))
-        continue
-      }
-      node = tape.resolved(node)
-      switch tape.kind(node) {
-      case .array:
-        try output.append(ascii("["))
-        try tasks.append(.elements(UInt32(node + 1), tape.nodes[node].next))
-        continue
-      case .object:
-        try output.append(ascii("{"))
-        try planMembers(of: node, in: tape, sorted: form != .compact)
-        continue
-      case .string: try output.append(tape.string(node))
-      case .nonFinite: try output.append("null")
-      case .number where form == .canonical: _ = try appendCanonical(number: tape.text(node), to: &output)
-      case .number where form == .fingerprint:
-        guard let number = ExactDecimal(tape.text(node)) else { return false }
-        try number.appendNormalForm(to: &output)
-      default: try output.append(tape.text(node))
-      }
-      try output.append(ascii(","))
+    guard form == .fingerprint, tape.isContainer(tape.resolved(root)) else {
+      return try output.append(root, of: tape, as: form, &tour, &sorter)
     }
-    output.count -= 1
+    scratch.removeAll()
+    try sorter.begin()
+    guard try scratch.append(root, of: tape, as: form, &tour, &sorter) else { return false }
+    try sorter.append(&scratch, to: &output)
     return true
   }
 
-  private mutating func planMembers(of object: Int, in tape: borrowing Tape, sorted: Bool) throws(Fault) {
-    try tasks.append(.closeObject)
-    for key in try sorter.keys(of: object, in: tape, sorted: sorted).reversed() {
-      try tasks.append(.member(key.node))
+  /// Whether two values are written alike.
+  @inline(never) mutating func areEqual(_ one: Int, _ other: Int, of tape: borrowing Tape) throws(Fault)
+    -> Bool
+  {
+    scratch.removeAll()
+    _ = try scratch.append(one, of: tape, as: .compact, &tour, &sorter)
+    let middle = scratch.count
+    _ = try scratch.append(other, of: tape, as: .compact, &tour, &sorter)
+    return scratch.bytes.upTo(middle) == scratch.bytes.from(middle)
+  }
+}
+
+extension Buffer<UInt8> {
+  /// Keeps the members' order, and for a fingerprint tells the sorter of them.
+  @inline(never) fileprivate mutating func append(
+    _ root: Int, of tape: borrowing Tape, as form: TapeWriter.Form, _ tour: inout Tour,
+    _ sorter: inout MemberSorter
+  ) throws(Fault) -> Bool {
+    tour.begin(at: root)
+    while let stop = try tour.next(in: tape) {
+      switch stop {
+      case .end(let isObject):
+        if last == ascii(",") {
+          count &-= 1
+          if isObject, form == .fingerprint { try sorter.endObject(in: &self) }
+        }
+        try append(isObject ? ascii("}") : ascii("]"))
+      case .value(let node):
+        if let key = tour.key {
+          if form == .fingerprint { try sorter.beginMember(at: count &- 1, isFirst: last == ascii("{")) }
+          try append(tape.string(key))
+          try append(ascii(":"))
+        }
+        switch tape.kind(node) {
+        case .array, .object:
+          try append(tape.kind(node) == .array ? ascii("[") : ascii("{"))
+          continue
+        case .string: try append(tape.string(node))
+        case .nonFinite: try append("null")
+        case .number where form == .fingerprint:
+          guard let number = ExactDecimal(tape.text(node)) else { return false }
+          try number.appendNormalForm(to: &self)
+        default: try append(tape.text(node))
+        }
+      }
+      try append(ascii(","))
     }
+    count -= 1
+    return true
   }
 }

@@ -7,15 +7,20 @@ enum CanonicalNumber {
   case outOfRange
 }
 
-/// The digits with which ECMAScript prints the double nearest to a JSON number; nil if there is no such double.
-func canonicalForm(of text: Bytes) -> (magnitude: ShortDecimal?, verdict: CanonicalNumber) {
+/// The digits with which ECMAScript prints the double nearest to a JSON number, with no zero at their end; nil if
+/// there is no such double.
+@inline(never) func canonicalForm(of text: Bytes) -> (magnitude: ShortDecimal?, verdict: CanonicalNumber) {
+  guard let given = ShortDecimal(plain: text)?.trimmed else { return canonicalForm(ofUnusual: text) }
+  // Decimals of up to 15 digits never share a normal double, so they are their own shortest form.
+  if given.significand < 1_000_000_000_000_000 { return (given, .exact) }
+  guard let shortest = given.shortestByDivision else { return canonicalForm(ofUnusual: text) }
+  return (shortest, shortest == given ? .exact : .rounded)
+}
+
+@inline(never) private func canonicalForm(ofUnusual text: Bytes) -> (ShortDecimal?, CanonicalNumber) {
   let given: ShortDecimal?
   let nearest: Double
-  // Decimals of up to 15 digits never share a normal double, so they are their own shortest form.
-  if let plain = ShortDecimal(plain: text) {
-    if plain.significand < 1_000_000_000_000_000 { return (plain, .exact) }
-    (given, nearest) = (plain, plain.nearestDouble)
-  } else if let number = ExactDecimal(text) {
+  if let number = ExactDecimal(text) {
     let count = number.significantDigitCount
     given =
       count > 19 ? nil : ShortDecimal(significand: number.digits.value(ofFirst: count), scale: number.scale)
@@ -26,17 +31,15 @@ func canonicalForm(of text: Bytes) -> (magnitude: ShortDecimal?, verdict: Canoni
   }
   if nearest == 0 { return (ShortDecimal(significand: 0, scale: 0), .rounded) }
   guard nearest.isFinite else { return (nil, .outOfRange) }
-  let shortest = ShortDecimal.shortest(for: nearest)
-  return (
-    shortest, shortest.trimmed == given?.trimmed ? .exact : isIntegerLiteral(text) ? .outOfRange : .rounded
-  )
+  let shortest = ShortDecimal.shortest(for: nearest).trimmed
+  return (shortest, shortest == given ? .exact : isIntegerLiteral(text) ? .outOfRange : .rounded)
 }
 
 /// Appends a JSON number as ECMAScript prints its nearest double, or as it is if there is none.
 func appendCanonical(number text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> CanonicalNumber {
   let (magnitude, verdict) = canonicalForm(of: text)
   if let magnitude {
-    try out.append(asECMAScript: magnitude.trimmed, isNegative: text[0] == ascii("-"))
+    try out.append(asECMAScript: magnitude, isNegative: text[0] == ascii("-"))
   } else {
     try out.append(text)
   }
@@ -50,26 +53,29 @@ extension Buffer<UInt8> {
     try append(asECMAScript: ShortDecimal.shortest(for: value.magnitude).trimmed, isNegative: value < 0)
   }
 
-  /// For a trimmed number within a double's range.
+  /// For a trimmed number of at most 17 digits, within a double's range.
   fileprivate mutating func append(asECMAScript number: ShortDecimal, isNegative: Bool) throws(Fault) {
     guard number.significand != 0 else { return try append(ascii("0")) }
-    try reserve(extra: 32)
-    var out = end
-    if isNegative { out.put(ascii("-")) }
+    try reserve(extra: 5 * ByteBlock.size)
+    // The digits are spelled further on, between zeros, and then copied to each side of the point.
+    var (digitsEnd, rest) = (end + 3 * ByteBlock.size - 17, number.significand)
+    let zeros = ByteBlock(loading: Bytes("00000000000000000000000000000000").base)
+    for block in 2...4 { zeros.store(to: end + block * ByteBlock.size) }
+    digitsEnd.put(last: 17, digitsOf: &rest)
+
     let length = number.digitCount
     let point = length &+ number.scale
     let isPlain = (-5...21).contains(point)
-    let wholeLength = isPlain ? point : 1
-    var rest = number.significand
-    if wholeLength >= length {
-      out.put(last: length, digitsOf: &rest)
-      for _ in length..<wholeLength { out.put(ascii("0")) }
-    } else {
-      var fraction = out + max(wholeLength, 1) + 1
-      fraction.put(last: length &- wholeLength, digitsOf: &rest)
-      out.put(last: max(wholeLength, 1), digitsOf: &rest)
+    let fraction = digitsEnd - length + (isPlain ? point : 1)
+    let wholeLength = isPlain ? max(point, 1) : 1
+    var out = end
+    if isNegative { out.put(ascii("-")) }
+    ByteBlock(loading: fraction - wholeLength).store(to: out)
+    out += wholeLength
+    if fraction < digitsEnd {
       out.put(ascii("."))
-      out = fraction
+      ByteBlock(loading: fraction).store(to: out)
+      out += digitsEnd - fraction
     }
     count = out - base
     if isPlain { return }

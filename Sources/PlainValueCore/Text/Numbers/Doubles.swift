@@ -51,25 +51,25 @@ struct ShortDecimal: Equatable {
   @inline(__always) init?(plain text: Bytes) {
     let unsigned = text.from(text[0] == ascii("-") ? 1 : 0)
     guard unsigned.count <= 20 else { return nil }
-    self.init(significand: 0, scale: 0)
-    var index = 0
-    while index < unsigned.count {
-      let length = min(8, unsigned.count &- index)
-      if scale < 0, index &+ length >= 8 {
-        guard let digits = unsigned.upTo(index &+ length).value(ofLast: length) else { return nil }
-        significand = significand &* power(ofTen: length) &+ digits
-        index &+= length
-        continue
+    var (value, index) = (UInt64(0), 0)
+    @inline(__always) func takeDigits() {
+      while unsigned[orZero: index].isDigit {
+        value = value &* 10 &+ UInt64(unsigned[index] & 15)
+        index &+= 1
       }
-      if unsigned[index].isDigit {
-        significand = significand &* 10 &+ UInt64(unsigned[index] & 15)
-      } else {
-        guard unsigned[index] == ascii(".") else { return nil }
-        scale = index &+ 1 &- unsigned.count
-      }
-      index &+= 1
     }
-    if scale == 0, unsigned.count == 20 { return nil }
+    takeDigits()
+    let point = index
+    if unsigned[orZero: point] == ascii(".") { index &+= 1 }
+    while index < unsigned.count, unsigned.count >= 8 {
+      let length = min(8, unsigned.count &- index)
+      index &+= length
+      guard let digits = unsigned.upTo(index).value(ofLast: length) else { return nil }
+      value = value &* (length == 8 ? 100_000_000 : power(ofTen: length & 7)) &+ digits
+    }
+    takeDigits()
+    guard index == unsigned.count, point < 20 else { return nil }
+    self.init(significand: value, scale: min(0, point &+ 1 &- index))
   }
 
   /// The same value, with no zero at the end of its significand.

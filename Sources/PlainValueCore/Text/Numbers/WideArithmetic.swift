@@ -44,15 +44,44 @@ extension ShortDecimal {
     let isEven = quarters & 4 == 0
     let below = scaled(quarters &- (value.significandBitPattern == 0 ? 1 : 2))
     let above = scaled(quarters &+ 2)
-    var least = below.whole &+ (below.fraction == 0 && isEven ? 0 : 1)
-    var most = above.whole &- (above.fraction == 0 && !isEven ? 1 : 0)
+    let least = below.whole &+ (below.fraction == 0 && isEven ? 0 : 1)
+    let most = above.whole &- (above.fraction == 0 && !isEven ? 1 : 0)
+    self.init(shortestFrom: least, through: most, nearestTo: scaled(quarters), scale: -places)
+  }
 
-    let middle = scaled(quarters)
+  /// `shortest(for: nearestDouble)` in one division, for 16 digits or more with at most 19 places. Nil past 2^53, and
+  /// beside a power of two, where the neighbouring doubles are not equally far away.
+  @inline(__always) var shortestByDivision: ShortDecimal? {
+    guard scale <= 0 else { return nil }
+    let divisor = power(ofFive: 0 &- scale)
+    let (ours, theirs) = (significand.leadingZeroBitCount, divisor.leadingZeroBitCount)
+    // With this shift the quotient has a double's 53 bits. Doubles lie `divisor` / 2^`shift` last digits apart.
+    let shift = 52 &+ ours &- theirs &+ (significand &<< ours < divisor &<< theirs ? 1 : 0)
+    guard shift >= 0 else { return nil }
+    let (quotient, remainder) = divisor.dividingFullWidth(
+      (significand >> (64 &- shift), significand &<< shift))
+    guard (quotient &+ 1) & (1 << 52 - 1) > 1 else { return nil }
+    // The divisor is odd, so nothing lies on a midpoint between two doubles.
+    let error = Int64(truncatingIfNeeded: (remainder > divisor / 2 ? divisor : 0) &- remainder)
+    let twice = UInt64(truncatingIfNeeded: 2 &* error)
+    return ShortDecimal(
+      shortestFrom: significand &- (divisor &- twice) &>> (shift &+ 1),
+      through: significand &+ (divisor &+ twice) &>> (shift &+ 1),
+      nearestTo: (significand &+ UInt64(truncatingIfNeeded: error &>> shift), twice &<< (63 &- shift)),
+      scale: scale)
+  }
+
+  /// Of the whole numbers in a range, the nearest to `middle` among those with the most zeros at their end, which
+  /// are taken off.
+  @inline(__always) private init(
+    shortestFrom first: UInt64, through last: UInt64, nearestTo middle: (whole: UInt64, fraction: UInt64),
+    scale given: Int
+  ) {
+    var (least, most, scale) = (first, last, given)
     var nearest = middle.whole
     var unit: UInt64 = 1
-    var scale = -places
     @inline(__always) func dropDigits(_ count: Int, worth divisor: UInt64) {
-      while (least &+ divisor &- 1) / divisor <= most / divisor {
+      while most / divisor &* divisor >= least {
         least = (least &+ divisor &- 1) / divisor
         most /= divisor
         nearest /= divisor
