@@ -99,7 +99,7 @@ struct ByteBlock: BitwiseCopyable {
   }
 }
 
-/// A choice among the bytes of a block.
+/// A mask over the bytes of a block, as a comparison gives it.
 struct Lanes {
   typealias Half = SIMDMask<SIMD16<Int8>>
   let low: Half

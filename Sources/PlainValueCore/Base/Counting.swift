@@ -1,5 +1,5 @@
 extension Int {
-  /// Reads a meter, and sets it back to zero.
+  /// Returns a count, such as of work done, and sets it back to zero.
   @inline(__always) mutating func take() -> Int {
     defer { self = 0 }
     return self

@@ -41,15 +41,24 @@ extension UnsafeMutableBufferPointer where Element: BitwiseCopyable {
 }
 
 extension UnsafeMutableBufferPointer {
-  /// In a table that is sorted by `key`, the place of the first element whose key is at least `wanted`.
-  func firstIndex(notBelow wanted: Int, by key: (Element) -> Int) -> Int {
+  /// The place of the first element for which `isPast` holds, by bisection. It must hold for all after that one.
+  @inline(__always) private func boundary(_ isPast: (Element) -> Bool) -> Int {
     var range = 0..<count
     while !range.isEmpty {
       let middle = range.lowerBound + range.count / 2
-      range = key(self[middle]) < wanted ? middle + 1..<range.upperBound : range.lowerBound..<middle
+      range = isPast(self[middle]) ? range.lowerBound..<middle : middle + 1..<range.upperBound
     }
     return range.lowerBound
   }
+
+  /// The element before that one.
+  func element(beforeFirst isPast: (Element) -> Bool) -> Element? {
+    let index = boundary(isPast)
+    return index > 0 ? self[index - 1] : nil
+  }
+
+  /// In a table that is sorted by `key`, the place of the first element whose key is at least `wanted`.
+  func firstIndex(notBelow wanted: Int, by key: (Element) -> Int) -> Int { boundary { key($0) >= wanted } }
 
   /// In such a table, the place of the first element with this key.
   func index(of wanted: Int, by key: (Element) -> Int) -> Int? {

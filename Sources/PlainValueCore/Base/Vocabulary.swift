@@ -1,4 +1,4 @@
-/// Names, parted by spaces.
+/// A fixed list of names, written as one literal with spaces between them.
 struct Vocabulary: Sequence, IteratorProtocol, ExpressibleByStringLiteral {
   private var rest: Bytes
 

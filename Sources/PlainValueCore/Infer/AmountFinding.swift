@@ -1,5 +1,5 @@
 extension NumberSpelling {
-  /// Those that are tried on amounts, the commonest first.
+  /// The spellings of numbers that are tried on amounts, the commonest first.
   fileprivate static func known(_ index: Int) -> Self? {
     switch index {
     case 0: english
@@ -55,7 +55,8 @@ extension Verdicts {
       if index == 1, hasPoint || hasComma,
         try self.types(at: place, spelled: .german, in: unit, sample) != nil
       {
-        // `$1,250` is the usual way to write that, and so is `1.125%`.
+        // One mark before three digits may be a group's or a decimal one. Only the unit tells: `$1,250`,
+        // `1.125%`.
         guard hasPoint ? unit == "%" : knowsPoint else {
           verdict.comment =
             #"amounts, but is that a decimal mark? Set "type": "number" and "x-number-format", with "units""#
@@ -63,7 +64,8 @@ extension Verdicts {
         }
         verdict.mayBeGrouped = hasPoint
       }
-      // Loose rules take the marks that the sample lacks only where the unit says what they mean.
+      // Under `"inference": "loose"`, a group or decimal mark that the sample lacks is allowed only if the unit
+      // tells which it is.
       let isLoose = rules.infersLoosely && index == 1
       let ungrouped = NumberSpelling(decimal: spelling.decimal)
       if !(isLoose && knowsPoint), try self.types(at: place, spelled: ungrouped, in: unit, sample) != nil {

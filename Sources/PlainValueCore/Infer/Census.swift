@@ -4,13 +4,13 @@ struct SampleKey: BitwiseCopyable {
   let alikeForm: Bytes
   /// Its first value.
   let example: Int
-  /// The first key that is alike to it, which may be itself.
+  /// The number of the first key that is alike to it, which may be its own.
   let leader: Int
   var types: Types = []
   var count = 0
   /// Whether another spelling is alike to it.
   var hasVariants = false
-  /// Whether its spellings must stay apart, as when one object has two of them.
+  /// Whether the keys that are alike to it must stay separate properties, as when one object has two of them.
   var hasRivals = false
   fileprivate var lastObject = -1
 
@@ -19,7 +19,7 @@ struct SampleKey: BitwiseCopyable {
   var number = 0
   var isCollected = false
   var isData = false
-  /// Where its values go.
+  /// The number of the place that holds its values.
   var place = 0
 }
 
@@ -90,7 +90,7 @@ struct Census: ~Copyable {
   /// Takes a name for a property, unless a key or an earlier name is alike to it.
   mutating func claim(alikeForm form: Bytes) throws(Fault) -> Bool { try forms.insert(form).isNew }
 
-  /// A number to tell a name from another by. None comes twice, so many clashes take linear time.
+  /// A number to append to a name that is taken. None is given twice, so many clashes take linear time.
   mutating func takeSpareNumber() -> Int {
     lastSpareNumber += 1
     return lastSpareNumber

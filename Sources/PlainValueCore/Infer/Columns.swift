@@ -1,4 +1,5 @@
-// The last two steps on a verdict: one type for a table's column, and room for what a small sample lacks.
+// The last two changes to a verdict: a table's column gets one type, and loose rules allow values that a small
+// sample may lack.
 extension Verdicts {
   /// Only JSON text holds containers beside other values. A column is a member, so where the elements of its
   /// lists mix, as GeoJSON's coordinates do, the whole member becomes text.

@@ -21,11 +21,11 @@ private struct DateTally {
 
   mutating func add(spelled moment: Moment) {
     earliestSpelledYear = min(earliestSpelledYear, moment.date.year)
-    add(moment.extent)
+    add(moment.precision)
   }
 
-  private mutating func add(_ extent: Moment.Extent) {
-    switch extent {
+  private mutating func add(_ precision: Moment.Precision) {
+    switch precision {
     case .date: hasDate = true
     case .localTime: hasLocalTime = true
     case .zonedTime: hasZonedTime = true
@@ -45,7 +45,7 @@ private struct DateTally {
     epochs += 1
     earliestYear = min(earliestYear, moment.date.year)
     latestYear = max(latestYear, moment.date.year)
-    add(own == .excel && moment.isMidnight ? .date : moment.extent)
+    add(own == .excel && moment.isMidnight ? .date : moment.precision)
     if let pattern = Self.compactPattern(of: text, epochYear: moment.date.year) {
       compactTimes += 1
       compactPattern = pattern
@@ -56,7 +56,8 @@ private struct DateTally {
   private static func compactPattern(of text: Bytes, epochYear: Int) -> Bytes? {
     var patterns: Vocabulary = ""
     if text.count == 12 { patterns = "%Y%m%d%H%M %y%m%d%H%M%S %d%m%Y%H%M %m%d%Y%H%M" }
-    // One in two hundred of today's epochs has the last spelling by chance.
+    // One in two hundred recent epochs reads as ten such digits by chance, so these count only if the epoch
+    // would lie in 2030 or later.
     if text.count == 10, epochYear >= 2030 { patterns = epochYear > 2037 ? "%y%m%d%H%M" : "%Y%m%d%H" }
     return patterns.first { (1900...2099).contains(DateFormat($0).read(text)?.date.year ?? 0) }
   }
@@ -92,7 +93,8 @@ extension Verdicts {
         #"epochs or durations? For epochs, set "type": "string", "format": "date-time" and "x-epoch-unit""#
       return
     }
-    // A few broken values do not make epochs of the rest.
+    // If most values also spell a time in digits, the few that do not are more likely broken than all are
+    // epochs.
     if tally.compactTimes * 2 > tally.epochs, !place.isUnderEpochKey {
       verdict.comment = try names.join(
         #"times in digits, it seems: set "type": "string", "format": "date-time-local" and "x-date-formats": [""#,
@@ -105,7 +107,7 @@ extension Verdicts {
         #"epochs, but 0 or -1 may mean none: set "type": "string", "format": "date-time" and "x-epoch-unit" to convert all"#
       return
     }
-    // By its size alone, 9999-12-31 in seconds is 1978 in milliseconds.
+    // Size alone can mislead about the unit: 9999-12-31 in seconds would be taken for 1978 in milliseconds.
     let choosesUnit = tally.epochs > 0 && rules.dates.epochUnit == .auto
     if choosesUnit, tally.hasMixedUnits, tally.hasRemoteEpoch {
       verdict.comment =
@@ -141,7 +143,8 @@ extension Verdicts {
     guard try allConvert(at: place, sample, to: kind, by: choice, in: chosenUnit) else { return }
     (verdict.format, verdict.patterns) = (kind, choice)
     (verdict.statesEpochUnit, verdict.epochUnit) = (choosesUnit, chosenUnit ?? .auto)
-    // In a stated unit any number is a time: later seconds among milliseconds would be in January 1970.
+    // Once the unit is stated, seconds that come among milliseconds would pass as January 1970. The pattern
+    // refuses them.
     if chosenUnit != nil, min(tally.earliestYear, tally.earliestSpelledYear - 1) >= 2000 {
       verdict.timePattern = rules.infersLoosely ? "^(?!19[67])|^1970-01-01T00:00:00Z" : "^(?!19)"
     }

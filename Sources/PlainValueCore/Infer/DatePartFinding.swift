@@ -13,13 +13,14 @@ extension Survey {
     var needsZone = false
     for node in sample.nodes(of: values) where sample.tape.isContainer(node) {
       let found = types == .object ? sample.timestamp(at: node) : sample.dateFields(at: node)
-      // Three small numbers may be anything, and seconds may measure a span.
+      // An array of three small numbers may be anything, and `seconds` may be a duration. So the name and the
+      // year have to suggest a date too.
       let firstYear = types == .array || hint == .strong ? 1900 : 2000
       guard let moment = found, hint >= .weak || (types == .object && hint == .none),
         (firstYear...2099).contains(moment.date.year)
       else { return false }
-      if moment.extent != .date { kind = .dateTime }
-      if moment.extent == .localTime { needsZone = true }
+      if moment.precision != .date { kind = .dateTime }
+      if moment.precision == .localTime { needsZone = true }
     }
     if needsZone, rules.dates.zone == nil {
       places[index].comment = #"times with no zone: state "zone", and infer again"#

@@ -16,9 +16,9 @@ struct DatePatterns: ~Copyable {
     _%H:%M%z _%H:%M:%S%z _%H:%M:%S.%f%z
     """
   }
-  /// No clock is one too.
+  /// The entries of `clocks`, and one more for a date with no time.
   private static var clockCount: Int { 13 }
-  /// The last of an order is `%Y%m%d`.
+  /// Each of three separators with each clock, and last the pattern with no separator, such as `%Y%m%d`.
   static var perOrder: Int { 3 * clockCount + 1 }
 
   private var arena = Arena()

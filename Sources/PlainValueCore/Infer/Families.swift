@@ -15,7 +15,7 @@ struct Family: BitwiseCopyable {
   fileprivate var isSound = true
   /// The first family of the list that it is in.
   fileprivate(set) var list: Int?
-  /// Where its values go.
+  /// The number of the place that holds its values.
   var place = 0
 
   /// Whether its numbers count things, rather than tell a size or a version.

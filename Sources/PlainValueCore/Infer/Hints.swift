@@ -196,7 +196,7 @@ extension Bytes {
     return upTo(end)
   }
 
-  /// In the singular or the plural.
+  /// Whether this is one of the nouns, in the singular or the plural.
   private func isNoun(of nouns: Vocabulary) -> Bool {
     isOne(of: nouns) || (hasSuffix("s") && upTo(count - 1).isOne(of: nouns))
   }

@@ -66,7 +66,7 @@ extension Bytes {
   func isOne(of words: Vocabulary) -> Bool { words.contains(self) }
   func ends(inOneOf endings: Vocabulary) -> Bool { endings.contains { hasSuffix($0) } }
 
-  // Of a phrase:
+  // These take the bytes for a phrase.
 
   var firstWord: Bytes { upTo(index(of: ascii("_")) ?? count) }
   var afterFirstWord: Bytes { from(Swift.min(firstWord.count + 1, count)) }

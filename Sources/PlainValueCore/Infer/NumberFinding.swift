@@ -34,7 +34,7 @@ struct NumberSpelling: BitwiseCopyable {
     }
     try out.append("*)")
     if hasFraction { try out.append(decimal == "." ? #"(?:\.\d+)?"# : #"(?:,\d+)?"#) }
-    // With no sign, a share may as well be a fraction of one.
+    // The `%` is required, since a bare 0.5 could mean 50% as well as 0.5%.
     if unit == "%" { try out.append(#"\s?%"#) }
     try out.append(unit == nil ? "$" : #"\D*$"#)
   }

@@ -13,7 +13,8 @@ extension Survey {
     let loneTypes = try isColumn ? provenTypes(of: values, sample).subtracting(.array) : []
     let areEmptyObjects =
       loneTypes == .object && !sample.nodes(of: values).contains { sample.isFilledArray($0) }
-    // A number beside a list inside a member's list is at another depth, as in GeoJSON, and no list of one.
+    // Where a list's elements mix numbers and lists, as GeoJSON's coordinates do, the depths differ, and a
+    // number does not stand for a list of one.
     let list = places[places[index].parent]
     let isInnerElement = places[index].depth > 1 && list.items == index && list.collection == nil
     let wraps =
@@ -68,7 +69,7 @@ extension Survey {
         note(node)
       }
     }
-    // A boolean is wrapped only if the elements' schema takes it as it is.
+    // `coerce` puts a boolean in a list only if the elements are booleans too.
     let needsOneType = hasPlainObjects || loneTypes.contains(.boolean)
     return !types.contains(.array) && (!needsOneType || types.isOneType)
   }

@@ -11,7 +11,8 @@ struct RulesWriter: ~Copyable {
     case close
   }
 
-  /// What loose rules would otherwise repeat for member after member. Each takes every stand-in for null.
+  /// The shared definitions of loose rules, which would otherwise be repeated for many members. Each reads all
+  /// of `Verdict.standIns` as null.
   private enum Definition: UInt8 {
     case standIns, integerAsText, numberAsText
 

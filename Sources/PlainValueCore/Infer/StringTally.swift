@@ -1,9 +1,9 @@
 /// What the strings at a place hold.
 struct StringTally {
   private(set) var standIns = 0
-  /// The strings that are no stand-in.
+  /// How many strings there are, without those that stand in for null.
   private(set) var count = 0
-  /// Those that look like a number, in any spelling and with any unit.
+  /// How many of those look like a number, in any spelling and with any unit.
   private(set) var figures = 0
   private(set) var hasEntities = false
   private(set) var booleans = BooleanTally()
@@ -37,7 +37,7 @@ extension Bytes {
     else { return false }
     var (end, marks) = (endOfDigits(from: start), 0)
     while Bytes(".,").contains(self[orZero: end]), self[orZero: end + 1].isDigit {
-      // Only the last mark may be other than a group's.
+      // Each point or comma but the last has to be followed by three digits.
       if marks > 0, end < 4 || self[end - 4].isDigit || endOfDigits(from: end - 3) != end { return false }
       (end, marks) = (endOfDigits(from: end + 1), marks + 1)
     }

@@ -7,7 +7,7 @@ struct StyleTally {
 
   mutating func count(_ key: Bytes) {
     let stem = KeyParts(key).stem
-    // No style would change any other key, or it is not plain what its style is.
+    // A key with other characters is not counted: no style would change it, or its style is unclear.
     guard stem.first?.isLetter == true, stem.allSatisfy({ $0.isLetter || $0.isDigit || $0.isWordSeparator })
     else { return }
     total += 1

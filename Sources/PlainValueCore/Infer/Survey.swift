@@ -21,7 +21,7 @@ struct SamplePlace: BitwiseCopyable {
   /// Whether a table would hold its values in one column. A map's entries have a column for each key, so
   /// they need one type only once some key has had two.
   var isColumn = true
-  /// Whether a style that nobody asked for respells every key of what may be a map.
+  /// Whether its objects may be maps, and a style that the survey chose would respell all their keys.
   var isRespelledWhole = false
   var items: Int?
   /// The place of its objects' members whose keys are data.
@@ -117,7 +117,7 @@ struct Survey: ~Copyable {
       mergesAlike = mayChooseKeys
       try openAll(sample)
       style = tally.commonest
-      // Keys that were not looked at might collide.
+      // If part of the sample was left undescribed, a style might make keys collide there.
       choseKeys = mayChooseKeys && tally.isMixed && !places.all.contains { $0.isCut }
       if choseKeys { keys = style }
       mergesAlike = choseKeys
@@ -323,9 +323,10 @@ struct Survey: ~Copyable {
     var (prefixed, others) = (0, 0)
     for key in census.keys.all where !key.isData {
       let phrase = try names.phrase(of: key.text)
-      // `idMeal` and `dateModified` follow the same habit, but would lose their sense.
+      // Only a prefix such as that of `strMeal` counts. `idMeal` and `dateModified` would lose their sense
+      // without theirs.
       if phrase.afterTypePrefix != nil {
-        // `int_rate: 1.5` is interest.
+        // In `int_rate: 1.5`, `int` is no type but short for interest.
         if phrase.firstWord == "int", key.types.contains(.fraction) { return false }
         prefixed += 1
       } else if !phrase.firstWord.isOne(of: "id date") {

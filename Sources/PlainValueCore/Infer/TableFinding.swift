@@ -91,7 +91,7 @@ extension Survey {
     return columns.all.contains { $0.hasOthers && !$0.hasWords } ? rowCount : nil
   }
 
-  /// Nil for a stand-in.
+  /// Nil for a string that stands in for null.
   private mutating func text(of string: Int, _ sample: borrowing Sample) throws(Fault) -> Bytes? {
     let text = try cleaner.decode(sample.tape.string(string))
     return Verdict.standInBit(of: text) == 0 ? text : nil

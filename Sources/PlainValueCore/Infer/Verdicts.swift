@@ -21,7 +21,7 @@ struct Verdict: BitwiseCopyable {
   var mayBeGrouped = false
   var comment: Bytes?
 
-  /// The first few mean null even beside free text.
+  /// Strings that stand in for null. Those of `plainStandIns` do so even among free text.
   static var standIns: Vocabulary {
     "N/A n/a #N/A NA null NULL Null None none nil undefined NaN - -- ? 0000-00-00"
   }
@@ -50,7 +50,7 @@ struct Verdicts: ~Copyable {
   var patterns = DatePatterns()
   var cleaner = Cleaner()
   var scratch = Buffer<UInt8>()
-  /// Whether some member of the sample seems to have them.
+  /// Whether some member of the sample seems to write its numbers with a decimal comma.
   var hasDecimalCommas = false
 
   init(rules: Ref<Rules>, convertsDates: Bool) {
@@ -62,7 +62,7 @@ struct Verdicts: ~Copyable {
   {
     for place in places {
       var verdict = try verdict(on: place, sample)
-      // These rules pass over a value whose schema states a type.
+      // `dates`, `epochKeys` and `bigIntegers` leave alone a value whose schema states a type.
       if verdict.format == nil, !rules.schemaIsForInput, try isRewritten(place, sample) {
         verdict = Verdict(types: [], nulls: verdict.nulls, comment: verdict.comment)
         verdict.comment = verdict.comment ?? "no type, so that dates, epochKeys and bigIntegers apply"

@@ -11,7 +11,8 @@ extension Sample {
       hasMongoDBWrappers ? "mongodb" : hasDynamoDBItems ? "dynamodb" : hasFirestoreFields ? "firestore" : nil
     guard stated.foundWrappers != nil else { return }
     let rules = stated.compiled
-    // A wrapped NaN is a new problem, which the user has allowed if no record is dropped for it.
+    // Unwrapping a NaN adds a problem to the report. That is no reason to keep the wrappers if `nonFinite`
+    // allows it and no record is dropped.
     let allowsMoreProblems = rules.grammar.acceptsNonFinite && !rules.dropsBadRecords
     var failure = Diagnosis()
     if let plain = try Sample(reading: input, under: &stated, failure: &failure) {
@@ -53,7 +54,7 @@ extension Sample {
     case .true, .false: return key.isOne(of: "BOOL NULL")
     case .array: return key.isOne(of: "SS BS NS L")
     case .object: return key == "M"
-    // `nulls` may have been at work.
+    // The `nulls` rule may have made a null of the string.
     case .null: return key == "S"
     default: return false
     }

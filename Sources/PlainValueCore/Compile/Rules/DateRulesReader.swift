@@ -56,7 +56,7 @@ extension RulesSource {
   {
     let name = try string(node)
     if name.isEmpty { throw expected("a month's name", at: node) }
-    // Each name is tried on every date, and compared here with every other.
+    // The limit bounds the work: each name is tried on every date, and compared here with every other.
     guard names.count < 1200 else { throw refuse(node, because: "there are more than 1,200 names") }
     if let other = names.all.first(where: { $0.month != month && $0.match(atStartOf: name) == name }) {
       throw refuse(node, "\(quoting: name) is already a name of month \(other.month)")

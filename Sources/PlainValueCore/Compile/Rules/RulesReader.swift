@@ -5,7 +5,7 @@ extension RulesSource {
     rules.keys = defaultKeys
     rules.source = tape.source
     let keys = try keys(0)
-    // A later format explains every other surprise, so it is looked at first.
+    // Rules of a later version may have words that we do not know, so the version is checked first.
     if let node = try member("version", of: 0), tape.kind(node) != .number || tape.text(node) != "1" {
       throw expected("1, the only format of rules that this version of plainvalue reads", at: node)
     }

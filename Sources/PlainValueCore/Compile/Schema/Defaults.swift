@@ -13,7 +13,8 @@ extension ShapeCompiler {
   }
 
   @_optimize(size) mutating func settleDefaults(_ source: inout RulesSource) throws(Fault) {
-    // These criteria are of no use once the rules are compiled, so they stay out of the schema's.
+    // Defaults are judged only while compiling, so their criteria are kept apart from those that the schema
+    // stores.
     var judges = CriteriaCompiler(parts: parts)
     var validator = Validator(hashKey: source.hashKey)
     var tape = Tape()

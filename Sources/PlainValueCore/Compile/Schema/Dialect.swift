@@ -1,14 +1,14 @@
 /// How the keywords of a schema are read. Whatever a keyword's form makes plain works in every dialect, so
 /// this holds only what the drafts disagree on.
 struct Dialect: BitwiseCopyable {
-  enum Draft: UInt8, BitwiseCopyable {
+  enum Version: UInt8, BitwiseCopyable {
     case draft3, draft4
     /// Swagger 2 and OpenAPI 3.0, which are draft 4 without its `id`.
     case earlyOpenAPI
     case draft6, draft7, draft2019, draft2020
   }
 
-  var draft = Draft.draft2020
+  var draft = Version.draft2020
   /// Of an OpenAPI description, and of the files that hold pieces of it.
   var isOpenAPI = false
   /// The keywords of the vocabularies that a metaschema leaves out.
@@ -16,7 +16,7 @@ struct Dialect: BitwiseCopyable {
   private var ignoresUnevaluated = false
   private var ignoresValidation = false
 
-  init(_ draft: Draft = .draft2020) { self.draft = draft }
+  init(_ draft: Version = .draft2020) { self.draft = draft }
 
   /// Nil unless `uri` names the metaschema of a draft.
   init?(metaschema uri: Bytes) {
@@ -38,8 +38,8 @@ struct Dialect: BitwiseCopyable {
     return uri.hasPrefix(host) ? uri.from(host.count) : nil
   }
 
-  var ignoresKeywordsBesideReference: Bool { draft.rawValue <= Draft.draft7.rawValue }
-  var hasPlainID: Bool { draft.rawValue <= Draft.draft4.rawValue }
+  var ignoresKeywordsBesideReference: Bool { draft.rawValue <= Version.draft7.rawValue }
+  var hasPlainID: Bool { draft.rawValue <= Version.draft4.rawValue }
   var containsEvaluatesItems: Bool { draft != .draft2019 }
 
   /// Starts a list of vocabularies: each is off until `enable` names it.

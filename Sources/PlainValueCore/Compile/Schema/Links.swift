@@ -45,9 +45,8 @@ extension SchemaParser {
 
   private func completed(_ given: SchemaObject) -> SchemaObject {
     var part = given
-    part.from = part.extensions?.pointee.from
-    part.collect = part.extensions?.pointee.collect
-    part.paths = part.extensions?.pointee.paths
+    let stated = part.extensions?.pointee
+    (part.from, part.collect, part.paths) = (stated?.from, stated?.collect, stated?.paths)
     part.leadsToNullable = part.isNullable
     func inherit(_ index: Int) {
       part.from = part.from ?? parts[index].from

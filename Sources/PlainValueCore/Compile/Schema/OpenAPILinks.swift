@@ -19,7 +19,7 @@ extension SchemaParser {
         guard index != parent else { continue }
         for inner in part.allOf { try pending.append((inner, true)) }
         guard let target = part.reference else { continue }
-        // Another name for the parent must go on meaning all of it.
+        // A schema that is only a reference to the parent is no child, and keeps the list of children.
         if target == parent, isInline || part.saysSomething {
           if base == nil { base = try addBase(of: parent) }
           parts[index].reference = base

@@ -69,29 +69,16 @@ enum BareTokens {
   }
 
   private static func hexadecimal(at start: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
-    // The decimal digits, lowest first. 32 hexadecimal ones make at most 39.
-    var decimal = SIMD64<UInt8>.zero
-    var count = 1
-    var end = start + 2
-    while let digit = rewrite.text[orZero: end].hexValue {
-      guard end - start - 2 < mostHexadecimalDigits else {
-        throw rewrite.refuse(.longHexadecimal, .work, at: start)
-      }
-      var carry = digit
-      var place = 0
-      while place < count || carry > 0 {
-        let sum = decimal[place] * 16 + carry
-        decimal[place] = sum % 10
-        carry = sum / 10
-        place += 1
-      }
-      count = place
-      end += 1
+    let text = rewrite.text
+    let end = (start + 2..<text.count).first { text[$0].hexValue == nil } ?? text.count
+    guard end - start - 2 <= mostHexadecimalDigits else {
+      throw rewrite.refuse(.longHexadecimal, .work, at: start)
     }
     guard end > start + 2 else { throw missingDigit(at: end, rewrite) }
-    try rewrite.patch(start, end, with: "")
-    for place in (0..<count).reversed() {
-      try rewrite.patch(end, end, withScalar: UInt32(ascii("0") + decimal[place]))
+    var room = SIMD64<UInt8>.zero
+    try withUnsafeMutableBytes(of: &room) { (room) throws(Fault) in
+      let base = room.baseAddress.unsafelyUnwrapped.assumingMemoryBound(to: UInt8.self)
+      try rewrite.patch(start, end, with: text.slice(start + 2, end).convertHexadecimal(to: base))
     }
     try rewrite.replace(end, end, with: "")
     return end

@@ -24,16 +24,3 @@ package struct OffsetMap: BitwiseCopyable {
     return given.base + min(Int(anchor.given) + (offset - Int(anchor.written)), given.count)
   }
 }
-
-extension Table where Element: BitwiseCopyable {
-  /// The last element for which `isPast` is false, by bisection. Once it is true, it must stay so.
-  func element(beforeFirst isPast: (Element) -> Bool) -> Element? {
-    var low = 0
-    var high = count
-    while low < high {
-      let middle = low + (high - low) / 2
-      if isPast(self[middle]) { high = middle } else { low = middle + 1 }
-    }
-    return low > 0 ? self[low - 1] : nil
-  }
-}

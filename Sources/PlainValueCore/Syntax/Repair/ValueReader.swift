@@ -20,12 +20,17 @@ struct ValueReader {
   /// The innermost container's closing bracket, or 0 at the top.
   private var closer: UInt8 = 0
   /// That container's frame. At the top it is never used.
-  private var frame: UnsafeMutablePointer<Rewrite.Frame>
+  private var innermost: UnsafeMutablePointer<Rewrite.Frame>
+
+  private var frame: Rewrite.Frame {
+    @_transparent unsafeAddress { UnsafePointer(innermost) }
+    @_transparent nonmutating unsafeMutableAddress { innermost }
+  }
 
   /// Returns the end of the value that starts at `start`.
   @inline(never) static func read(from start: Int, _ rewrite: inout Rewrite) throws(Fault) -> Int {
     try Cursor.reading(rewrite.text) { (cursor) throws(Fault) in
-      var reader = ValueReader(cursor: cursor.advanced(start), frame: rewrite.frames.base)
+      var reader = ValueReader(cursor: cursor.advanced(start), innermost: rewrite.frames.base)
       try reader.read(&rewrite)
       return reader.cursor.offset
     }
@@ -70,7 +75,7 @@ struct ValueReader {
       try rewrite.replace(cursor.offset, cursor.offset + 1, with: "[")
     }
     try rewrite.frames.append(Rewrite.Frame(closer: closer))
-    frame = rewrite.frames.end - 1
+    innermost = rewrite.frames.end - 1
     cursor.advance()
     comma = Comma(kind: .none, offset: cursor.offset, jsonOffset: rewrite.jsonOffset(of: cursor.offset))
     if _slowPath(rewrite.isArriving) { rewrite.kept = rewrite.mark(at: cursor.offset) }
@@ -83,15 +88,15 @@ struct ValueReader {
       try rewrite.note(.trailingComma, comma.offset, comma.offset &+ 1)
     }
     if _slowPath(closer == ascii(")")) {
-      guard frame.pointee.count != 1 || comma.kind == .given else {
+      guard frame.count != 1 || comma.kind == .given else {
         throw rewrite.refuse(.parentheses, .commaOrBracket, at: cursor.offset)
       }
       try rewrite.replace(cursor.offset, cursor.offset + 1, with: "]")
     }
     cursor.advance()
     rewrite.frames.count &-= 1
-    frame -= 1
-    closer = rewrite.frames.isEmpty ? 0 : frame.pointee.closer
+    innermost -= 1
+    closer = rewrite.frames.isEmpty ? 0 : frame.closer
   }
 
   /// Goes to the next item's value, past its key if it has one. False if the container ends instead.
@@ -102,7 +107,7 @@ struct ValueReader {
     }
     if cursor.byte == closer { return false }
     guard closer == ascii("}") else {
-      frame.pointee.isInItem = true
+      frame.isInItem = true
       return true
     }
     let keyStart = cursor.offset
@@ -117,8 +122,8 @@ struct ValueReader {
 
   /// Counts the item that ends at the cursor, and passes the space after it.
   @_transparent private mutating func endItem(_ item: Item, _ rewrite: inout Rewrite) throws(Fault) {
-    frame.pointee.isInItem = false
-    if item != .dropped { frame.pointee.count &+= 1 }
+    frame.isInItem = false
+    if item != .dropped { frame.count &+= 1 }
     if _slowPath(rewrite.leniency.truncation != .error), item != .dropped {
       cursor.move(to: try Self.keepItem(endingAt: cursor.offset, isNumber: item == .number, &rewrite))
     } else if cursor.byte != ascii(",") {
@@ -149,7 +154,7 @@ struct ValueReader {
       comma.kind = .supplied
     }
     // If every member so far was dropped, there is nothing for a comma to follow.
-    if _slowPath(frame.pointee.count == 0) {
+    if _slowPath(frame.count == 0) {
       try rewrite.blank(jsonOffset: comma.jsonOffset, before: cursor.offset)
     }
   }
@@ -199,7 +204,7 @@ struct ValueReader {
     let byte = cursor.byte
     if byte == .quote || byte == ascii("'") {
       if try passPlainString(byte, &rewrite) {
-        frame.pointee.enterMember(jsonStart, jsonStart &+ (cursor.offset &- start))
+        frame.enterMember(jsonStart, jsonStart &+ (cursor.offset &- start))
         if byte != .quote { try rewrite.note(.singleQuote, start, cursor.offset) }
         return
       }
@@ -211,7 +216,7 @@ struct ValueReader {
       if length > 0, cursor.byte(after: length) == ascii(":") {
         try rewrite.quote(start, length: length, block)
         cursor.advance(length)
-        frame.pointee.enterMember(jsonStart, jsonStart &+ length &+ 2)
+        frame.enterMember(jsonStart, jsonStart &+ length &+ 2)
         return try rewrite.note(.unquotedKey, start, cursor.offset)
       }
     }
@@ -308,7 +313,7 @@ struct ValueReader {
     guard end.byte == quote else { return false }
     end.advance()
     if quote == .quote {
-      // Before a letter or a digit it may be an inner quote.
+      // A quote before a letter or a digit may not be the closing one, which `StringReader` has to judge.
       guard !end.byte.isLetter, !end.byte.isDigit, end.byte < 0x80 else { return false }
     } else {
       guard rewrite.syntax >= .json5 else { return false }

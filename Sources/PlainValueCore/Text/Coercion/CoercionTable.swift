@@ -42,22 +42,7 @@ package enum Coercion {
     else { return false }
     try out.reserve(extra: 2 * text.count)
     if isNegative, figure.from(2).contains(where: { $0 != ascii("0") }) { out.appendUnchecked(ascii("-")) }
-    // Long multiplication, with the last digit first.
-    let start = out.count
-    out.appendUnchecked(ascii("0"))
-    for byte in figure.from(2) {
-      var carry = byte.hexValue ?? 0
-      var index = start
-      while index < out.count || carry > 0 {
-        if index == out.count { out.appendUnchecked(ascii("0")) }
-        carry += (out[index] & 15) * 16
-        out[index] = ascii("0") + carry % 10
-        carry /= 10
-        index += 1
-      }
-    }
-    var digits = out.slice(from: start)
-    digits.reverse()
+    out.count += figure.from(2).convertHexadecimal(to: out.end).count
     return true
   }
 

@@ -82,7 +82,7 @@ struct CommonSpellingReader {
       return false
     }
     // Only its zone shows that a text with a short year is one of those two, and so which number is the day.
-    return (isYearWhole || moment.extent == .zonedTime) && skipComments()
+    return (isYearWhole || moment.precision == .zonedTime) && skipComments()
   }
 
   /// `March 5, 2024`, JavaScript's `Mar 05 2024` or C's `Nov  6 08:49:37 1994`, and what follows.
@@ -150,7 +150,7 @@ extension CommonSpellingReader {
     if cursor.rest[orZero: 2] != ascii(":") { isMail = false }
     guard let hour = cursor.number(1, 2) else { return false }
     moment.hour = hour
-    moment.extent = .localTime
+    moment.precision = .localTime
     let hasMinutes = cursor.next == ascii(":")
     if hasMinutes, !readMinutesAndSeconds(withColons: true) { return false }
     let end = cursor
@@ -168,7 +168,7 @@ extension CommonSpellingReader {
   @inline(never) private mutating func readMinutesAndSeconds(withColons: Bool) -> Bool {
     guard !withColons || cursor.skip(":"), let minute = cursor.number(digits: 2) else { return false }
     moment.minute = minute
-    moment.extent = .localTime
+    moment.precision = .localTime
     guard withColons ? cursor.skip(":") : cursor.next.isDigit else { return true }
     guard let second = cursor.number(digits: 2) else { return false }
     moment.second = second
@@ -205,7 +205,7 @@ extension CommonSpellingReader {
       offset += sign == ascii("-") ? -seconds : seconds
     }
     moment.offset = offset
-    moment.extent = .zonedTime
+    moment.precision = .zonedTime
     return true
   }
 
@@ -248,7 +248,7 @@ extension CommonSpellingReader {
     }
     let hoursWest: Bytes = "0045566778"
     moment.offset = -3600 * Int(hoursWest[place] & 15)
-    moment.extent = .zonedTime
+    moment.precision = .zonedTime
     return true
   }
 }
@@ -279,7 +279,8 @@ extension CommonSpellingReader {
   /// `PST` or `+0545`, perhaps followed by the monotonic clock, ` m=+1.5`.
   private mutating func skipGoName() -> Bool {
     let name = cursor.skip { $0.isLetter || $0.isDigit || Bytes("+-:/_").contains($0) }
-    // Two letters are no zone, and `PM` or `BC` would change the meaning.
+    // A zone's name has three characters or more. Passing over two, such as `PM` or `BC`, would change the
+    // meaning.
     guard name.count > 2, !name[0].isLowercase, !name[0].isDigit else { return false }
     if cursor.isAtEnd { return true }
     return (cursor.skip(word: " m=+") || cursor.skip(word: " m=-")) && ExactDecimal.isValid(cursor.rest)

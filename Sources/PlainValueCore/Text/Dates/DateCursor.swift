@@ -92,7 +92,7 @@ struct DateCursor {
 
   /// `10:20` or `10:20:30`, whose ranges are not checked. It may move even when false.
   @_transparent mutating func clock(into moment: inout Moment, allowsFraction: Bool) -> Bool {
-    moment.extent = .localTime
+    moment.precision = .localTime
     guard remaining >= 8, let numbers = DigitWord.clock.read(text.base + index) else {
       guard let hour = number(digits: 2), skip(":"), let minute = number(digits: 2) else { return false }
       moment.hour = hour
@@ -128,7 +128,7 @@ struct DateCursor {
     _ = skip(" ")
     guard let seconds = offset() else { return false }
     moment.offset = seconds
-    moment.extent = .zonedTime
+    moment.precision = .zonedTime
     return true
   }
 

@@ -135,7 +135,7 @@ package struct DateFormat: BitwiseCopyable {
     case "d": return store(cursor.oneOrTwoDigits(before: rest), in: &moment.date.day)
     case "a", "A": return cursor.skipWeekday(allowsFullName: true)
     case "H", "I":
-      if moment.extent == .date { moment.extent = .localTime }
+      if moment.precision == .date { moment.precision = .localTime }
       return store(cursor.oneOrTwoDigits(before: rest), in: &moment.hour)
     case "M": return store(cursor.oneOrTwoDigits(before: rest), in: &moment.minute)
     case "S": return store(cursor.oneOrTwoDigits(before: rest), in: &moment.second)

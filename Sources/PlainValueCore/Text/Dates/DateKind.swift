@@ -8,7 +8,7 @@ package enum DateKind: UInt8, BitwiseCopyable, Sendable {
   /// The format that `text` is of as it stands.
   init?(exactly text: Bytes) {
     guard let moment = Moment(iso: text), !moment.hasFalseLeapSecond else { return nil }
-    if moment.extent == .date {
+    if moment.precision == .date {
       self = .date
       return
     }

@@ -36,7 +36,8 @@ struct DateRefusal {
         #", whose zone's name has several meanings (put that name in a pattern of "dateFormats", and set "zone")"#
     case .hasZone: return ", which states a zone"
     case .hasTime:
-      let isZoned = rules.moment(spelledBy: text).map { $0.extent == .zonedTime && $0.second == 0 } ?? false
+      let isZoned =
+        rules.moment(spelledBy: text).map { $0.precision == .zonedTime && $0.second == 0 } ?? false
       return isZoned ? #", which has a time (if it is a local midnight, set "zone")"# : ", which has a time"
     case .epochOutOfRange: return ", which is outside the years 1 to 9999 in the epoch unit that is set"
     case .excelDayOutOfRange: return ", which is no spreadsheet day from 61 (1 March 1900) to the end of 9999"
@@ -55,7 +56,7 @@ struct DateRefusal {
     return #" (if it is a real date, set "dateFormats" to say how it is written)"#
   }
 
-  /// A fix for a date says something that only the user knows, so the message shows it.
+  /// A fix for a date assumes something that only the user knows, such as a zone, so the message spells it out.
   private func offer(_ text: StaticString, fix: StaticString?) -> Message {
     guard let fix else { return "\(text)" }
     return "\(Advice(text, fix: fix)); for example, \(fix)"
@@ -68,7 +69,7 @@ struct DateRefusal {
     return (10000..<60000).contains(days)
   }
 
-  /// The year that each unit gives, unless it is the very start of its count.
+  /// The year that the number falls in under each unit, without the units in which it is close to their origin.
   private var units: Message {
     var list: Message = ""
     for (index, name) in EpochUnit.names.enumerated() {

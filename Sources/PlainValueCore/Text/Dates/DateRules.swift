@@ -9,7 +9,8 @@ package struct DateRules: BitwiseCopyable {
   var monthNames: Table<MonthName> = .empty
   package var epochUnit: EpochUnit
   package var convertsToUTC: Bool
-  /// Whether a number such as `20240305` is no epoch, unless it has the usual size of one in `epochUnit`.
+  /// Whether a number that spells a date, such as `20240305`, is refused as an epoch. One that has the usual
+  /// size of an epoch in `epochUnit` never is.
   var refusesCompactDates = false
 
   package init(
@@ -47,7 +48,7 @@ package struct DateRules: BitwiseCopyable {
     var moment = Moment()
     let outcome = Self.readBuiltIn(text, isOneTime: false, into: &moment)
     guard outcome.isSuccess else { return outcome }
-    return moment.extent == .date ? .notADate : try append(moment, to: &out)
+    return moment.precision == .date ? .notADate : try append(moment, to: &out)
   }
 
   /// The `epochKeys` rule.
@@ -87,7 +88,7 @@ package struct DateRules: BitwiseCopyable {
     return outcome
   }
 
-  /// What `convert` would say and write, for callers that are in no hurry.
+  /// What `convert` would return and write, for callers outside the hot path.
   @inline(never) func outcome(_ text: Bytes, isNumber: Bool, as kind: DateKind, into moment: inout Moment)
     -> DateOutcome
   {
@@ -103,7 +104,7 @@ package struct DateRules: BitwiseCopyable {
 
   /// Whether the value states a day and no time, so that `convert` would add a midnight to it.
   @inline(never) func isDayAlone(_ text: Bytes, isNumber: Bool) -> Bool {
-    if let moment = moment(spelledBy: text) { return moment.extent == .date }
+    if let moment = moment(spelledBy: text) { return moment.precision == .date }
     return epochUnit == .excel && ExactDecimal.isValid(text) && ExactDecimal(text)?.isInteger == true
   }
 }
@@ -262,16 +263,16 @@ extension DateRules {
         guard let day = zone?.day(startingAt: moment) else { return .hasTime }
         moment.date = day
       }
-      let losesZone = moment.extent == .zonedTime
-      moment.extent = .date
+      let losesZone = moment.precision == .zonedTime
+      moment.precision = .date
       if losesZone { return .convertedToDay }
     case .dateTimeLocal:
-      if moment.extent == .zonedTime { return .hasZone }
+      if moment.precision == .zonedTime { return .hasZone }
       if moment.hasFalseLeapSecond { return .notADate }
-      moment.extent = .localTime
+      moment.precision = .localTime
     case .dateTime:
-      if moment.extent != .zonedTime, zone == nil { return .needsZone }
-      if moment.extent == .date { moment.extent = .localTime }
+      if moment.precision != .zonedTime, zone == nil { return .needsZone }
+      if moment.precision == .date { moment.precision = .localTime }
       guard settle(&moment) else { return .notADate }
     }
     return success
@@ -279,7 +280,7 @@ extension DateRules {
 
   /// Gives a time the offset that it is to be written with. False if it turns out not to be real.
   @_transparent private func settle(_ moment: inout Moment) -> Bool {
-    if moment.extent == .localTime, let zone { moment.place(in: zone) }
+    if moment.precision == .localTime, let zone { moment.place(in: zone) }
     if moment.hasFalseLeapSecond { return false }
     // RFC 3339 cannot write the seconds of an offset such as Amsterdam's +00:19:32.
     guard moment.offset != 0, convertsToUTC || moment.offset % 60 != 0 else { return true }
@@ -294,7 +295,7 @@ extension DateRules {
     var moment = moment
     guard settle(&moment) else { return moment.date.isReal ? .notADate : .outOfRange }
     try moment.append(to: &out)
-    return convertsToUTC && moment.extent == .localTime ? .convertedWithoutZone : .converted
+    return convertsToUTC && moment.precision == .localTime ? .convertedWithoutZone : .converted
   }
 
   @inline(never) func append(_ moment: Moment, to out: inout Buffer<UInt8>) throws(Fault) -> DateOutcome {

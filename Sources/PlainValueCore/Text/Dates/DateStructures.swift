@@ -41,7 +41,7 @@ package struct DateFields {
     let moment = Moment(
       date: CalendarDay(year: Int(values[0]), month: Int(values[1]), day: Int(values[2])),
       hour: Int(values[3]), minute: Int(values[4]), second: Int(values[5]),
-      extent: count > 3 ? .localTime : .date)
+      precision: count > 3 ? .localTime : .date)
     return moment.isPlausible ? moment : nil
   }
 }
@@ -128,7 +128,7 @@ extension DateRules {
     } else if Int64(clampingInteger: text) != nil, let milliseconds = ExactDecimal(text) {
       moment = Moment(epoch: milliseconds, in: .ms)
     }
-    guard let moment, moment.extent == .zonedTime else { return false }
+    guard let moment, moment.precision == .zonedTime else { return false }
     return try DateRules(convertsToUTC: true).append(moment, to: &out).isSuccess
   }
 }

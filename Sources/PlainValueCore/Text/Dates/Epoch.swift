@@ -69,7 +69,7 @@ extension Moment {
     let elapsed = seconds - Self.yearOne
     self.init(date: CalendarDay(daysSince1970: Int(elapsed / day + Self.yearOne / day)), fraction: fraction)
     setClock(secondOfDay: Int(elapsed % day))
-    extent = .zonedTime
+    precision = .zonedTime
   }
 
   /// Nil before day 61: Excel counts a 29 February 1900 that never was, and other spreadsheets do not.
@@ -88,7 +88,7 @@ extension Moment {
       secondsSince1970: EpochUnit.excel.origin + wholeDays * Int64(secondsPerDay)
         + Int64(milliseconds / 1000),
       fraction: Fraction(nanoseconds: milliseconds % 1000 * 1_000_000))
-    extent = .localTime
+    precision = .localTime
   }
 }
 

@@ -3,7 +3,7 @@
 /// The digits are borrowed from the input, but for a few leading ones that it does not spell.
 struct Fraction: BitwiseCopyable {
   var leadingCount = 0
-  /// The leading digits, as a number. It is 0 unless it was calculated.
+  /// The digits before the borrowed ones, as a number. They are zeros unless the fraction was calculated.
   var leadingValue: UInt32 = 0
   var digits = DigitRun()
   /// Whether the fraction is one minus those digits, as it is for an epoch before 1970.

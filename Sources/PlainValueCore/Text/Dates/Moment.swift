@@ -1,7 +1,7 @@
 /// A date as it was written: what the calendar and the clock showed, and perhaps where.
 package struct Moment: BitwiseCopyable {
   /// How much was stated. The rest is zero.
-  enum Extent: UInt8 { case date, localTime, zonedTime }
+  enum Precision: UInt8 { case date, localTime, zonedTime }
 
   var date = CalendarDay()
   var hour = 0
@@ -11,7 +11,7 @@ package struct Moment: BitwiseCopyable {
   var fraction = Fraction()
   /// Seconds east of UTC, less than a day either way.
   var offset = 0
-  var extent = Extent.date
+  var precision = Precision.date
   /// Whether this midnight was written as 24:00 of the day before.
   var endsDayBefore = false
 
@@ -19,7 +19,7 @@ package struct Moment: BitwiseCopyable {
   @inline(__always) var isPlausible: Bool { date.isReal && hour < 24 && minute < 60 && second <= 60 }
 
   @inline(__always) var hasFalseLeapSecond: Bool {
-    second == 60 && (extent != .zonedTime || (secondOfDay &- offset) % secondsPerDay != 0)
+    second == 60 && (precision != .zonedTime || (secondOfDay &- offset) % secondsPerDay != 0)
   }
 
   var isMidnight: Bool { secondOfDay == 0 && fraction.count == 0 }
@@ -39,7 +39,7 @@ package struct Moment: BitwiseCopyable {
   /// Says that a time with no zone, or a date's midnight, was read in `zone`.
   @inline(__always) mutating func place(in zone: Zone) {
     offset = zone.fixedOffset ?? zone.offset(atClock: clockSeconds - (second == 60 ? 1 : 0), year: date.year)
-    extent = .zonedTime
+    precision = .zonedTime
   }
 
   /// Shows the same instant at another offset, one of the two being 0. False if that leaves the
@@ -74,7 +74,7 @@ package struct Moment: BitwiseCopyable {
     DigitWord.yearAndMonth.write(
       UInt64(year / 100 | (year % 100) << 16) | DigitWord.placing(date.month, at: 5), to: text)
     write(date.day, at: 8)
-    if extent == .date {
+    if precision == .date {
       out.count &+= 10
       return
     }
@@ -96,7 +96,7 @@ package struct Moment: BitwiseCopyable {
       text[length &+ 3] = ascii(":")
       write(Int(minutes % 60), at: length &+ 4)
       length &+= 6
-    } else if extent == .zonedTime {
+    } else if precision == .zonedTime {
       text[length] = ascii("Z")
       length &+= 1
     }

@@ -5,10 +5,11 @@ extension Moment {
     @inline(__always) func mightBeSpace(_ byte: UInt8) -> Bool {
       Int8(bitPattern: byte) <= 0x20 || byte == .backslash
     }
-    // None is shorter than `2024-3-5 1pm`, but for `/Date(0)/`. So a day alone costs no second look.
+    // No such spelling is shorter than `2024-3-5 1pm`, but for `/Date(0)/`. So a date with no time is ruled out
+    // here.
     guard text.count >= 12 else { return text.count >= 9 && text[0] == ascii("/") }
     if text[0].isDigit {
-      // After a year, after a day, and after a compact date.
+      // Look for the separator that would follow a leading year, a leading day or a compact date.
       if text[4] == ascii("-") || text[4] == ascii("/") { return text[5].isDigit || text[5] == ascii("W") }
       return mightBeSpace(text[1]) || mightBeSpace(text[2]) || text[1] == ascii("/") || text[2] == ascii("/")
         || text[4] == ascii("W") || text[8] | 0x20 == ascii("t")
@@ -111,7 +112,7 @@ extension Moment {
   /// Whether what was read from `text` as an offset may be a closing time, as in `09:00-10:00`. After a `T`,
   /// and if `isOneTime`, only an offset that no zone has may be.
   @inline(never) func mayBeSpan(in text: Bytes, isOneTime: Bool) -> Bool {
-    guard mightBeSpan, extent == .zonedTime, isWestOfAllZones || !isOneTime,
+    guard mightBeSpan, precision == .zonedTime, isWestOfAllZones || !isOneTime,
       let dash = (1..<text.count).first(where: {
         text[$0] == ascii("-") && text[orZero: $0 + 3] == ascii(":")
       })

@@ -50,7 +50,7 @@ package struct Zone: BitwiseCopyable {
 
   /// The day that begins here at a time which states a zone, if one does.
   @inline(never) func day(startingAt time: Moment) -> CalendarDay? {
-    guard time.extent == .zonedTime, time.fraction.count == 0, time.second < 60 else { return nil }
+    guard time.precision == .zonedTime, time.fraction.count == 0, time.second < 60 else { return nil }
     let instant = time.clockSeconds - Int64(time.offset)
     // Two offsets differ by less than two days.
     for days in time.date.daysSince1970 - 1...time.date.daysSince1970 + 2 {

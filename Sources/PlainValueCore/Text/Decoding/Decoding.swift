@@ -15,7 +15,7 @@ extension Decoding {
 
 /// Undoes encodings, one after another. A result's text lasts until the next call.
 struct TextDecoder: ~Copyable {
-  enum Result {
+  enum Decoded {
     case unchanged
     case text(Bytes)
     /// It is not in this encoding, or what it holds is not UTF-8.
@@ -31,7 +31,8 @@ struct TextDecoder: ~Copyable {
     spare.removeAll(keepingAtMost: limit)
   }
 
-  @inline(never) mutating func decode(_ given: Bytes, by decodings: Table<Decoding>) throws(Fault) -> Result {
+  @inline(never) mutating func decode(_ given: Bytes, by decodings: Table<Decoding>) throws(Fault) -> Decoded
+  {
     var decoded: Bytes?
     for decoding in decodings where !decoding.leavesAlone(decoded ?? given) {
       let source = decoded ?? given

@@ -18,7 +18,7 @@ extension Bytes {
 
   /// Whether the text starts with `prefix`, which is in lower case, in any case.
   func hasPrefix(inAnyCase prefix: Bytes) -> Bool {
-    count >= prefix.count && zip(self, prefix).allSatisfy { $0.lowercased == $1 }
+    upTo(prefix.count).equals(lowercase: prefix)
   }
 
   /// Both are true of the empty text.

@@ -61,6 +61,24 @@ extension Bytes {
     return slice(0, length)
   }
 
+  /// Writes the number that these hex digits spell in decimal digits. `room` has two bytes for each of them.
+  @inline(never) func convertHexadecimal(to room: UnsafeMutablePointer<UInt8>) -> Bytes {
+    // Long multiplication, with the last digit first.
+    var length = 0
+    for byte in self {
+      var (carry, index) = (byte.hexValue ?? 0, 0)
+      while index < Swift.max(length, 1) || carry > 0 {
+        carry += index < length ? (room[index] & 15) * 16 : 0
+        room[index] = ascii("0") + carry % 10
+        (carry, index) = (carry / 10, index + 1)
+      }
+      length = index
+    }
+    var digits = Table(start: room, count: length)
+    digits.reverse()
+    return Bytes(room, count: length)
+  }
+
   /// Where the run of digits that starts at `start` ends.
   @inline(__always) func endOfDigits(from start: Int) -> Int {
     var index = start

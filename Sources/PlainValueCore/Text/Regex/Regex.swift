@@ -31,20 +31,21 @@ struct Regex: BitwiseCopyable {
     var extractsAll = false
   }
 
-  private let parts: UnsafePointer<Parts>
+  private let stored: Ref<Parts>
+  private var parts: Parts { @_transparent _read { yield stored.fields } }
 
   /// How many instructions it has.
   var size: Int {
-    parts.pointee.lookarounds.reduce(parts.pointee.program.instructions.count) {
+    parts.lookarounds.reduce(parts.program.instructions.count) {
       $0 + $1.survey.instructions.count
     }
   }
 
   /// Whether the pattern matches anywhere in the text.
   @inline(never) func matches(_ text: Bytes, scratch: inout RegexScratch) throws(Fault) -> Bool {
-    for condition in parts.pointee.conditions {
+    for condition in parts.conditions {
       let answer = condition.automaton.answer(for: text)
-      if _slowPath(answer == .unknown) { return try scratch.finds(parts.pointee, in: text) }
+      if _slowPath(answer == .unknown) { return try scratch.finds(parts, in: text) }
       if answer != condition.wanted { return false }
     }
     return true
@@ -52,8 +53,8 @@ struct Regex: BitwiseCopyable {
 
   /// The first group of the leftmost match if it took part, else the match, as a slice of `text`.
   func extract(from text: Bytes, scratch: inout RegexScratch) throws(Fault) -> Bytes? {
-    if parts.pointee.extractsAll { return try matches(text, scratch: &scratch) ? text : nil }
-    return try scratch.extract(parts.pointee, from: text)
+    if parts.extractsAll { return try matches(text, scratch: &scratch) ? text : nil }
+    return try scratch.extract(parts, from: text)
   }
 
   static func compile(_ pattern: Bytes, in arena: inout Arena) throws(Fault) -> RegexCompilation {
@@ -78,7 +79,7 @@ struct Regex: BitwiseCopyable {
     parts.program.isAnchored = try !scratch.startsPastTheStart(parts.program)
     parts.extractsAll = parts.program.isAnchored && compiler.takesTheRest
     parts.conditions = try conditions(of: parts, scratch: &scratch, in: &arena)
-    return .compiled(Regex(parts: try arena.store(parts)))
+    return .compiled(Regex(stored: Ref(try arena.store(parts))))
   }
 
   /// `^(?=a)(?!b)c` asks three things of the start of the text, and each can have a table of its own.

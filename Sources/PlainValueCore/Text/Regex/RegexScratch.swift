@@ -10,7 +10,7 @@ struct TextPlace {
 struct RegexThread: BitwiseCopyable {
   var index: Int
   /// Whether it has begun an optional round since it last took text.
-  fileprivate var owesText = false
+  fileprivate var isInEmptyRound = false
   fileprivate var matchStart = 0
   fileprivate var groupStart = 0
   /// Negative while the group has not taken part. Before `groupStart` if it was taken from right to left.
@@ -26,7 +26,7 @@ struct RegexScratch: ~Copyable {
   private var current = Buffer<RegexThread>()
   private var next = Buffer<RegexThread>()
   private var forks = Buffer<RegexThread>()
-  /// The last step in which each state was reached. A state is an instruction and `owesText`.
+  /// The last step in which each state was reached. A state is an instruction and `isInEmptyRound`.
   private var visits = Buffer<UInt64>()
   private var step: UInt64 = 0
   /// For each lookaround in turn, a bit for each offset in the text: whether its body matches there.
@@ -115,7 +115,7 @@ struct RegexScratch: ~Copyable {
         }
         guard !isLast, program.accepts(scalar, at: thread.index) else { continue }
         thread.index &+= 1
-        thread.owesText = false
+        thread.isInEmptyRound = false
         try follow(thread, in: program, at: place)
       }
       if isLast { return found }
@@ -175,7 +175,7 @@ struct RegexScratch: ~Copyable {
     _ thread: inout RegexThread, in program: RegexProgram, at place: TextPlace
   ) throws(Fault) -> Bool {
     let instruction = program.instructions[thread.index]
-    let state = 2 &* thread.index &+ (thread.owesText && !instruction.isStop ? 1 : 0)
+    let state = 2 &* thread.index &+ (thread.isInEmptyRound && !instruction.isStop ? 1 : 0)
     if visits[state] == step { return false }
     visits[state] = step
     stepsTaken &+= 1
@@ -211,8 +211,8 @@ struct RegexScratch: ~Copyable {
       if marksPerLookaround == 0 { return true }
       let byte = marks[Int(instruction.operand) &* marksPerLookaround &+ place.offset >> 3]
       return (byte &>> (place.offset & 7) & 1 == 1) == (instruction.operation == .lookaround)
-    case .beginRound: thread.owesText = true
-    case .endRound: return !thread.owesText
+    case .beginRound: thread.isInEmptyRound = true
+    case .endRound: return !thread.isInEmptyRound
     }
     return true
   }
