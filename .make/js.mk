@@ -18,7 +18,7 @@ playground: $(PLAYGROUND)
 	cp $< "$(DIST)/playground.html"
 
 js-packages:
-	@sh .make/packages.sh node:nodejs npm:npm /usr/share/nodejs/typescript:node-typescript
+	@sh .make/packages.sh node:nodejs npm:npm /usr/share/nodejs/typescript:node-typescript esbuild:esbuild
 
 # A pattern, since Debian keeps it in a folder that is named for its version of LLVM.
 WASM_BUILTINS := /usr/lib/llvm-*/lib/clang/*/lib/wasi/libclang_rt.builtins-wasm32.a
@@ -60,7 +60,10 @@ $(JS_PACKAGE): $(JS_COMPILED) $(WASM) bindings/js/package.json docs/javascript.m
 	@sed '/"name"/a\  "version": "$(VERSION)",' bindings/js/package.json > $@
 
 $(PLAYGROUND): $(JS_COMPILED) $(WASM) $(wildcard bindings/js/playground/*) docs/recipes.md
-	@node bindings/js/playground/build.js $(JS)/compiled $(WASM) docs/recipes.md > $@.part
+	@rm -rf $(JS)/page && cp -R $(JS)/compiled $(JS)/page && cp bindings/js/playground/host.js $(WASM) $(JS)/page/src
+	@esbuild $(JS)/page/playground/page.js --bundle --format=esm --alias:plainvalue=./$(JS)/page/src/index.js \
+	  --loader:.wasm=binary --log-level=warning --outfile=$(JS)/page/bundle.js
+	@node bindings/js/playground/build.js $(JS)/page/bundle.js docs/recipes.md > $@.part
 	@mv $@.part $@
 
 test-all: test-js test-playground
@@ -77,6 +80,7 @@ test-playground playground-screenshot: $(PLAYGROUND) $(JS_PACKAGE) $(VENV_ALL)/.
 BIOME := .build/biome/bin/biome
 $(BIOME):
 	@command -v micromamba > /dev/null || { echo "make lint needs micromamba, to install Biome" >&2; exit 1; }
+	@echo "installing biome from conda-forge under .build/biome"
 	@micromamba create --yes --quiet --prefix $(abspath .build/biome) --channel conda-forge 'biome=2.4' > /dev/null
 
 lint: lint-js

@@ -1,23 +1,14 @@
-// node build.js COMPILED WASM RECIPES > page
-// Packs the playground into one file. A browser loads no module from a file: URL, so each goes in as a
-// data: URL, and an import map gives it back its name.
+// node build.js SCRIPT RECIPES > page
+// Puts the bundled script, the style and the samples into one file: a browser loads no module from a file: URL.
 
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 
-const [compiled, wasm, recipes] = process.argv.slice(2);
+const [script, recipes] = process.argv.slice(2);
 
 /** @param {string | URL} path */
 function read(path) {
   return readFileSync(path, "utf8");
-}
-
-/** @param {string} path */
-function moduleURL(path) {
-  const source = read(path)
-    .replaceAll(/from "\.\/(\w+\.js)"/g, 'from "$1"')
-    .replace("./plainvalue.wasm", () => `data:application/wasm;base64,${readFileSync(wasm, "base64")}`);
-  return `data:text/javascript,${encodeURIComponent(source)}`;
 }
 
 /** Each is a recipe, by the start of its heading, so the manual's tests run it. */
@@ -43,26 +34,17 @@ function allowed(text) {
   return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 }
 
-const imports = {};
-for (const folder of [`${compiled}/src`, `${compiled}/playground`]) {
-  for (const name of readdirSync(folder).filter((each) => each.endsWith(".js"))) {
-    imports[name === "index.js" ? "plainvalue" : name] = moduleURL(`${folder}/${name}`);
-  }
-}
-
 const parts = {
   STYLE: read(new URL("page.css", import.meta.url)),
   SAMPLES: Object.entries(SAMPLES).map(option).join(""),
-  MODULES: JSON.stringify({ imports }),
-  START: 'import "page.js";',
+  SCRIPT: read(script),
 };
 
 // The browser itself holds the page to its word: it may load nothing, and connect to nothing, outside itself.
 parts.POLICY = [
   "default-src 'none'",
-  `script-src ${allowed(parts.MODULES)} ${allowed(parts.START)} data: 'wasm-unsafe-eval'`,
+  `script-src ${allowed(parts.SCRIPT)} 'wasm-unsafe-eval'`,
   `style-src ${allowed(parts.STYLE)}`,
-  "connect-src data:",
   "img-src data:",
   "form-action 'none'",
   "base-uri 'none'",
