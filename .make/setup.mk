@@ -1,5 +1,6 @@
 # What `make demo` and `make test` need beside Swift and Python. They need no root, and change nothing outside
-# the checkout: what the machine lacks is unpacked under .build/root, and the tools keep their caches in .build.
+# the checkout: what the machine lacks is unpacked under .build/root, and the tools keep their caches and
+# temporary files in .build.
 
 ROOT := $(abspath .build/root)
 MISSING :=
@@ -20,7 +21,11 @@ ifeq ($(shell command -v cc),)
 export PATH := $(PATH):$(ROOT)/bin
 endif
 
+ifneq ($(filter demo test,$(MAKECMDGOALS)),)
 demo test: export XDG_CACHE_HOME := $(abspath .build/cache)
+demo test: export PIP_CACHE_DIR := $(abspath .build/cache/pip)
+demo test: export TMPDIR := $(shell mkdir -p .build/tmp && echo "$(abspath .build/tmp)")
+endif
 SWIFTPM_FOLDERS := $(foreach kind,cache config security,--$(kind)-path .build/swiftpm/$(kind))
 
 .build/root/.ready: .make/setup.mk
