@@ -1,4 +1,8 @@
 /* Every allocation fails: the Nth alone, and all from the Nth on, for each N. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "allocator.h"
 #include "check.h"
 #include "examples.h"
@@ -86,6 +90,92 @@ TEST(every_allocation_of_the_default_rules_may_fail) {
       CHECK(allocator.blocks == 0, "%zu blocks leaked", allocator.blocks);
     } while (allocator.refusals > 0);
     outcome_free(&expected);
+  }
+}
+
+/* The calls that no job makes. Each writes down what it got, and stops at its first failure. */
+static plainvalue_status read_and_split_rules(plainvalue *pv, Text *got) {
+  const char *text = "{\"a\": [1.10, \"x\"], /* why */ \"b\": {},}", *out;
+  plainvalue_status status = plainvalue_read_rules(pv, text, strlen(text), &out, NULL);
+  text_add(got, out);
+  if (status != PLAINVALUE_OK) return status;
+  status = plainvalue_split_rules(pv, text, strlen(text), &out, NULL);
+  text_add(got, out);
+  return status;
+}
+
+static plainvalue_status list_references(plainvalue *pv, Text *got) {
+  const char *text = "{\"schema\": {\"$id\": \"http://a.example/b\", \"not\": {\"$ref\": \"c\"}}}", *out;
+  plainvalue_status status = plainvalue_list_references(pv, text, strlen(text), &out, NULL);
+  text_add(got, out);
+  return status;
+}
+
+static plainvalue_status find_in_rules(plainvalue *pv, Text *got) {
+  const char *text = "{\"nulls\": [\"-\"]}", *out;
+  plainvalue_status status = plainvalue_find_in_rules(pv, text, strlen(text), "/nulls/0", 8, &out, NULL);
+  text_add(got, out);
+  return status;
+}
+
+/* No system has a zone of this name, so the folder is searched. */
+static plainvalue_status read_a_time_in_a_folders_zone(plainvalue *pv, Text *got) {
+  const char *rules = "{\"dates\":\"utc\",\"zone\":\"Berlin\"}", *json = "\"2024-03-05 10:20\"", *out;
+  char folder[4096];
+  snprintf(folder, sizeof folder, "%s/Europe", getenv("TZDIR") ? getenv("TZDIR") : "/usr/share/zoneinfo");
+  plainvalue_status status = plainvalue_set_rules_with_zones(pv, rules, strlen(rules), folder);
+  if (status == PLAINVALUE_OK) status = plainvalue_normalize(pv, json, strlen(json), &out, NULL);
+  if (status != PLAINVALUE_OK) return status;
+  int64_t seconds;
+  if (!plainvalue_get_time(plainvalue_output_value(pv), &seconds, NULL)) return PLAINVALUE_ERROR_MEMORY;
+  text_printf(got, "%lld", (long long)seconds);
+  return status;
+}
+
+static plainvalue_status find_the_last_records_place(plainvalue *pv, Text *got) {
+  const char *out;
+  int64_t place[4];
+  Text lines = {0};
+  text_repeat(&lines, "[1]\n", 300);
+  plainvalue_counts counts;
+  plainvalue_keep_places(pv);
+  plainvalue_keep_counts(pv, &counts);
+  plainvalue_status status = plainvalue_stream_feed(pv, lines.bytes, lines.length, &out, NULL);
+  plainvalue_keep_counts(pv, NULL);
+  text_free(&lines);
+  if (status == PLAINVALUE_OK && plainvalue_record_place(pv, (size_t)counts.records - 1, place))
+    text_printf(got, "line %lld at %lld", (long long)place[1], (long long)place[2]);
+  return status;
+}
+
+TEST(every_allocation_of_the_calls_for_bindings_may_fail) {
+  static const struct {
+    plainvalue_status (*use)(plainvalue *, Text *);
+    const char *expected;
+  } uses[] = {
+      {read_and_split_rules, "{\"a\":[1.10,\"x\"],\"b\":{}}{\"a\":\"[1.10,\\\"x\\\"]\",\"b\":\"{}\"}"},
+      {list_references, "[{\"path\":\"/schema\",\"id\":\"http://a.example/b\"},"
+                        "{\"path\":\"/schema/not/$ref\",\"uri\":\"http://a.example/c\"}]"},
+      {find_in_rules, "[{\"json\":\"\\\"-\\\"\",\"offset\":11,\"line\":1,\"column\":12}]"},
+      {read_a_time_in_a_folders_zone, "1709630400"},
+      {find_the_last_records_place, "line 300 at 1196"},
+  };
+  for (size_t i = 0; i < 2 * COUNT(uses); i++) {
+    size_t request = 0;
+    do {
+      allocator = (Allocator){.fail_at = ++request, .keeps_failing = i % 2};
+      trying("request %zu%s, use %zu", request, i % 2 ? " and all later" : "", i / 2);
+      Text got = {0};
+      plainvalue *pv = plainvalue_new();
+      plainvalue_status status = pv ? uses[i / 2].use(pv, &got) : PLAINVALUE_ERROR_MEMORY;
+      if (status == PLAINVALUE_ERROR_MEMORY)
+        CHECK(allocator.refusals > 0, "out of memory, though none was refused");
+      else
+        CHECK(text_equal(got, literal(uses[i / 2].expected)), "status %d, <%.*s>", status, SHOWN(got));
+      plainvalue_free(pv);
+      text_free(&got);
+      CHECK(allocator.blocks == 0, "%zu blocks leaked", allocator.blocks);
+    } while (allocator.refusals > 0);
   }
 }
 

@@ -21,6 +21,42 @@ const char *plainvalue_report_json(plainvalue *);
 size_t plainvalue_problem_count(const plainvalue *);
 const char *plainvalue_status_name(int32_t);
 const char *plainvalue_version(void);
+int32_t plainvalue_set_rules_with_zones(plainvalue *, const char *, size_t, const char *);
+int32_t plainvalue_read_rules(plainvalue *, const char *, size_t, const char **, size_t *);
+int32_t plainvalue_split_rules(plainvalue *, const char *, size_t, const char **, size_t *);
+int32_t plainvalue_normalize_many(plainvalue *, const char *, const int64_t *, size_t, const char **,
+                                  const int64_t **);
+int32_t plainvalue_list_references(plainvalue *, const char *, size_t, const char **, size_t *);
+int32_t plainvalue_find_in_rules(plainvalue *, const char *, size_t, const char *, size_t, const char **,
+                                 size_t *);
+void plainvalue_keep_counts(plainvalue *, plainvalue_counts *);
+const uint64_t *plainvalue_allocation_counter(void);
+void plainvalue_keep_places(plainvalue *);
+int32_t plainvalue_record_place(const plainvalue *, size_t, int64_t[4]);
+const plainvalue_value *plainvalue_output_value(plainvalue *);
+const plainvalue_value *plainvalue_error_value(plainvalue *);
+const plainvalue_value *plainvalue_report_value(plainvalue *);
+int32_t plainvalue_kind(const plainvalue_value *);
+size_t plainvalue_count(const plainvalue_value *);
+const plainvalue_value *plainvalue_member(const plainvalue_value *, const char *);
+const plainvalue_value *plainvalue_at(const plainvalue_value *, const char *);
+const plainvalue_value *plainvalue_first(const plainvalue_value *);
+const plainvalue_value *plainvalue_next(const plainvalue_value *);
+const char *plainvalue_key(const plainvalue_value *, size_t *);
+const char *plainvalue_text(const plainvalue_value *, size_t *);
+int32_t plainvalue_get_bool(const plainvalue_value *, int32_t *);
+int32_t plainvalue_get_int64(const plainvalue_value *, int64_t *);
+int32_t plainvalue_get_double(const plainvalue_value *, double *);
+int32_t plainvalue_get_time(const plainvalue_value *, int64_t *, int32_t *);
+
+_Static_assert(PLAINVALUE_MISSING == 0 && PLAINVALUE_NULL == 1 && PLAINVALUE_BOOL == 2 &&
+                   PLAINVALUE_NUMBER == 3 && PLAINVALUE_STRING == 4 && PLAINVALUE_ARRAY == 5 &&
+                   PLAINVALUE_OBJECT == 6,
+               "the kinds of values keep their numbers");
+_Static_assert(offsetof(plainvalue_counts, problems) == 0 && offsetof(plainvalue_counts, wide_numbers) == 8 &&
+                   offsetof(plainvalue_counts, lines) == 16 && offsetof(plainvalue_counts, records) == 24 &&
+                   sizeof(plainvalue_counts) == 32,
+               "the counts keep their layout");
 
 TEST(statuses_keep_their_numbers_and_names) {
   static const struct {
@@ -50,6 +86,25 @@ TEST(frozen_rules_give_their_frozen_results) {
     check_expected(example, &outcome);
     outcome_free(&outcome);
   }
+}
+
+TEST(every_released_rules_file_opens) {
+  glob_t files = find_files("Tests/Released/rules-*.jsonl");
+  plainvalue *pv = plainvalue_new();
+  size_t opened = 0;
+  for (size_t i = 0; i < files.gl_pathc; i++) {
+    Text content = read_file(files.gl_pathv[i]);
+    for (Text rest = content; rest.length > 0; opened++) {
+      Text rules = take_line(&rest);
+      trying("%.*s", SHOWN(rules));
+      CHECK(plainvalue_set_rules(pv, rules.bytes, rules.length) == PLAINVALUE_OK, "%s",
+            plainvalue_error_message(pv));
+    }
+    text_free(&content);
+  }
+  CHECK(opened > 900, "only %zu rules files were found", opened);
+  plainvalue_free(pv);
+  globfree(&files);
 }
 
 static void append_without_spaces(Text *text, Text more) {
