@@ -67,11 +67,12 @@ STRINGS = [
     *["2024-03-05T10:20:30Z", "2024-03-05 10:20:30+0300", "2024-03-05T10:20:30.120", "2024-02-30T10:20:30Z"],
     *[" 2024-03-05t10:20z ", "Tue, 05 Mar 2024 10:20:30 GMT", "Tue Mar 05 10:20:30 +0000 2024"],
     *["05/Mar/2024:10:20:30 +0000", "/Date(1709634030000+0300)/", "2024-03-05T10:20:30Zjunk"],
+    *["R&amp;D", "&#32;N/A", "BjÃ¶rk"],
 ]
 KEYS = [
     *["id", "ID", "_id", "user_id", "userId", "User-ID", "created_at", "createdAt", "at", "rates", "Rates"],
     *["headers", "data", "a", "b", "", "0", "a/b~c", 'say "hi"', "tab\there", "é", "e\u0301", "имяФайла"],
-    *["v1_2", "pos_x_y", "posXy", "$ref", "😀"],
+    *["v1_2", "pos_x_y", "posXy", "$ref", "😀", "a.b", "pt-BR", "xK3pQ9zT7vBn2M", "S", "$oid", "stringValue"],
     *[stem * size + end for stem in ["k"] for size in (26, 28, 29, 57, 60) for end in ("_a", "A", "_b")],
 ]
 CHARACTERS = ["abc XYZ_09", 'abcdefgh"\\/\n\x00\x1f\x7f', "aé€😀\u2028\ufeff", "абв где", "{}[],:/* "]
@@ -124,7 +125,7 @@ RULES = {
     "syntax": ["relaxed"],
     "badText": ["replace"],
     "nonFinite": ["null"],
-    "duplicates": ["first", "error"],
+    "duplicates": ["first", "error", "list"],
     "keepKeys": [["/rates"], ["/**/headers", "/*/data"], [""], ["/*"], ["/**"], ["/0", "/*/*/user_id"]],
     "collisions": ["first", "last"],
     "dates": ["iso", "utc"],
@@ -142,4 +143,6 @@ RULES = {
 def rules(rng):
     """Any rules but a schema and those of streams."""
     rare = {"output": ["pretty", "canonical"], "limits": [{"depth": 3}, {"bytes": 300}]}
+    rare |= {"nest": [".", "_"], "flatten": ["_"], "decode": [["html"], ["mojibake", "html"]]}
+    rare |= {"wrappers": ["mongodb", "dynamodb", "firestore"]}
     return {**some(rng, {"keys": STYLES}, 0.7), **some(rng, RULES), **some(rng, rare, 0.1)}

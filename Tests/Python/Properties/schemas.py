@@ -24,6 +24,7 @@ DATES = [
 ]
 FORMATTED = [*DATES, "https://example.org/a", "fa1b2c3d-aaaa-4bbb-8ccc-0d1e2f3a4b5c", "no such"]
 MESS = [" cat ", "Big Cat", "DOG", "N/A", "yes", "1,234", " +012 ", "1.0", "[]", '{"A":1}', "é😀", 1709634030]
+MESS += ["", "0x1f", "c&#97;t", "d%6Fg", "Ã©", "PT1M", "1.5K", "2024-03-05 10:20", Object([("pt-BR", 1)])]
 
 CHECKS = {
     "number": {
@@ -46,6 +47,7 @@ EXTENSIONS = {
     "x-zone": ["Asia/Tokyo"],
     "x-date-formats": [["%d %b %Y"]],
     "x-epoch-unit": ["s"],
+    "x-decode": [["html"], ["url", "mojibake"]],
     "x-plainvalue-unwrap": ["a", ["old", "b"]],
     "x-plainvalue-map": [{"cat": "dog", "1": None, "true": [1], "": 0}],
 }
@@ -64,10 +66,11 @@ RULES = {
 RARE_RULES = {
     "keepKeys": [["/*"], [""]],
     "epochKeys": [["a", "*_id"]],
-    "duplicates": ["first", "error"],
+    "duplicates": ["first", "error", "list"],
     "errors": ["all"],
-    "wrappers": ["mongodb"],
-    "dateFormats": [["common"]],
+    "wrappers": ["mongodb", "firestore"],
+    "dateFormats": [["%d/%m/%Y"]],
+    "decode": [["html", "mojibake"]],
 }
 
 
@@ -135,14 +138,21 @@ class Schemas:
         if depth > 0:
             schema |= self.conditions(kind, depth - 1)
         if self.shapes:
-            number = {"x-number-format": [{"group": ","}, {"units": ["min"]}]}
+            number = {"x-number-format": [{"group": ","}, {"units": ["min"]}, {"units": {"": 0, "K": 3}}]}
+            number["format"] = ["duration", "int32"]
+            formats = ["date", "date-time", "date-time-local", "uuid", "uri"]
             own = {
-                "string": {"format": ["date", "date-time", "date-time-local", "uuid", "uri"]},
+                "string": {"format": formats, "contentMediaType": ["application/json"]},
                 "array": {"x-split": [","], "x-collect": ["tag{n}", {"a": "tag{n}", "b": "{n}"}]},
             }
             schema |= some(rng, {**own, "integer": number, "number": number}.get(kind, {}), 0.25)
             conversions = {
-                "array": [{"x-plainvalue-rows": "x1"}, {"x-plainvalue-rows": True}],
+                "array": [
+                    {"x-plainvalue-rows": "x1"},
+                    {"x-plainvalue-rows": True},
+                    {"x-table": "header"},
+                    {"x-table": "columns"},
+                ],
                 "object": [
                     {"x-plainvalue-pairs": ["a", "b"]},
                     {"x-plainvalue-columns": ["a", "kind", "tags"]},
@@ -235,8 +245,11 @@ class Instances:
             return [each for _, each in item.members]
         if isinstance(item, list) and "x-plainvalue-rows" in schema and rng.random() < 0.8:
             return Object([(f"row{index}", each) for index, each in enumerate(item)])
+        if isinstance(item, list) and "x-table" in schema and rng.random() < 0.8:
+            is_columns = schema["x-table"] == "columns"
+            return Object([("a", item)]) if is_columns else [["a"], *([each] for each in item)]
         if isinstance(item, int) and rng.random() < 0.03:
-            return Object([("$numberLong", str(item))])
+            return Object([(rng.choice(["$numberLong", "integerValue"]), str(item))])
         return write(item) if rng.random() < 0.05 else item
 
     def of_type(self, kind, schema, depth):
@@ -248,7 +261,7 @@ class Instances:
                 return f"{marker}, ,{next(self.markers)},cat"
             items = schema.get("prefixItems", []) + [schema.get("items")] * rng.randrange(4)
             return [self.near(item, depth - 1) for item in items]
-        if "format" in schema:
+        if "format" in schema and kind == "string":
             return rng.choice([*FORMATTED, 1709634030])
         if kind in ("null", "boolean"):
             return None if kind == "null" else rng.choice([True, False, True, 0, "no"])

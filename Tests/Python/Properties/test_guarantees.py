@@ -70,7 +70,7 @@ def without_repeats(item, keeps, losers, path=""):
 @pytest.mark.parametrize("keeps", ["first", "last"])
 def test_every_losing_value_is_reported_with_its_place(keeps):
     normalizer, total = plainvalue.Normalizer(duplicates=keeps), 0
-    for rng in seeds(400):
+    for rng in seeds(700):
         document, losers = value(rng, repeats=True), []
         data = spell(rng, document)
         result = normalizer.run(data)

@@ -14,17 +14,20 @@ READING = {
     "output": ["pretty", "canonical"],
     "syntax": ["relaxed"],
     "report": ["all"],
+    "decode": [["html", "mojibake"]],
     "keepKeys": [["/*"], ["/**/a", "/0/*"]],
     "badText": ["replace"],
     "nonFinite": ["null"],
     "errors": ["all"],
-    "wrappers": ["mongodb"],
+    "wrappers": ["mongodb", "firestore"],
     "nulCharacter": ["replace"],
     "bigIntegers": ["string"],
     "epochKeys": [["a", "*_id"]],
-    "duplicates": ["first", "error"],
+    "duplicates": ["first", "error", "list"],
     "limits": [{"report": 0}, {"report": 2}, {"depth": 3}, {"depth": 5}, {"bytes": 300}],
 }
+# These send whole documents to the tape, or are slower.
+RARE = {"nest": ["-"], "flatten": ["_"], "report": ["audit"]}
 
 
 def pair(rules):
@@ -68,7 +71,7 @@ def jobs(rounds):
                 return instances.near(row)
             return wrappers[-1](lambda: make(wrappers[:-1]))
 
-        rules = {**some(rng, schemas.RULES, 0.45), **some(rng, READING, 0.12)}
+        rules = {**some(rng, schemas.RULES, 0.45), **some(rng, READING, 0.12), **some(rng, RARE, 0.02)}
         rules["schema"] = {**schema, "$defs": definitions}
         items = [make() for _ in range(8)]
         if rng.random() < 0.2:

@@ -110,6 +110,16 @@ def test_stating_the_defaults_changes_nothing():
                     assert outcome(stated, each) == outcome(normalizer, each)
 
 
+@pytest.mark.parametrize("path", ["C/Support/vocabulary.json", "Released/names.txt"])
+def test_the_generators_and_the_frozen_jobs_have_every_rule_and_extension(path):
+    text = (PROJECT / "Tests" / path).read_text(encoding="utf-8").replace("x-plainvalue-", "x-")
+    ours = {name: entry for name, entry in ENTRIES.items() if name in RULES or name.startswith("x-")}
+    # The generators write a schema and its documents themselves; the rest do nothing.
+    wanted = ours.keys() - {"schema", "documents", "version", "$schema", "$comment"}
+    wanted |= {word for entry in ours.values() for word in words_in(entry) if word != entry.get("default")}
+    assert [word for word in wanted if f'"{word.replace("x-plainvalue-", "x-")}"' not in text] == []
+
+
 def test_it_accepts_the_rules_of_every_case_that_the_engine_accepts():
     paths = (PROJECT / "Tests/Cases").glob("*.jsonl")
     for line in (line for path in paths for line in path.read_bytes().splitlines()):

@@ -201,7 +201,9 @@ def test_spelling_repeats_and_earlier_calls_change_no_output():
             item = Instances(rng, schema["$defs"]).near(schema)
             wanted = outcome(compiled(rules), write(item))
             assert outcome(reused, write(item)) == wanted, shown(rules, write(item))
-            for data in (spell(rng, item), spell(rng, with_a_repeat(item))):
+            # A value that becomes JSON text keeps its repeated keys.
+            repeated = item if "contentMediaType" in json.dumps(schema) else with_a_repeat(item)
+            for data in (spell(rng, item), spell(rng, repeated)):
                 assert outcome(reused, data).output == wanted.output, shown(rules, data)
 
 
