@@ -47,9 +47,13 @@ lib: $(BUILT)/libplainvalue.so
 quick:
 	@swift build --product plainvalue -debug-info-format none --disable-index-store
 
+# The tests start Python hundreds of times, so it keeps its bytecode, whatever the environment says.
+test test-%: export PYTHONDONTWRITEBYTECODE :=
+test test-%: export PYTHONPYCACHEPREFIX := $(abspath .build/pycache)
+
 # The longest jobs come first, so that no core is idle at the end.
-test: $(LIB) test-swift test-python test-c test-unicode
-test-all: test test-fuzz test-python-slow test-package
+test: $(LIB) test-swift test-python-package test-c test-pages test-unicode
+test-all: test test-fuzz test-python-slow test-python-properties test-package
 lint: lint-swift lint-layers lint-c lint-python
 format: format-swift format-python
 

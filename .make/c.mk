@@ -12,15 +12,20 @@ C_WATCHED_TESTS := allocation memory
 C_LOCALES := .build/c/locales/tr_TR.ISO-8859-9 .build/c/locales/de_DE.UTF-8
 
 C_RUN := LD_LIBRARY_PATH=.build/probes sh Tests/C/run.sh
-C_PROGRAMS := $(C_LINKED_TESTS) $(addprefix .build/c/,$(C_WATCHED_TESTS) loading)
+# These run each example again for every one of its allocations, or of its bytes.
+C_SLOW_PROGRAMS := $(addprefix .build/c/,allocation edges)
+C_PROGRAMS := $(filter-out $(C_SLOW_PROGRAMS),$(C_LINKED_TESTS) $(addprefix .build/c/,$(C_WATCHED_TESTS) loading))
 C_VALGRIND_TESTS := $(addprefix .build/c/,crosscheck cases handles batches)
 C_TSAN_TESTS := $(addprefix .build/tsan/,threads cases crosscheck edges)
 
-.PHONY: test-c test-valgrind test-tsan lint-c c-packages
+.PHONY: test-c test-c-slow test-valgrind test-tsan lint-c c-packages
 test-c: $(LIB) $(C_PROGRAMS) $(C_LOCALES)
 	@$(C_RUN) c $(C_PROGRAMS) 'sh Tests/C/library.sh' 'sh Tests/C/recipes.sh'
 
-test-all: test-tsan test-valgrind
+test-all: test-c-slow test-tsan test-valgrind
+test-c-slow: $(LIB) $(C_SLOW_PROGRAMS)
+	@$(C_RUN) c-slow $(C_SLOW_PROGRAMS)
+
 test-valgrind: $(LIB) $(C_VALGRIND_TESTS)
 	@sh .make/packages.sh valgrind:valgrind
 	@$(C_RUN) valgrind $(C_VALGRIND_TESTS:%='valgrind -q --error-exitcode=9 --leak-check=full \

@@ -8,4 +8,4 @@ $(PROBES): .build/lib/plainvalue.o
 	@$(subst Sources/PlainValueABI,$(@D),$(LINK_SHARED)) $< -lm -o $@
 	@ln -sf libplainvalue.so $(@D)/$(SONAME)
 
-test-c test-valgrind test-python-properties test-python-slow: $(PROBES)
+test-c test-c-slow test-valgrind test-python-properties test-python-slow: $(PROBES)
