@@ -12,7 +12,7 @@ from .checks import require
 from .tables import Rows, markdown
 
 TABLES = Path("Benchmarks/README.md")
-README_ROWS = 4
+README_ROWS = 3  # those of real files, on a new handle
 
 # The summary's rows: the table, the row's first cells, the ratio's column, the job in words, and the peer.
 HEADLINES = [

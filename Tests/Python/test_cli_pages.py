@@ -10,10 +10,11 @@ from pathlib import Path
 
 import pytest
 
+TABLES = "\n## From an export to a table\n"
 
-def run_page(page):
-    """Writes the files that the page shows, and runs its sessions. Returns its text."""
-    text = page.read_text(encoding="utf-8")
+
+def run_sessions(text):
+    """Writes the files that the text shows, and runs its sessions."""
     for name, body in re.findall(r"^This is `(\S+)`.*?:\n\n```\w+\n(.*?)^```", text, flags=re.S | re.M):
         Path(name).write_text(body, encoding="utf-8")
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -23,18 +24,23 @@ def run_page(page):
     for line, wanted in steps:
         shown = subprocess.run(f"exec 2>&1; {line}", shell=True, env=environment, capture_output=True).stdout
         assert doctest.OutputChecker().check_output(wanted, shown.decode(), doctest.ELLIPSIS), shown.decode()
-    return text
 
 
 def test_the_way_from_openapi(project, here):
-    run_page(project / "docs/dialects.md")
+    run_sessions((project / "docs/dialects.md").read_text(encoding="utf-8"))
+
+
+def test_the_way_from_a_sample(project, here):
+    run_sessions((project / "docs/infer.md").read_text(encoding="utf-8").partition(TABLES)[0])
 
 
 @pytest.mark.slow
 def test_the_way_to_parquet(project, here):
     import pyarrow.parquet
 
-    (program,) = re.findall(r"^```python\n(.*?)^```", run_page(project / "docs/tables.md"), flags=re.S | re.M)
+    text = (project / "docs/infer.md").read_text(encoding="utf-8").partition(TABLES)[2]
+    run_sessions(text)
+    (program,) = re.findall(r"^```python\n(.*?)^```", text, flags=re.S | re.M)
     subprocess.run([sys.executable, "-c", program], check=True)
     assert pyarrow.parquet.read_table("films.parquet").to_pylist()[1] == {
         "_id": "65e6f1ae9c3b2a0012ab34ce",

@@ -37,7 +37,7 @@ def test_shell_sessions(project, here, page):
 
 @pytest.mark.slow
 def test_the_dask_recipe_on_two_worker_processes(project, here):
-    (recipe,) = blocks(project / "docs/python.md", "python")
+    recipe = (project / "docs/samples/dask_job.py").read_text(encoding="utf-8")
     (here / "recipe.py").write_text(recipe.replace('"64 MiB"', '"64 KiB"'))
     rows = ["{broken" if row % 1000 == 7 else json.dumps({"Row_No": row}) for row in range(20_000)]
     (here / "export.jsonl").write_text("\n".join(rows))

@@ -1,11 +1,7 @@
 """Inferred rules describe the sample, keep the rules that were given, and stay within bounds."""
 
 import json
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from harness import PROJECT
@@ -103,13 +99,6 @@ def test_the_table_in_the_docs():
     assert len(examples) > 10
     for sample, wanted in examples:
         assert plainvalue.normalize(sample, infer(sample)).decode() == wanted
-
-
-def test_the_sessions_in_the_docs(tmp_path):
-    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    sessions = "".join(re.findall(r"^```console\n(.*?)^```", PAGE, flags=re.S | re.M))
-    for line, wanted in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions, flags=re.M):
-        assert subprocess.check_output(line, shell=True, env=environment, cwd=tmp_path, text=True) == wanted
 
 
 def test_a_schema_for_the_input_is_in_its_spelling():
