@@ -106,34 +106,12 @@ struct Sample: ~Copyable {
 
   @_optimize(size) private mutating func markKeptKeys(_ steps: Table<PathMatcher.Glob>) throws(Fault) {
     try keptKeys.append(repeating: false, count: tape.nodes.count)
-    var matcher = PathMatcher()
-    var cleaner = Cleaner()
-    var digits = Buffer<UInt8>()
-    var open = Buffer<(container: Int, index: Int)>()
-    try matcher.begin(steps)
-    var node = 1
-    while node < tape.nodes.count {
-      while !open.isEmpty, tape.next(open.last.container) <= node {
-        open.count -= 1
-        matcher.leave()
-      }
-      let isMember = !open.isEmpty && tape.kind(open.last.container) == .object
-      let value = isMember ? node + 1 : node
-      if !open.isEmpty { open.last.index += 1 }
-      if tape.kind(value) == .object || tape.kind(value) == .array {
-        if open.isEmpty {
-          try matcher.enterTop()
-        } else if isMember {
-          try matcher.enter(alikeForm: cleaner.alikeForm(of: cleaner.decode(tape.string(node))))
-        } else {
-          digits.removeAll()
-          try digits.append(integer: open.last.index)
-          try matcher.enter(alikeForm: digits.bytes)
-        }
-        keptKeys[value] = matcher.isMatch
-        try open.append((value, -1))
-      }
-      node = value + 1
+    var paths = DataPaths()
+    var tour = Tour()
+    try paths.begin(steps)
+    for document in tape.children(0) {
+      tour.begin(at: document)
+      while let (node, keysAreData) = try paths.next(of: &tour, in: tape) { keptKeys[node] = keysAreData }
     }
   }
 }

@@ -4,8 +4,8 @@ struct StatedRules: ~Copyable {
   /// The rules that act before a schema sees a value.
   private static var readingRules: Vocabulary {
     """
-    syntax truncated badText nonFinite nulCharacter duplicates root wrappers nest decode trim nulls records \
-    badRecords
+    syntax truncated badText nonFinite nulCharacter duplicates root wrappers nest keepKeys decode trim nulls \
+    records badRecords
     """
   }
 
