@@ -38,10 +38,12 @@ enum CanonicalNumber {
 /// Appends a JSON number as ECMAScript prints its nearest double, or as it is if there is none.
 func appendCanonical(number text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> CanonicalNumber {
   let (magnitude, verdict) = canonicalForm(of: text)
-  if let magnitude {
-    try out.append(asECMAScript: magnitude, isNegative: text[0] == ascii("-"))
-  } else {
+  guard let magnitude else {
     try out.append(text)
+    return verdict
+  }
+  if try !out.append(magnitude, byCutting: text) {
+    try out.append(asECMAScript: magnitude, isNegative: text[0] == ascii("-"))
   }
   return verdict
 }
@@ -51,6 +53,28 @@ extension Buffer<UInt8> {
   package mutating func append(shortest value: Double) throws(Fault) {
     guard value != 0 else { return try append(value.sign == .minus ? "-0" : "0") }
     try append(asECMAScript: ShortDecimal.shortest(for: value.magnitude).trimmed, isNegative: value < 0)
+  }
+
+  /// A fraction mostly keeps its spelling but for its end, so `text` is cut short and given its last digit.
+  /// False, with nothing appended, if more than that changes.
+  @inline(__always) fileprivate mutating func append(_ number: ShortDecimal, byCutting text: Bytes)
+    throws(Fault) -> Bool
+  {
+    guard text.count <= ByteBlock.size, number.scale < -1 else { return false }
+    let block = ByteBlock(padding: text)
+    let point = block.matching(ascii(".")).first
+    let last = point &- number.scale
+    // The two values are less than 25 last digits apart, so if the digit before agrees, all earlier ones do.
+    // With six zeros after its point, a number takes an exponent.
+    guard (block.matching(ascii("e")) | block.matching(ascii("E"))).bits == 0, last < text.count,
+      block.within(ascii("1"), ascii("9")).first <= point &+ 6,
+      UInt64(text[last &- 1] & 15) == number.significand / 10 % 10
+    else { return false }
+    try reserve(extra: ByteBlock.size)
+    block.store(to: end)
+    end[last] = ascii("0") &+ UInt8(truncatingIfNeeded: number.significand % 10)
+    count &+= last &+ 1
+    return true
   }
 
   /// For a trimmed number of at most 17 digits, within a double's range.
