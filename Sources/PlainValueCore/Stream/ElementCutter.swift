@@ -57,7 +57,7 @@ struct ElementCutter: ~Copyable {
     case .close: try close(&sink)
     case .key: return try takeKey(rest, &sink)
     case .value where walker.way.count > sink.rules.root.count:
-      guard let length = try reader.recordLength(rest, isDocument: false, &sink) else { return nil }
+      guard let length = try reader.recordLength(rest, &sink) else { return nil }
       walker.passValue()
       return length
     case .value: return try takeValue(rest, &sink)

@@ -4,6 +4,8 @@
 struct TokenReader: ~Copyable {
   /// Whether the stream ends with the text.
   var isEnd = false
+  /// Whether `root` has yet to be applied to each record.
+  var cutsDocuments = false
   /// What has to come after the token, as the fault if something else does.
   var follower = Fault.Kind.end
   /// RFC 7464 puts a newline after each value, so there a number that lacks one was cut off.
@@ -17,9 +19,7 @@ struct TokenReader: ~Copyable {
   private var faultPath = Buffer<UInt8>()
 
   /// The token's text, and whether it showed its own end; nil if more may come.
-  @inline(never) private mutating func frame(_ rest: Bytes, _ sink: borrowing RecordSink) -> (
-    Bytes, isWhole: Bool
-  )? {
+  private mutating func frame(_ rest: Bytes, _ sink: borrowing RecordSink) -> (Bytes, isWhole: Bool)? {
     let limit = sink.rules.limits.bytes
     let text = rest.count > limit ? rest.upTo(limit + 1) : rest
     if skipper == nil {
@@ -32,15 +32,11 @@ struct TokenReader: ~Copyable {
     return (text.upTo(length), true)
   }
 
-  /// `unexpected` is the fault if the slash starts no comment.
-  @inline(never) mutating func commentLength(
-    _ rest: Bytes, else unexpected: Fault.Kind, _ sink: borrowing RecordSink
-  )
-    -> Int?
-  {
+  /// `wanted` is the fault if the slash starts no comment.
+  mutating func commentLength(_ rest: Bytes, else wanted: Fault.Kind, _ sink: borrowing RecordSink) -> Int? {
     guard let (text, isWhole) = frame(rest, sink) else { return nil }
     guard let comment = Comment(in: text) else {
-      fault = Fault(unexpected)
+      fault = Fault(wanted)
       return nil
     }
     if text.count > sink.rules.limits.bytes {
@@ -55,15 +51,12 @@ struct TokenReader: ~Copyable {
   }
 
   /// Reads a key or a scalar onto the tape.
-  @inline(never) mutating func tokenLength(_ rest: Bytes, _ sink: borrowing RecordSink) throws(Fault) -> Int?
-  {
+  mutating func tokenLength(_ rest: Bytes, _ sink: borrowing RecordSink) throws(Fault) -> Int? {
     // Most strings are whole and valid, and then the scanner finds their end.
     if skipper == nil, rest[0] == .quote {
       do throws(Fault) {
         return try tape.scan(rest.upTo(sink.rules.limits.bytes), sink.rules.grammar, isWhole: false)
-      } catch {
-        if error.kind == .memory { throw error }
-      }
+      } catch { if error.kind == .memory { throw error } }
     }
     guard let (text, isWhole) = frame(rest, sink) else { return nil }
     return try scan(text, isWhole: isWhole, sink.rules) ? text.count : nil
@@ -91,13 +84,11 @@ struct TokenReader: ~Copyable {
     return false
   }
 
-  /// Hands a record to the sink. `root` applies to it if it `isDocument`.
-  @_transparent mutating func recordLength(_ rest: Bytes, isDocument: Bool, _ sink: inout RecordSink)
-    throws(Fault) -> Int?
-  {
-    // Most records are whole and valid, and the scanner finds the end of all but a word, so the skipper is not needed.
-    // A relaxed sequence does need it, since the scanner would let a comment run on past the separator.
-    if skipper == nil, rest[0] | 0x20 == ascii("{") || rest[0] == .quote, !isDocument,
+  /// Hands a record to the sink.
+  @_transparent mutating func recordLength(_ rest: Bytes, _ sink: inout RecordSink) throws(Fault) -> Int? {
+    // Most records are whole and valid, and then the scanner finds the end of a container or a string. But in
+    // a relaxed sequence it would let a comment run on past the separator.
+    if skipper == nil, rest[0] | 0x20 == ascii("{") || rest[0] == .quote, !cutsDocuments,
       !sink.isSequence || !sink.rules.grammar.isRelaxed
     {
       do throws(Fault) {
@@ -108,18 +99,16 @@ struct TokenReader: ~Copyable {
     }
     guard let (text, isWhole) = frame(rest, sink) else { return nil }
     if !isWhole, try !scan(text, isWhole: false, sink.rules) { return nil }
-    return try take(record: text, isDocument: isDocument, &sink)
+    return try take(record: text, &sink)
   }
 
-  @inline(never) mutating func take(record text: Bytes, isDocument: Bool, _ sink: inout RecordSink)
-    throws(Fault) -> Int?
-  {
+  @inline(never) mutating func take(record text: Bytes, _ sink: inout RecordSink) throws(Fault) -> Int? {
     skipper = nil
     do throws(Fault) {
-      if isDocument { try sink.write(document: text) } else { try sink.write(text, .element) }
+      if cutsDocuments { try sink.write(document: text) } else { try sink.write(text, .element) }
     } catch {
       if error.isMendable, try !scan(text, isWhole: true, sink.rules) { return nil }
-      try sink.reject(text, error, isDocument: isDocument)
+      try sink.reject(text, error, isDocument: cutsDocuments)
     }
     return text.count
   }

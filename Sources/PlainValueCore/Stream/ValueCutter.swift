@@ -8,7 +8,7 @@ struct ValueCutter: ~Copyable {
   private var cause = Diagnosis()
 
   mutating func cut(_ text: Bytes, isEnd: Bool, _ sink: inout RecordSink) throws(Fault) -> Int {
-    reader.isEnd = isEnd
+    (reader.isEnd, reader.cutsDocuments) = (isEnd, !sink.rules.root.isEmpty)
     var start = 0
     while true {
       if broken != nil { start += try passBrokenRecord(text.from(start), &sink) }
@@ -51,7 +51,7 @@ struct ValueCutter: ~Copyable {
       } else if text[start].isBlank {
         start &+= 1
       } else {
-        guard let length = try tokenLength(text.from(start), &sink) else { break }
+        guard let length = try step(text.from(start), &sink) else { break }
         start &+= length
       }
     }
@@ -60,20 +60,20 @@ struct ValueCutter: ~Copyable {
     return start
   }
 
-  @inline(__always) private mutating func tokenLength(_ rest: Bytes, _ sink: inout RecordSink) throws(Fault)
-    -> Int?
-  {
+  @_transparent private mutating func step(_ rest: Bytes, _ sink: inout RecordSink) throws(Fault) -> Int? {
     if rest[0] == ascii("/"), sink.rules.grammar.isRelaxed {
       return reader.commentLength(rest, else: .value, sink)
     }
-    let isDocument = !sink.rules.root.isEmpty
+    if reader.followsSeparator, rest[0].isDigit || rest[0] == ascii("-") {
+      guard let end = try reader.tokenLength(rest, sink) else { return nil }
+      if !rest[end].isBlank { reader.fault = Fault(.end, at: end) }
+      guard reader.fault == nil else { return nil }
+    }
     let length: Int?
     if rest[0].isLetter, let literal = Self.literal(startOf: rest, within: sink.rules.limits.bytes) {
-      length = try reader.take(record: literal, isDocument: isDocument, &sink)
-    } else if reader.followsSeparator, rest[0].isDigit || rest[0] == ascii("-") {
-      length = try separatedNumberLength(rest, isDocument: isDocument, &sink)
+      length = try reader.take(record: literal, &sink)
     } else {
-      length = try reader.recordLength(rest, isDocument: isDocument, &sink)
+      length = try reader.recordLength(rest, &sink)
     }
     if length != nil { (hasBegun, reader.followsSeparator) = (true, false) }
     return length
@@ -83,18 +83,5 @@ struct ValueCutter: ~Copyable {
   private static func literal(startOf text: Bytes, within limit: Int) -> Bytes? {
     let literals: Vocabulary = "true false null"
     return literals.first { text.upTo(limit).hasPrefix($0) }.map { text.upTo($0.count) }
-  }
-
-  @inline(never) private mutating func separatedNumberLength(
-    _ rest: Bytes, isDocument: Bool, _ sink: inout RecordSink
-  )
-    throws(Fault) -> Int?
-  {
-    guard let length = try reader.tokenLength(rest, sink) else { return nil }
-    guard rest[length].isBlank else {
-      reader.fault = Fault(.end, at: length)
-      return nil
-    }
-    return try reader.take(record: rest.upTo(length), isDocument: isDocument, &sink)
   }
 }

@@ -8,12 +8,8 @@ extension UInt8 {
 
   /// Whether a number or a literal in a stream ends before this byte.
   @inline(__always) var endsWord: Bool {
-    switch self {
-    case ascii(","), ascii(":"), ascii("["), ascii("]"), ascii("{"), ascii("}"), ascii("/"), .quote,
-      .recordSeparator:
-      true
-    default: isBlank
-    }
+    self | 0x20 == ascii("{") || self | 0x20 == ascii("}") || self == ascii(",") || self == ascii(":")
+      || self == ascii("/") || self == .quote || self == .recordSeparator || isBlank
   }
 }
 
