@@ -87,9 +87,7 @@ struct StringReader {
   /// Stops at the closing quote. False if the text ends first; the cursor is then after all that is whole.
   private mutating func readText(_ rewrite: inout Rewrite) throws(Fault) -> Bool {
     while true {
-      let length = cursor.block.stringStops.first
-      cursor.advance(length)
-      if length == ByteBlock.size { continue }
+      cursor.skipPlainText(stoppingAtApostrophe: true)
       guard cursor.offset < rewrite.contentEnd else { return false }
       let rest = rewrite.text.slice(cursor.offset, rewrite.contentEnd)
       switch rest[0] {
@@ -268,11 +266,6 @@ struct StringReader {
     try rewrite.patch(offset, offset + 2 + digits, withScalar: scalar)
     return 2 + digits
   }
-}
-
-extension ByteBlock {
-  /// The bytes that end a run of plain ASCII text in any kind of quotes.
-  @_transparent var stringStops: Lanes { textStops | matching(ascii("'")) }
 }
 
 extension Bytes {

@@ -305,11 +305,7 @@ struct ValueReader {
     -> Bool
   {
     var end = cursor.advanced(1)
-    var length = ByteBlock.size
-    while length == ByteBlock.size {
-      length = (quote == .quote ? end.block.textStops : end.block.stringStops).first
-      end.advance(length)
-    }
+    end.skipPlainText(stoppingAtApostrophe: quote != .quote)
     guard end.byte == quote else { return false }
     end.advance()
     if quote == .quote {

@@ -129,9 +129,10 @@ extension Cursor {
   @inline(never) func nonFiniteLength() -> Int { rest.nonFiniteLength }
 
   /// Inside a string, passes the ASCII that needs no escape.
-  @_transparent mutating func skipPlainText() {
+  @_transparent mutating func skipPlainText(stoppingAtApostrophe: Bool = false) {
     while true {
-      let stops = block.textStops.bits
+      let block = block
+      let stops = (stoppingAtApostrophe ? block.textStops | block.matching(ascii("'")) : block.textStops).bits
       if _fastPath(stops != 0) { return advance(stops.trailingZeroBitCount) }
       advance(ByteBlock.size)
     }
