@@ -65,7 +65,7 @@ struct Auditor: ~Copyable {
     }
   }
 
-  private mutating func prepare() throws(Fault) {
+  @_optimize(size) private mutating func prepare() throws(Fault) {
     if hasBegun { return }
     try source.scan(rules.source, RulesSource.grammar)
     (patterns.count, starts.count, counts.count, hasMetWrapper) = (0, 0, 0, false)
@@ -123,7 +123,9 @@ struct Auditor: ~Copyable {
 
   // MARK: The findings
 
-  @inline(never) private mutating func list(isStream: Bool, _ report: inout Report) throws(Fault) {
+  @_optimize(size) @inline(never) private mutating func list(isStream: Bool, _ report: inout Report)
+    throws(Fault)
+  {
     try prepare()
     var findings = Buffer<Finding>()
     try addProperties(to: &findings)

@@ -46,7 +46,7 @@ struct DatePatterns: ~Copyable {
   }
 
   /// Asks which order is meant, and offers both patterns in the spelling of `example`.
-  @inline(never) mutating func question(about example: Bytes) throws(Fault) -> Bytes {
+  @_optimize(size) @inline(never) mutating func question(about example: Bytes) throws(Fault) -> Bytes {
     if formats.isEmpty { try build() }
     let dayEnd = example.endOfDigits(from: 0)
     let yearStart = min(example.endOfDigits(from: min(dayEnd + 1, example.count)) + 1, example.count)

@@ -113,7 +113,7 @@ struct RulesWriter: ~Copyable {
     }
   }
 
-  private mutating func openSchema(
+  @_optimize(size) private mutating func openSchema(
     _ index: Int, of property: SampleProperty?, _ survey: borrowing Survey, _ verdicts: borrowing Verdicts
   ) throws(Fault) {
     let (place, verdict) = (survey.places[index], verdicts.all[index])

@@ -36,7 +36,7 @@ extension RulesSource {
 
   mutating func epochUnit(_ node: Int) throws(Fault) -> EpochUnit { try word(node) }
 
-  private mutating func monthNames(_ node: Int) throws(Fault) -> Table<MonthName> {
+  @_optimize(size) private mutating func monthNames(_ node: Int) throws(Fault) -> Table<MonthName> {
     let months = try elements(node)
     guard months.count(where: { _ in true }) == 12 else {
       throw refuse(node, because: "expected twelve names, or twelve lists of names, from January to December")

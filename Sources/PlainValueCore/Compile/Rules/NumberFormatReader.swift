@@ -21,7 +21,8 @@ extension RulesSource {
   }
 
   /// A list of units, or a map from each to its scale.
-  private mutating func read(units node: Int, into format: inout NumberFormat) throws(Fault) {
+  @_optimize(size) private mutating func read(units node: Int, into format: inout NumberFormat) throws(Fault)
+  {
     let isMap = tape.kind(node) == .object
     format.units = try table(of: isMap ? keys(node) : elements(node)) { (source, node) throws(Fault) in
       try source.unit(node)

@@ -34,7 +34,7 @@ extension RulesSource {
     }
   }
 
-  mutating func valueMap(_ node: Int) throws(Fault) -> UnsafePointer<ValueMap> {
+  @_optimize(size) mutating func valueMap(_ node: Int) throws(Fault) -> UnsafePointer<ValueMap> {
     var codes = TextIndex(key: hashKey)
     for key in try keys(node) { try codes.insert(string(key)) }
     var values = Buffer<ValueMap.Value>()

@@ -100,7 +100,9 @@ extension RulesSource {
   }
 
   /// Says what the value at `pointer` is, and which pointer to use. Nil if it may be a schema.
-  mutating func objection(to node: Int, at place: OpenAPIPlace, pointer: Bytes) throws(Fault) -> Message? {
+  @_optimize(size) mutating func objection(to node: Int, at place: OpenAPIPlace, pointer: Bytes) throws(Fault)
+    -> Message?
+  {
     // A reference is judged by where it leads. Swagger's parameters and headers are schemas themselves.
     guard let what = place.description, try text("$ref", of: node) == nil else { return nil }
     if place.kind == .parameter || place.kind == .header, try text("type", of: node) != nil { return nil }

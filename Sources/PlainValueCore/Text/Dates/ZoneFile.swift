@@ -5,7 +5,7 @@
 
 extension Zone {
   /// The zone in a TZif file, which may be any bytes. Nil if it is malformed or counts leap seconds.
-  package static func parsing(tzif: Bytes, in arena: inout Arena) throws(Fault) -> Zone? {
+  @_optimize(size) package static func parsing(tzif: Bytes, in arena: inout Arena) throws(Fault) -> Zone? {
     guard var block = ZoneBlock(tzif, timeSize: 4) else { return nil }
     var footer: Bytes = ""
     if tzif[4] != 0 {

@@ -47,7 +47,7 @@ struct Seconds {
     return !fraction.isEmpty && add(seconds, fraction, seconds: 1)
   }
 
-  private mutating func sixtieths() -> Bytes? {
+  @inline(never) private mutating func sixtieths() -> Bytes? {
     guard cursor.skip(":") else { return nil }
     let digits = cursor.skip { $0.isDigit }
     return digits.count == 2 && digits.precedes("60") ? digits : nil
@@ -66,7 +66,9 @@ struct Seconds {
   }
 
   /// Adds the next part, if it has this unit. `shift` divides it by a power of ten.
-  private mutating func take(_ unit: Bytes, seconds: Int32, shift: Int = 0, isISO: Bool = false) {
+  @inline(never) private mutating func take(
+    _ unit: Bytes, seconds: Int32, shift: Int = 0, isISO: Bool = false
+  ) {
     var ahead = cursor
     let isNegative = isISO && ahead.skip("-")
     let whole = ahead.skip { $0.isDigit }
@@ -79,7 +81,9 @@ struct Seconds {
   }
 
   /// False, with nothing added, if there are no whole digits, or too many of either kind.
-  private mutating func add(_ whole: Bytes, _ fraction: Bytes = "", seconds: Int32, shift: Int = 0) -> Bool {
+  @inline(never) private mutating func add(
+    _ whole: Bytes, _ fraction: Bytes = "", seconds: Int32, shift: Int = 0
+  ) -> Bool {
     let point = Self.places - shift
     guard (1...Self.mostWholeDigits).contains(whole.count), fraction.count <= point else { return false }
     for index in 0..<whole.count {

@@ -57,7 +57,9 @@ struct Regex: BitwiseCopyable {
     return try scratch.extract(parts, from: text)
   }
 
-  static func compile(_ pattern: Bytes, in arena: inout Arena) throws(Fault) -> RegexCompilation {
+  @_optimize(size) static func compile(_ pattern: Bytes, in arena: inout Arena) throws(Fault)
+    -> RegexCompilation
+  {
     var compiler = RegexCompiler(pattern, reversesLookarounds: false)
     var parts: Parts
     do {

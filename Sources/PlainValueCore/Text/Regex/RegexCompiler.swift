@@ -53,7 +53,7 @@ struct RegexCompiler: ~Copyable {
     self.reversesLookarounds = reversesLookarounds
   }
 
-  mutating func run(in arena: inout Arena) throws(Fault) -> RegexProgram {
+  @_optimize(size) mutating func run(in arena: inout Arena) throws(Fault) -> RegexProgram {
     try groups.append(Group(start: 0, branchStart: 0))
     while !reader.isAtEnd {
       takesTheRest = false
@@ -211,7 +211,9 @@ struct RegexCompiler: ~Copyable {
     for instruction in body.all { try emit(instruction.operation, Int(instruction.operand)) }
   }
 
-  private mutating func apply(_ quantifier: PatternReader.Repeat, to atom: Atom) throws(Fault) {
+  @_optimize(size) private mutating func apply(_ quantifier: PatternReader.Repeat, to atom: Atom)
+    throws(Fault)
+  {
     try takeBody(from: atom.start)
     if body.isEmpty { return }
     if quantifier.most == 0 { discarded += body.count }
