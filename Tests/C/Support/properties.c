@@ -119,14 +119,73 @@ static bool may_name_an_encoding(Text line) {
          text_contains(line, "\xFE\xFF");
 }
 
-static void check_lines(plainvalue *pv, Text input, bool drops, const Outcome *streamed) {
+/* A handle that reads the rules' syntax, and takes no text that is cut off. */
+static plainvalue *new_judge(const json_t *rules) {
+  json_t *reading = json_pack("{sO*sO*sO*}", "syntax", json_object_get(rules, "syntax"), "badText",
+                              json_object_get(rules, "badText"), "nonFinite", json_object_get(rules, "nonFinite"));
+  json_object_set_new(reading, "duplicates", json_string("last"));
+  Text text = dump(reading);
+  plainvalue *judge = plainvalue_new();
+  CHECK(plainvalue_set_rules(judge, text.bytes, text.length) == PLAINVALUE_OK, "%s", plainvalue_error_message(judge));
+  text_free(&text);
+  json_decref(reading);
+  return judge;
+}
+
+typedef enum { NOTHING, WHOLE_VALUE, BROKEN } Content;
+
+static Content content_of(plainvalue *judge, Text text) {
+  if (is_blank(text)) return NOTHING;
+  Outcome outcome = run_input(judge, (Job){.input = text});
+  bool is_empty = !strcmp(string_at(outcome.error, "reason"), "empty");
+  Content content = outcome.status == PLAINVALUE_OK ? WHOLE_VALUE : is_empty ? NOTHING : BROKEN;
+  /* Extra closing brackets are passed over only at the very end, so no comma may follow them. */
+  size_t index;
+  json_t *entry;
+  json_array_foreach(outcome.entries, index, entry) {
+    if (!strcmp(string_at(entry, "reason"), "extra-closer")) content = BROKEN;
+  }
+  outcome_free(&outcome);
+  return content;
+}
+
+/* Whether a text has only white space and comments, of which the last may still be arriving under `partial`. */
+static bool is_nothing(plainvalue *judge, const json_t *rules, Text text) {
+  Text closed = {0};
+  text_append(&closed, text);
+  text_add(&closed, "*/");
+  bool may_be_cut = !strcmp(string_at(rules, "truncated"), "partial");
+  bool result = content_of(judge, text) == NOTHING ||
+                (may_be_cut && text_contains(text, "/*") && content_of(judge, closed) == NOTHING);
+  text_free(&closed);
+  return result;
+}
+
+/* The document that means what the line does. Under a lenient syntax a comma may follow a line's value, but not a
+ * document's. And a document that is a bare number may still be arriving, unless a space ends it. */
+static Text as_document(plainvalue *judge, const json_t *rules, Text line) {
+  const char *syntax = string_at(rules, "syntax");
+  Text document = {0};
+  text_append(&document, line);
+  for (size_t at = 0; *syntax && strcmp(syntax, "strict") && at < document.length; at++) {
+    if (line.bytes[at] == ',' && is_nothing(judge, rules, borrow(line.bytes + at + 1, line.length - at - 1)) &&
+        content_of(judge, borrow(line.bytes, at)) == WHOLE_VALUE)
+      document.length = at;
+  }
+  if (content_of(judge, document) == WHOLE_VALUE) text_add(&document, " ");
+  return document;
+}
+
+static void check_lines(plainvalue *pv, const json_t *rules, Text input, bool drops, const Outcome *streamed) {
+  plainvalue *judge = new_judge(rules);
   Text expected = {0};
   plainvalue_status status = PLAINVALUE_OK;
   for (Text rest = input; rest.length > 0 && status == PLAINVALUE_OK;) {
     Text line = take_line(&rest);
-    if (is_blank(line)) continue;
+    if (content_of(judge, line) == NOTHING) continue;
     if (line.bytes[line.length - 1] == '\r') line.length--;
-    Outcome alone = run_input(pv, (Job){.input = line});
+    Text document = as_document(judge, rules, line);
+    Outcome alone = run_input(pv, (Job){.input = document});
     bool is_comment = !strcmp(string_at(alone.error, "reason"), "empty");
     if (alone.status == PLAINVALUE_OK) {
       text_append(&expected, alone.output);
@@ -135,7 +194,9 @@ static void check_lines(plainvalue *pv, Text input, bool drops, const Outcome *s
       status = alone.status;
     }
     outcome_free(&alone);
+    text_free(&document);
   }
+  plainvalue_free(judge);
   CHECK(status == streamed->status && text_equal(expected, streamed->output),
         "line by line: status %d, <%.*s>; as a stream: status %d (%s), <%.*s>", status, SHOWN(expected),
         streamed->status, string_at(streamed->error, "message"), SHOWN(streamed->output));
@@ -180,16 +241,16 @@ bool check_stream_equals_documents(Job job, const Outcome *streamed) {
   /* A stream has its own way with pages, and with an array that needs repair or is cut off. */
   bool is_cut_alike = !strchr(string_at(rules, "root"), '*') &&
                       (is_array ? !mends_text(rules) : !*records || !strcmp(records, "lines"));
-  /* A line is whole, where a document that is a bare number may still be arriving. */
-  if (!strcmp(string_at(rules, "truncated"), "partial")) is_cut_alike = false;
-  /* Under a lenient syntax a comma may follow a line's value, but not a document's. */
-  const char *syntax = string_at(rules, "syntax");
-  if (!is_array && *syntax && strcmp(syntax, "strict") && text_contains(job.input, ",")) is_cut_alike = false;
+  /* Inside a tag that is still open, a number is whole at the end of a line, but not at the end of a document. */
+  if (!strcmp(string_at(rules, "truncated"), "partial") && !strcmp(string_at(rules, "syntax"), "repair") &&
+      text_contains(job.input, "<"))
+    is_cut_alike = false;
   bool comparable = rules && is_cut_alike && !json_object_get(rules, "limits") &&
                     strcmp(string_at(rules, "output"), "pretty") &&
                     (is_array ? !is_per_record : !may_name_an_encoding(job.input)) &&
                     plainvalue_set_rules(pv, job.rules.bytes, job.rules.length) == PLAINVALUE_OK;
-  if (comparable) (is_array ? check_array : check_lines)(pv, job.input, drops, streamed);
+  if (comparable && is_array) check_array(pv, job.input, drops, streamed);
+  if (comparable && !is_array) check_lines(pv, rules, job.input, drops, streamed);
   plainvalue_free(pv);
   json_decref(rules);
   return comparable;
