@@ -149,6 +149,11 @@ def test_records_are_no_maps(sample):
     assert "additionalProperties" not in json.dumps(infer(sample))
 
 
+def test_kept_keys_are_not_nested_in_the_sample_either():
+    sample = [{"sent_at": "Tue, 05 Mar 2024 10:20:30 GMT"}]
+    assert clean(sample, nest="_", keepKeys=["/*"]) == [{"sent_at": "2024-03-05T10:20:30Z"}]
+
+
 def test_keep_keys_makes_a_map():
     sample = [{"My_Data": {"A_b": 1}, "Other": {"A_b": 1}}]
     assert clean(sample, keys="camel", keepKeys=["/*/my_data"]) == [
