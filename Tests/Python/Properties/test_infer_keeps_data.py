@@ -142,8 +142,6 @@ def test_any_input_fails_as_it_does_when_cleaned_or_else_fits():
     statuses = Counter()
     for rng in seeds(2000):
         given = {**documents.rules(rng), "report": "problems"}
-        if "keepKeys" in given:  # beside which inference finds no schema for nested keys
-            given.pop("nest", None)
         data = documents.spell(rng, documents.value(rng, repeats=True))
         data = data.encode("utf-8", "surrogatepass") if isinstance(data, str) else data
         if rng.random() < 0.3:
