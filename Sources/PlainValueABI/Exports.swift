@@ -43,16 +43,17 @@ private func input(_ start: UnsafePointer<CChar>?, _ length: Int) -> Bytes? {
       status = pv.handle.refuseArguments(
         out == nil ? "`out` is NULL" : "the input is NULL, but its length is not 0")
     }
-    if _slowPath(pv.handle.counts != nil) { fillCounts(of: pv.handle) }
+    if _slowPath(pv.handle.counts != nil) { fillCounts(of: &pv.handle) }
   }
   out?.pointee = text(output)
   outLength?.pointee = output.count
   return status.rawValue
 }
 
-@inline(never) private func fillCounts(of handle: borrowing Handle) {
+/// A handle that is only borrowed would be copied to the stack first.
+@inline(never) private func fillCounts(of handle: inout Handle) {
   let counts = plainvalue_counts(
-    problems: Int64(handle.report.problemCount), wide_numbers: handle.hasWideNumbers == true ? 1 : 0,
+    problems: Int64(handle.report.problemCount), wide_numbers: handle.hasWideNumbers() == true ? 1 : 0,
     lines: handle.passed.lines, records: handle.passed.records)
   handle.counts?.storeBytes(of: counts, as: plainvalue_counts.self)
 }

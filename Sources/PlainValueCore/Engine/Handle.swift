@@ -282,7 +282,7 @@ package struct Handle: ~Copyable {
   /// Nil when memory runs out.
   mutating func wholeReportJSON() -> Bytes? {
     if !reportText.isEmpty { return reportText.bytes }
-    let hasWideNumbers = hasWideNumbers
+    let hasWideNumbers = hasWideNumbers()
     if report.isEmpty, hasWideNumbers == nil { return Report.emptyJSON }
     // A caller may ask after each small document, so the usual answer is not built.
     if report.isEmpty, hasWideNumbers == false { return #"{"counts":{},"entries":[],"wideNumbers":false}"# }
@@ -291,8 +291,9 @@ package struct Handle: ~Copyable {
     }
   }
 
-  /// Nil unless the rules ask, and the last call gave output.
-  package var hasWideNumbers: Bool? {
+  /// Nil unless the rules ask, and the last call gave output. Were it not `mutating`, the optimizer would
+  /// copy the whole handle for it.
+  package mutating func hasWideNumbers() -> Bool? {
     guard rules.notesWideNumbers, diagnosis.status == .ok || !output.isEmpty else { return nil }
     let (text, ends) = (output, outputOffsets.all)
     guard views.layout == .batch else { return WideNumbers(text: text).exist }

@@ -130,7 +130,7 @@ struct Resolver: ~Copyable {
   }
 
   /// That of the document which an address names. It lasts until the next search.
-  mutating func uri(of address: Address, from schema: Int) throws(Fault) -> Bytes {
+  @inline(never) mutating func uri(of address: Address, from schema: Int) throws(Fault) -> Bytes {
     _ = try resources.node(at: address, in: resource(of: schema).uri)
     return resources.lastURI
   }

@@ -60,7 +60,9 @@ struct Resources: ~Copyable {
     try survey(document: 0, Dialect(), &source)
   }
 
-  private mutating func name(document index: Int, byID: Bool, _ source: inout RulesSource) throws(Fault) {
+  @inline(never) private mutating func name(document index: Int, byID: Bool, _ source: inout RulesSource)
+    throws(Fault)
+  {
     let document = documents[index]
     var address = document.name
     if byID {
@@ -89,7 +91,7 @@ struct Resources: ~Copyable {
   /// The URI that was last looked for.
   var lastURI: Bytes { uri.bytes }
 
-  private mutating func setLabel(_ address: Address, in base: Bytes) throws(Fault) {
+  @inline(never) private mutating func setLabel(_ address: Address, in base: Bytes) throws(Fault) {
     uri.removeAll()
     try address.append(resolvedAgainst: Address(base), to: &uri)
     label.removeAll()
@@ -111,7 +113,9 @@ struct Resources: ~Copyable {
   }
 
   /// Surveys a document, unless that has been done. `inherited` is the dialect of what refers to it.
-  mutating func survey(document index: Int, _ inherited: Dialect, _ source: inout RulesSource) throws(Fault) {
+  @inline(never) mutating func survey(document index: Int, _ inherited: Dialect, _ source: inout RulesSource)
+    throws(Fault)
+  {
     let document = documents[index]
     guard resource(of: document.node) == nil else { return }
     let dialect = try self.dialect(of: document.node, inherited, &source)
@@ -215,7 +219,9 @@ struct Resources: ~Copyable {
     return index
   }
 
-  private mutating func dialect(of node: Int, _ inherited: Dialect, _ source: inout RulesSource) throws(Fault)
+  @inline(never) private mutating func dialect(
+    of node: Int, _ inherited: Dialect, _ source: inout RulesSource
+  ) throws(Fault)
     -> Dialect
   {
     if let version = try source.openAPIVersion(of: node) {
@@ -248,7 +254,7 @@ struct Resources: ~Copyable {
 
 extension RulesSource {
   /// The member's text, if it is there and is a string.
-  mutating func text(_ name: Bytes, of object: Int) throws(Fault) -> Bytes? {
+  @inline(never) mutating func text(_ name: Bytes, of object: Int) throws(Fault) -> Bytes? {
     guard let node = try member(name, of: object), tape.kind(node) == .string else { return nil }
     return try string(node)
   }
