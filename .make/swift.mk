@@ -2,7 +2,7 @@ SWIFT_FILES = Package.swift $(shell find Sources Tests Benchmarks -name '*.swift
 
 .PHONY: test-swift lint-swift lint-layers format-swift
 test-swift:
-	XDG_DATA_HOME=$(abspath .build/swiftpm) swift test --disable-xctest $(SWIFTPM_FOLDERS)
+	XDG_DATA_HOME=$(abspath .build/swiftpm) swift test --disable-xctest -debug-info-format none $(SWIFTPM_FOLDERS)
 
 lint-swift:
 	@swift format lint --strict --parallel $(SWIFT_FILES)
