@@ -5,6 +5,7 @@ import subprocess
 import sys
 from functools import partial
 from pathlib import Path
+from resource import RUSAGE_CHILDREN, getrusage
 from time import perf_counter
 
 import plainvalue
@@ -88,6 +89,35 @@ def _wall_seconds(command: list[str], output: Path) -> float:
         return perf_counter() - start
 
 
+def children_seconds() -> float:
+    """The CPU time of all the processes that have ended so far."""
+    usage = getrusage(RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _share_in_core(flags: list[str], source: Path) -> float:
+    """Of all the command's CPU time, start-up and reading too, on 1 GB whose output is discarded."""
+    command = [
+        sys.executable,
+        "-m",
+        "suite.metered",
+        *flags,
+        *[str(source)] * round(1e9 / source.stat().st_size),
+    ]
+    shares = []
+    for _ in range(3):
+        before = children_seconds()
+        done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+        shares.append(float(done.stderr.split()[-1]) / (children_seconds() - before))
+    return sorted(shares)[1]
+
+
+def _share_cells(flags: list[str], source: Path) -> list[str]:
+    """The flags end in the number of jobs, and the target is for one."""
+    share = _share_in_core(flags, source)
+    return [f"{share:.0%}", target("80% in the core", share >= 0.8) if flags[-1] == "1" else ""]
+
+
 def _as_doubles(text: str) -> list[object]:
     """jq 1.6 rounds large integers."""
     return [json.loads(line, parse_int=float) for line in text.splitlines()]
@@ -114,11 +144,12 @@ def cli(_: Run) -> Rows:
         require(is_right and written == first * copies, f"{name} writes every row")
     output.unlink()
     total = source.stat().st_size
-    yield ["command", "input", "wall time", "speed", "over jq", "over one job"]
+    yield ["command", "input", "wall time", "speed", "over jq", "over one job", "CPU in the core", "target"]
     for name, seconds in best.items():
         gain = "" if name == jq else times(best[others[0]] / seconds)
         figures = [duration(seconds), speed(total, seconds), times(best[jq] / seconds), gain]
-        yield [f"`{name}`", f"{size(total)} of messy rows", *figures]
+        share = ["", ""] if name == jq else _share_cells(commands[name][1:], source)
+        yield [f"`{name}`", f"{size(total)} of messy rows", *figures, *share]
     yield from _cli_with_schema()
 
 
@@ -137,7 +168,15 @@ def _cli_with_schema() -> Rows:
     total = source.stat().st_size
     for jobs, seconds in best.items():
         figures = [duration(seconds), speed(total, seconds), "", times(best["1"] / seconds)]
-        yield [f"`plainvalue --jobs {jobs}`", f"{size(total)} of orders, with their schema", *figures]
+        share, goal = _share_cells(["-r", str(rules), "--jobs", jobs], source)
+        goal = goal or target("1.5× one job", best["1"] / seconds >= 1.5)
+        yield [
+            f"`plainvalue --jobs {jobs}`",
+            f"{size(total)} of orders, with their schema",
+            *figures,
+            share,
+            goal,
+        ]
 
 
 def infer(run: Run) -> Rows:

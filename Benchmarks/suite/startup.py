@@ -4,27 +4,25 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
-from resource import RUSAGE_CHILDREN, getrusage
 
 from . import orders
 from .checks import require
 from .documents import dump, lines
-from .files import COMMAND
+from .files import COMMAND, children_seconds
 from .harness import stored
 from .tables import Rows, duration, target, times
 from .workloads import Run
 
-GOAL = 3.5
+GOAL = 6
 ROUNDS = 40
 
 
 def _cpu_seconds(command: list[str]) -> tuple[float, bytes]:
     # An installed package has its bytecode, so this one may write it.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    before = getrusage(RUSAGE_CHILDREN)
+    before = children_seconds()
     output = subprocess.check_output(command, env=environment)
-    after = getrusage(RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
+    return children_seconds() - before, output
 
 
 def startup(_: Run) -> Rows:
