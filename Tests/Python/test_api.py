@@ -183,6 +183,31 @@ def test_detail_is_the_message_without_its_place():
     assert error.message == f"line 1, column 2: {error.detail}"
 
 
+def test_brief_is_the_message_without_its_line():
+    integers = Normalizer(schema={"additionalProperties": {"type": "integer"}})
+    error = failure(list, integers.stream(b'{}\n{"line 2: ": null}'))
+    assert (
+        error.brief == "/line 2: : expected integer, found null" and error.message == f"line 2: {error.brief}"
+    )
+    error = failure(integers.normalize, "[?")
+    assert error.brief == error.detail != error.message
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("rule", ['"é": 1', '"keys": "é"', '"limits": {"depth": -1}', '"schema": [{}, 1]'])
+def test_keywords_move_no_error_in_a_rules_file(here, rule, encoding):
+    (path := here / "rules.json").write_text(f'{{"trim": false,\n /* é */ {rule},}}', encoding)
+    alone = failure(Normalizer, path)
+    assert alone.line == 2
+    assert vars(failure(Normalizer, path, trim=True, limits={"report": 1})) == vars(alone)
+
+
+@pytest.mark.parametrize("value", ["camle", float("nan")])
+def test_a_value_that_a_keyword_replaces_is_not_blamed(value):
+    error = failure(Normalizer, '{"keys": "snaek"}', keys=value)
+    assert (error.path, error.line) == ("/keys", None) and "snaek" not in error.message
+
+
 def test_a_rules_error_is_placed_in_what_the_caller_wrote():
     error = failure(plainvalue.normalize, "1", '{\n\n "keys": "camle"}', nulls=["-"])
     assert (error.status, error.path, error.line) == ("rules", "/keys", 3)

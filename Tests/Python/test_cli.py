@@ -8,6 +8,7 @@ import random
 import pytest
 
 import plainvalue
+from plainvalue._cli.descriptors import READ_BYTES
 
 ROWS = '{"User_ID": 1, "Name": "Zoë"}\n{"User_ID": 2, "Name": "李"}\n'
 CLEAN = '{"userId":1,"name":"Zoë"}\n{"userId":2,"name":"李"}\n'.encode()
@@ -240,6 +241,17 @@ def test_the_start_of_a_block_is_not_read_as_the_start_of_a_file(command, here, 
     (here / "in.jsonl").write_bytes(b"1234\n" + (line + b" " * 1000 + b"\n") * 3000)
     done = command("in.jsonl", "--bad-records", "drop", "--jobs", "2")
     assert done.stdout == b"1234\n" and "3,000 dropped" in done.stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--bad-records", "drop", "--report-to", "report"]])
+def test_jobs_agree_with_one_on_a_line_past_the_limit_where_a_block_ends(command, here, flags):
+    good = b'"%b"\n' % (b"x" * 97)
+    (here / "in.jsonl").write_bytes((good * (READ_BYTES // 100 - 3) + b"7" * 1000 + b"\n") * 3)
+    runs = []
+    for jobs in ("1", "2"):
+        done = command("in.jsonl", "--limits", "bytes=200", "-j", jobs, *flags, status=0 if flags else 1)
+        runs.append((done.stdout, done.stderr, flags and (here / "report").read_bytes()))
+    assert runs[0] == runs[1] and f"{READ_BYTES // 100 - 2}" in done.stderr
 
 
 def test_jobs_carry_on_past_a_line_too_long_for_a_block(command, here):

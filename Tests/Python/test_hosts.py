@@ -108,6 +108,17 @@ work(range(100_000, 1_100_000))
     assert later - warm < 1_000_000
 
 
+def test_a_handle_serves_again_after_a_failure():
+    normalizer = Normalizer()
+    handles = set()
+    for call in (normalizer.normalize, normalizer.run) * 2:
+        with pytest.raises(Error):
+            call("[?")
+        handles |= {*normalizer._pool.idle}
+        assert normalizer.normalize("[ ]") == b"[]"
+    assert 1 <= len(handles) <= 2  # a sweep may fall between two calls
+
+
 def test_idle_handles_hold_little_memory_in_all():
     script = """
 import ctypes, os, plainvalue
@@ -122,6 +133,12 @@ for data, count in zip(documents, (3, 12, 400)):
     for normalizer in normalizers[:count]:
         normalizer.normalize(data)
     print(resident() - before)
+# Small documents, too, fill what a handle remembers.
+for normalizer in [plainvalue.Normalizer(keys="camel") for _ in range(300)]:
+    for number in range(300):
+        normalizer.normalize(b'{"a_%d_%b":1}' % (number, b"x" * 200))
+    normalizers.append(normalizer)
+print(resident() - before)
 """
     assert max(map(int, run_script(script).split())) < 64_000_000
 

@@ -19,6 +19,8 @@ C_TYPES = {
     "int32_t": ctypes.c_int32,
     "int64_t*": ctypes.POINTER(ctypes.c_int64),
     "int64_t**": ctypes.POINTER(ctypes.POINTER(ctypes.c_int64)),
+    "uint64_t*": ctypes.POINTER(ctypes.c_uint64),
+    "plainvalue_counts*": ctypes.POINTER(_library.Counts),
     "plainvalue*": ctypes.c_void_p,
     "char*": ctypes.c_char_p,
     "char**": ctypes.POINTER(ctypes.c_char_p),

@@ -91,6 +91,17 @@ def test_published_schemas_are_found_beside_each_other(save, reference):
     assert [path for path, _ in faults(main, [1, None, "x"])] == ["/2"]
 
 
+def test_an_inner_id_moves_its_references_and_needs_no_file(save):
+    schema = {
+        "prefixItems": [{"$ref": "#/unheard/a"}, {"$ref": "b.json"}],
+        "unheard": {"a": {"$id": "parts/a", "items": {"$ref": "id.json"}}},
+        "$defs": {"b": {"$id": "b.json", "type": "null"}},
+    }
+    save("parts/id.json", INTEGER)
+    save("b.json", INTEGER)
+    assert faults(save("main.json", schema), [["x"], 1]) == [("/0/0", "type"), ("/1", "type")]
+
+
 def test_nothing_is_downloaded_but_documents_may_stand_in(save):
     uri = "https://example.com/id.json"
     save("id.json", INTEGER)
@@ -128,7 +139,8 @@ def test_a_fault_names_its_file_and_counts_only_if_it_is_reached(save):
 
 
 def test_a_file_that_stands_alone_is_the_schema_itself(save):
-    assert refusal(save("main.json", {"items": {"type": "integr"}})).path == "/schema/items/type"
+    error = refusal(save("main.json", {"items": {"type": "integr"}}))
+    assert error.path == "/schema/items/type" and error.message.startswith("main.json: /items/type: ")
     for kind in ("integer", "string"):
         save("main.json", {"type": kind})
         assert plainvalue.loads("1", schema=SchemaFile("main.json"), coerce=True) == (

@@ -255,3 +255,10 @@ def test_a_wide_and_sparse_table_takes_bounded_memory(here):
         "k1": [1, None] * 25_000,
         "k100": [None, [("a", 2)]] * 25_000,
     }
+
+
+def test_a_reference_leads_where_the_library_says():
+    parts = {"a": {"$id": "#count", **INTEGER}, "b": {"$id": "urn:example:price", **NUMBER}}
+    schema = record(count={"$ref": "#count"}, price={"$ref": "urn:example:price"}, day={"$ref": "day"})
+    normalizer = Normalizer(schema={**schema, "definitions": parts}, documents={"day": DATE})
+    assert list(map(str, normalizer.arrow_schema().types)) == ["int64", "double", "date32[day]"]

@@ -8,12 +8,13 @@ from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
+from weakref import ref
 
 import pytest
 
 import plainvalue
 from plainvalue import _library
-from plainvalue._handle import Pool
+from plainvalue._handle import SWEEPER, Pool
 
 PROJECT = Path(__file__).resolve().parents[3]
 DATA = Path(os.environ.get("PLAINVALUE_DATA", PROJECT.parent / "shared" / "data"))
@@ -87,8 +88,11 @@ class Ways(NamedTuple):
 
 
 class ProbedPool(Pool):
+    """It is never swept, so one handle meets every document, and carries its caches across failures."""
+
     def __init__(self, compiled, on_tape):
         super().__init__(compiled)
+        SWEEPER.pools.discard(ref(self))
         self.on_tape, self.handles = on_tape, []
 
     def fresh(self):
@@ -104,7 +108,6 @@ class Probed(plainvalue.Normalizer):
     def __init__(self, rules, on_tape=False):
         super().__init__(rules)
         self._pool = ProbedPool(self._pool.fresh(), on_tape)
-        self._idle = self._pool.idle
 
     @property
     def ways(self):

@@ -10,7 +10,10 @@ _Class = TypeVar("_Class", bound=type)
 # The actions that lose or invent nothing. Any other, a later version's too, is a problem.
 ROUTINE_ACTIONS = frozenset({"coerced", "filled", "omitted", "respelled"})
 
-_PLAIN_FIELDS = ("status", "reason", "path", "offset", "line", "column", "record", "message", "detail", "fix")
+_PLAIN_FIELDS = (
+    *("status", "reason", "path", "offset", "line", "column", "record"),
+    *("message", "brief", "detail", "fix"),
+)
 
 
 def public(kind: _Class) -> _Class:
@@ -27,7 +30,8 @@ class Error(ValueError):
     names the rules file or schema file at fault. `offset` counts bytes of the text's UTF-8 form
     from 0, `line` and `column` count from 1, and `record`, in a stream, from 0. `fix` holds the
     rules that the message suggests. `cause` is, for a union that nothing fits, the error of the
-    closest branch. `detail` is the message without its place. A field that does not apply is None.
+    closest branch. `brief` is the message without its file, line or record, and `detail` lacks its path
+    too. A field that does not apply is None.
 
     `errors` lists every fault under `errors="all"`, and is otherwise empty.
     """
@@ -38,6 +42,7 @@ class Error(ValueError):
         *,
         status: str = "value",
         reason: str = "value",
+        brief: str | None = None,
         detail: str | None = None,
         path: str | None = None,
         offset: int | None = None,
@@ -51,6 +56,7 @@ class Error(ValueError):
     ) -> None:
         super().__init__(message)
         self.message = message
+        self.brief = brief or message
         self.detail = detail or message
         self.status = status
         self.reason = reason
@@ -76,13 +82,6 @@ def read_error(found: dict[str, Any], status: str = "value") -> Error:
     cause = read_error(found["cause"], status) if "cause" in found else None
     errors = [read_error(each, status) for each in found.get("errors", ())]
     return Error(**{"message": status, "status": status, **known}, cause=cause, errors=errors)
-
-
-def bare_message(error: Error) -> str:
-    """The message without the file, line and column that it may start with."""
-    message = error.message.removeprefix(f"{printable(error.file)}: ") if error.file else error.message
-    place = f"line {error.line}"
-    return message.removeprefix(f"{place}, column {error.column}: ").removeprefix(f"{place}: ")
 
 
 def printable(text: str, longest: int | None = None) -> str:

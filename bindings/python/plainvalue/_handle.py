@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from ctypes import POINTER, byref, c_char, c_char_p, c_int64, cast, string_at
+from contextlib import contextmanager
+from ctypes import POINTER, byref, c_char, c_char_p, c_int64, c_size_t, c_void_p, cast, string_at
 from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 from weakref import ref
 
 from ._errors import Error, read_error
-from ._library import PARALLEL_BYTES, function
+from ._library import PARALLEL_BYTES, Counts, function
 
-# What all idle handles of the process may hold together.
-IDLE_BYTES = 64_000_000
+# What all idle handles of the process may hold together. The rest of 64 MB is for malloc's own needs.
+IDLE_BYTES = 60_000_000
 
-# The library does not tell how much scratch space a handle holds, so it is reckoned from above: a
-# fixed part, and a multiple of the most text that one call took and gave.
-_FIXED_SCRATCH = 32 * 1024
-_SCRATCH_PER_BYTE = 32
+# Stands for the memory from some address on, of which only a slice is ever read.
+_Memory = c_char * (sys.maxsize // 2)
 
 
 class Place(NamedTuple):
@@ -34,21 +33,18 @@ class Place(NamedTuple):
 
 
 class Handle:
-    """One `plainvalue *`.
+    """One `plainvalue *`. Each call that gives output fills in `counts`."""
 
-    `served` is the text, in and out, of its last document or of its stream. `allowance` is how much
-    of that is accounted for among the idle handles.
-    """
-
-    __slots__ = ("__weakref__", "address", "allowance", "out", "out_pointer", "pointer", "served")
+    __slots__ = ("_length", "address", "counts", "out", "out_pointer", "pointer")
     _free = function("free")  # kept here because module globals may go first when the interpreter exits
 
     def __init__(self, address: int | None) -> None:
         self.address = address
         if address is None:
             raise Error("out of memory", status="memory", reason="memory")
-        self.served = 0
-        self.allowance = -1
+        self.counts = Counts()
+        function("keep_counts")(address, self.counts)
+        self._length = c_size_t()
         self.out = c_char_p()
         # ctypes passes the result of `byref` as it is, and converts anything else on each call.
         self.out_pointer = byref(self.out)
@@ -77,28 +73,31 @@ class Handle:
 
     def report_json(self) -> bytes:
         text: bytes = function("report_json")(self.address)
-        self.served += len(text)
         return text
 
-    def has_problems(self) -> bool:
-        return bool(function("problem_count")(self.address))
+    def output(self) -> bytes:
+        return self.out.value or b""  # returned text holds no NUL but its last
 
-    def whole(self, name: str, data: bytes) -> bytes:
+    def output_view(self) -> memoryview:
+        """The same with no copy. Release it before the handle's next call."""
+        memory = _Memory.from_address(c_void_p.from_buffer(self.out).value or 0)
+        return memoryview(memory).cast("B")[: self._length.value]
+
+    def whole(self, name: str, data: bytes, *more: object) -> bytes:
         """The output of a function that takes one text, such as `normalize` or `infer`."""
-        if self._send(name, data):
-            raise self.error()
-        return self._output()
+        if error := self._send(name, data, *more):
+            raise error
+        return self.output()
 
     def many(self, data: bytes | int, offsets: int, count: int, size: int) -> tuple[bytes, bytes]:
         """The text and the offsets that `normalize_many` gives. An `int` is an address."""
-        self.served += size + 8 * count
         ends = POINTER(c_int64)()
         call = function("normalize_many", size >= PARALLEL_BYTES)
         if call(
             self.address, c_char_p(data), cast(offsets, type(ends)), count, self.out_pointer, byref(ends)
         ):
             raise self.error()
-        return self._output(), string_at(ends, 8 * (count + 1))
+        return self.output(), string_at(ends, 8 * (count + 1))
 
     def keep_places(self) -> None:
         function("keep_places")(self.address)
@@ -109,27 +108,19 @@ class Handle:
         function("record_place")(self.address, index, place)
         return Place(*place)
 
-    def feed(self, chunk: bytes) -> tuple[bytes, Error | None]:
-        """The records that the chunk completes. A call that fails gives those before the fault."""
-        return self._step(self._send("stream_feed", chunk))
+    def feed(self, chunk: bytes) -> Error | None:
+        """The output is then the records that the chunk completes; after a fault, those before it."""
+        return self._send("stream_feed", chunk)
 
-    def finish(self) -> tuple[bytes, Error | None]:
-        """The last record. This readies the handle for another stream, also after a fault."""
-        return self._step(function("stream_finish", True)(self.address, self.out_pointer, None))
+    def finish(self) -> Error | None:
+        """The output is then the last record. Even after a fault, the handle can start another stream."""
+        status = function("stream_finish", True)(self.address, self.out_pointer, self._length)
+        return self.error() if status else None
 
-    def _send(self, name: str, data: bytes) -> int:
-        self.served += len(data)
+    def _send(self, name: str, data: bytes, *more: object) -> Error | None:
         call = function(name, len(data) >= PARALLEL_BYTES)
-        status: int = call(self.address, data, len(data), self.out_pointer, None)
-        return status
-
-    def _output(self) -> bytes:
-        output = self.out.value or b""  # returned text holds no NUL but its last
-        self.served += len(output)
-        return output
-
-    def _step(self, status: int) -> tuple[bytes, Error | None]:
-        return self._output(), self.error() if status else None
+        status = call(self.address, data, len(data), *more, self.out_pointer, self._length)
+        return self.error() if status else None
 
 
 @cache
@@ -148,58 +139,46 @@ class Pool:
 
     def __init__(self, compiled: Handle) -> None:
         self._original = compiled
+        # A handle goes back to the list that it was lent from, which a sweep may have discarded by then.
         self.idle: list[Handle] = []
+        SWEEPER.pools.add(ref(self, SWEEPER.pools.discard))
 
     def fresh(self) -> Handle:
         return self._original.copy()
 
-    def lend(self) -> Handle:
-        try:
-            handle = self.idle.pop()
-        except IndexError:
-            handle = self.fresh()
-        handle.served = 0
-        return handle
-
     @contextmanager
     def borrow(self) -> Iterator[Handle]:
-        """Lends a handle for a block. One that fails or is interrupted is not taken back."""
-        handle = self.lend()
-        yield handle
-        self.take_back(handle, handle.served)
-
-    def take_back(self, handle: Handle, served: int) -> None:
-        if served > handle.allowance:
-            handle.allowance = served + served // 8  # so that a slightly larger call is paid for too
-            if _scratch_of(handle) > IDLE_BYTES:
-                return
-            _make_room(handle, self)
-        self.idle.append(handle)
-
-
-# Each handle that a pool may keep, and that pool, from the oldest on. A freed handle leaves by itself.
-_kept: dict[ref[Handle], ref[Pool]] = {}
+        idle = self.idle
+        try:
+            handle = idle.pop()
+        except IndexError:
+            handle = self.fresh()
+        try:
+            yield handle
+        finally:
+            idle.append(handle)
+            if SWEEPER.allocated.value > SWEEPER.due:
+                SWEEPER.sweep()
 
 
-def _scratch_of(handle: Handle) -> int:
-    return _FIXED_SCRATCH + _SCRATCH_PER_BYTE * handle.allowance
+class _Sweeper:
+    """Frees the handles of all pools each time that the library has allocated IDLE_BYTES more.
+
+    So every idle handle was made since the last sweep, and together they cannot hold more than that.
+    A handle that has grown to fit its work allocates no more, and is kept.
+    """
+
+    def __init__(self) -> None:
+        self.allocated = function("allocation_counter")().contents
+        self.due = IDLE_BYTES
+        self.pools: set[ref[Pool]] = set()
+
+    def sweep(self) -> None:
+        due = self.allocated.value + IDLE_BYTES
+        for each in self.pools.copy():
+            if pool := each():
+                pool.idle = []
+        self.due = due
 
 
-def _make_room(newest: Handle, home: Pool) -> None:
-    """Accounts for a handle, and frees the older ones that no longer fit beside it."""
-    forget = _kept.pop
-    key = ref(newest, lambda dead: forget(dead, None))
-    forget(key, None)
-    _kept[key] = ref(home)
-    room = IDLE_BYTES
-    for kept, owner in reversed(_kept.copy().items()):
-        handle, pool = kept(), owner()
-        if handle is None or pool is None:
-            continue
-        if _scratch_of(handle) <= room:
-            room -= _scratch_of(handle)
-            continue
-        forget(kept, None)
-        handle.allowance = -1
-        with suppress(ValueError):  # it is in use, and is accounted for anew when it comes back
-            pool.idle.remove(handle)
+SWEEPER = _Sweeper()

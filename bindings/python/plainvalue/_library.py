@@ -2,7 +2,7 @@
 
 import os
 import sys
-from ctypes import CDLL, POINTER, PyDLL, c_char_p, c_int32, c_int64, c_size_t, c_void_p
+from ctypes import CDLL, POINTER, PyDLL, Structure, c_char_p, c_int32, c_int64, c_size_t, c_uint64, c_void_p
 from functools import cache
 from typing import Any
 
@@ -10,15 +10,23 @@ _TEXT_IN = (c_char_p, c_size_t)
 _TEXT_OUT = (POINTER(c_char_p), POINTER(c_size_t))
 _NUMBERS = POINTER(c_int64)
 
+
+class Counts(Structure):
+    """`plainvalue_counts`"""
+
+    _fields_ = tuple((name, c_int64) for name in ("problems", "wide_numbers", "lines", "records"))
+
+
 # The result, then the arguments, of each `plainvalue_<name>`.
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "new": (c_void_p,),
     "copy": (c_void_p, c_void_p),
     "free": (None, c_void_p),
-    "set_rules": (c_int32, c_void_p, *_TEXT_IN),
     "set_rules_with_zones": (c_int32, c_void_p, *_TEXT_IN, c_char_p),
     "read_rules": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
     "split_rules": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
+    "list_references": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
+    "find_in_rules": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_IN, *_TEXT_OUT),
     "normalize": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
     "normalize_many": (c_int32, c_void_p, c_char_p, _NUMBERS, c_size_t, POINTER(c_char_p), POINTER(_NUMBERS)),
     "stream_feed": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
@@ -26,11 +34,10 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "keep_places": (None, c_void_p),
     "record_place": (c_int32, c_void_p, c_size_t, _NUMBERS),
     "infer": (c_int32, c_void_p, *_TEXT_IN, *_TEXT_OUT),
-    "error_message": (c_char_p, c_void_p),
     "error_json": (c_char_p, c_void_p),
     "report_json": (c_char_p, c_void_p),
-    "problem_count": (c_size_t, c_void_p),
-    "status_name": (c_char_p, c_int32),
+    "keep_counts": (None, c_void_p, POINTER(Counts)),
+    "allocation_counter": (POINTER(c_uint64),),
     "version": (c_char_p,),
 }
 

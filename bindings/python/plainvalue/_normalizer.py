@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Generic, overload
 
 from ._columns import ArrowArray, ArrowStream, clean_column, clean_list, is_column
 from ._errors import Error, public
-from ._handle import Handle, Pool
+from ._handle import SWEEPER, Handle, Pool
 from ._keywords import Keywords, Settings
 from ._library import PARALLEL_BYTES, unchecked
-from ._objects import VOUCHED, to_objects, vouched_objects
+from ._objects import to_objects, vouched_objects
 from ._records import Records
 from ._results import OnReport, Result, report_of, warn
 from ._rules import Rules, RulesSource
@@ -34,11 +34,9 @@ else:
 _Item = TypeVar("_Item")
 
 _EVERY_FAULT = 2**31 - 1
-_NOTHING_TO_REPORT = b'{"counts":{},"entries":[],' + VOUCHED
 
 _normalize = unchecked("normalize")
-_problem_count = unchecked("problem_count")
-_report_json = unchecked("report_json")
+_allocated = SWEEPER.allocated
 
 
 @public
@@ -49,7 +47,7 @@ class Normalizer(Generic[Built]):
     it. A Normalizer never changes: share it between threads, pickle it, or fork with it.
     """
 
-    __slots__ = ("__weakref__", "_arriving", "_checking", "_idle", "_parsing", "_pool", "_rules", "_vouching")
+    __slots__ = ("__weakref__", "_arriving", "_checking", "_parsing", "_pool", "_rules", "_vouching")
 
     @overload
     def __init__(
@@ -62,7 +60,6 @@ class Normalizer(Generic[Built]):
     def __init__(self, rules: RulesSource | Rules = None, **keywords: Any) -> None:
         self._rules = rules if isinstance(rules, Rules) else Rules(rules, keywords)
         self._pool = self._rules.compile()
-        self._idle = self._pool.idle
         # Variants of the rules, compiled when they are first needed.
         self._arriving: Pool | None = None
         self._checking: Pool | None = None
@@ -82,23 +79,21 @@ class Normalizer(Generic[Built]):
             with self._pool.borrow() as handle:
                 return _clean(handle, data, on_report)
         # A small document costs less than a Python call, so Pool.borrow and Handle.whole are inlined.
+        idle = self._pool.idle
         try:
-            handle = self._idle.pop()
+            handle = idle.pop()
         except IndexError:
             handle = self._pool.fresh()
-        if _normalize(handle.pointer, data, size, handle.out_pointer, None):
-            raise handle.error()
-        output: bytes = handle.out.value  # type: ignore[assignment]  # never NULL
-        size += len(output)
-        if _problem_count(handle.pointer):
-            handle.served = size
-            _warn_of(handle)
-            size = handle.served
-        if size <= handle.allowance:
-            self._idle.append(handle)
-        else:
-            self._pool.take_back(handle, size)
-        return output
+        try:
+            if _normalize(handle.pointer, data, size, handle.out_pointer, None):
+                raise handle.error()
+            if handle.counts.problems:
+                _warn_of(handle)
+            return handle.out.value  # type: ignore[return-value]  # never NULL
+        finally:
+            idle.append(handle)
+            if _allocated.value > SWEEPER.due:
+                SWEEPER.sweep()
 
     def loads(
         self, data: Data, *, parse_float: Callable[[str], Any] | None = None, on_report: OnReport = None
@@ -123,6 +118,8 @@ class Normalizer(Generic[Built]):
         """What has arrived of a document so far, as `loads` gives it, or None. It never warns."""
         if self._arriving is None:
             rules = self._rules.changed(truncated="partial", records=None, wide_numbers="report")
+            if rules.get("errors") != "all":  # which lists as many faults as the report does entries
+                rules = rules.changed(limits={"report": 0})
             self._arriving = rules.compile()
         output, is_vouched = _vouched(self._arriving, data, None, False)
         return vouched_objects(output, is_vouched)
@@ -269,27 +266,22 @@ def _vouched(pool: Pool, data: Data, on_report: OnReport, warns: bool = True) ->
     if size >= PARALLEL_BYTES or on_report is not None:
         with pool.borrow() as handle:
             output = _clean(handle, data, on_report) if warns else handle.whole("normalize", data)
-            return output, handle.report_json().endswith(VOUCHED)
-    try:  # inlined, as in Normalizer.normalize
-        handle = pool.idle.pop()
+            return output, not handle.counts.wide_numbers
+    idle = pool.idle  # inlined, as in Normalizer.normalize
+    try:
+        handle = idle.pop()
     except IndexError:
         handle = pool.fresh()
-    if _normalize(handle.pointer, data, size, handle.out_pointer, None):
-        raise handle.error()
-    output = handle.out.value  # type: ignore[assignment]  # never NULL
-    report = _report_json(handle.pointer)
-    size += len(output)
-    is_vouched = True
-    if report != _NOTHING_TO_REPORT:
-        is_vouched = report.endswith(VOUCHED)
-        size += len(report)
-        if warns and _problem_count(handle.pointer):
+    try:
+        if _normalize(handle.pointer, data, size, handle.out_pointer, None):
+            raise handle.error()
+        if warns and handle.counts.problems:
             _warn_of(handle)
-    if size <= handle.allowance:
-        pool.idle.append(handle)
-    else:
-        pool.take_back(handle, size)
-    return output, is_vouched
+        return handle.out.value, not handle.counts.wide_numbers  # type: ignore[return-value]  # never NULL
+    finally:
+        idle.append(handle)
+        if _allocated.value > SWEEPER.due:
+            SWEEPER.sweep()
 
 
 def _clean(handle: Handle, data: bytes, on_report: OnReport) -> bytes:
@@ -302,7 +294,7 @@ def _pass_on_report(handle: Handle, on_report: OnReport) -> None:
     if on_report is not None:
         if report := report_of(handle):
             on_report(report)
-    elif handle.has_problems():
+    elif handle.counts.problems:
         _warn_of(handle)
 
 

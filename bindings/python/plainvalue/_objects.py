@@ -12,8 +12,7 @@ from typing import Any
 from ._errors import Error
 from ._values import too_deep
 
-# How a report ends, under `wideNumbers`, if any parser reads every number of the output rightly.
-VOUCHED = b'"wideNumbers":false}'
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 @cache
@@ -37,14 +36,14 @@ def vouched_objects(output: bytes, is_vouched: bool) -> Any:
 
 
 def to_objects(output: bytes, parse_float: Callable[[str], Any] | None = None) -> Any:
-    text = output.decode()
+    parse_int = _bounded_integer if _may_have_too_many_digits(output) else None
+    decoder = _decoder
+    if parse_float or parse_int:
+        decoder = json.JSONDecoder(parse_float=parse_float or _float_in_range, parse_int=parse_int)
     try:
-        return (json.JSONDecoder(parse_float=parse_float) if parse_float else _decoder).decode(text)
+        return decoder.decode(output.decode())
     except RecursionError:
         raise too_deep() from None
-    except ValueError:
-        json.loads(text, parse_float=str, parse_int=_bounded_integer)  # raises if an integer was the cause
-        raise
 
 
 def all_objects(lines: bytes, is_vouched: bool) -> list[Any]:
@@ -60,6 +59,11 @@ def _float_in_range(text: str) -> float:
         message = f"{text[:80]} is too {size} for a float (loads keeps it with parse_float=decimal.Decimal)"
         raise Error(message, status="value", reason="range")
     return number
+
+
+def _may_have_too_many_digits(output: bytes) -> bool:
+    most: int = getattr(sys, "get_int_max_str_digits", int)()  # 0 for no limit, as before Python 3.10.7
+    return 0 < most < len(output) and b"0" * (most + 1) in output.translate(_DIGITS_AS_ZEROS)
 
 
 def _bounded_integer(text: str) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ._errors import Error, printable
 from ._handle import Pool
-from ._objects import VOUCHED, all_objects, vouched_objects
+from ._objects import all_objects, vouched_objects
 from ._results import Entry, OnReport, Report, report_of
 from ._rules import Rules
 from ._stream import Stream
@@ -25,7 +25,7 @@ class Records(Stream[Any]):
         self._most_entries = int(rules.get("limits", {}).get("report", _DEFAULT_ENTRIES))
 
     def _items(self, lines: bytes) -> tuple[Iterable[Any], Report | None]:
-        is_vouched = self._handle.report_json().endswith(VOUCHED)
+        is_vouched = not self._handle.counts.wide_numbers
         if self._model is None:
             with suppress(Error):  # then each record is tried alone
                 return all_objects(lines, is_vouched), None

@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import KeysView, Mapping
+from contextlib import suppress
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ._errors import Error, bare_message, rules_error
+from ._errors import Error, rules_error
 from ._handle import Handle, Pool
 from ._keywords import rule_name
-from ._texts import members_of, object_of, strict
-from ._values import to_json
+from ._texts import SUFFIXES, members_of, object_of, places_in, strict
+from ._values import as_bytes, to_json
 
 if TYPE_CHECKING:
     from ._models import Model
@@ -158,14 +159,23 @@ class Rules:
             return error
         if self._bundle and (in_file := self._bundle.placed(error)):
             return in_file
-        if self._written is not None:
-            try:
-                Handle.compile(self._written)
-            except Error as own:
-                if own.path == error.path:
-                    own.file = self._file
-                    return own
-        return rules_error(bare_message(error), detail=error.detail, path=error.path, fix=error.fix)
+        fields = {"detail": error.detail, "path": error.path, "fix": error.fix}
+        return rules_error(error.message, **fields, **self._place_in_written(error))
+
+    def _place_in_written(self, error: Error) -> dict[str, Any]:
+        """Where the user wrote the value at fault, unless a keyword has replaced it."""
+        if self._written is None or error.path is None:
+            return {}
+        written = places_in(self._written, error.path)
+        with suppress(Error):  # a keyword may be no JSON, as NaN is not
+            compiled = places_in(self.text, error.path)
+            for there, here in zip(written, compiled, strict=False):
+                if here["offset"] == error.offset and written[-1]["json"] == compiled[-1]["json"]:
+                    return {
+                        "file": self._file,
+                        **{name: there[name] for name in ("offset", "line", "column")},
+                    }
+        return {}
 
 
 def _is_model(schema: object) -> bool:
@@ -185,13 +195,8 @@ def _merged(under: bytes, over: bytes) -> bytes:
 
 
 def _text_of(source: str | bytes | PathLike[str]) -> bytes:
-    if isinstance(source, PathLike):
-        with open(source, "rb") as file:
-            return file.read()
-    if isinstance(source, bytes):
-        return source
-    if "{" not in source and source.partition("#")[0].endswith((".json", ".jsonc", ".yaml", ".yml")):
+    if isinstance(source, str) and "{" not in source and source.partition("#")[0].endswith(SUFFIXES):
         path, _, pointer = source.partition("#")
         way = f"plainvalue.SchemaFile({path!r}, {pointer!r})" if pointer else f"pathlib.Path({path!r})"
         raise rules_error(f"a str is read as JSON text; for the file, pass {way}")
-    return source.encode("utf-8", "surrogatepass")
+    return as_bytes(source)

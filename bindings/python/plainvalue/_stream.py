@@ -31,22 +31,23 @@ class Stream(ABC, Generic[_Item]):
 
     def _read(self, chunks: Iterable[bytes]) -> Generator[_Item, None, None]:
         for chunk in chunks:
-            yield from self._outcome(*self._handle.feed(chunk))
-        yield from self._outcome(*self._handle.finish())
+            yield from self._outcome(self._handle.feed(chunk))
+        yield from self._outcome(self._handle.finish())
 
     async def _read_async(self, chunks: AsyncIterable[bytes]) -> AsyncGenerator[_Item, None]:
         async for chunk in chunks:
-            for item in self._outcome(*self._handle.feed(chunk)):
+            for item in self._outcome(self._handle.feed(chunk)):
                 yield item
-        for item in self._outcome(*self._handle.finish()):
+        for item in self._outcome(self._handle.finish()):
             yield item
 
-    def _outcome(self, lines: bytes, error: Error | None) -> Iterator[_Item]:
+    def _outcome(self, error: Error | None) -> Iterator[_Item]:
+        lines = self._handle.output()
         items, report = self._items(lines) if lines else ((), None)
         if self._on_report is not None:
             if report := report or report_of(self._handle):
                 self._on_report(report)
-        elif not self._has_warned and (report or self._handle.has_problems()):
+        elif not self._has_warned and (report or self._handle.counts.problems):
             self._has_warned = True
             advice = "more may follow in this stream: pass on_report= to get them all"
             warn(report or report_of(self._handle), advice)

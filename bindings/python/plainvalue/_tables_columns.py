@@ -10,7 +10,7 @@ from typing import Any
 from ._errors import rules_error
 from ._handle import Handle
 from ._objects import to_objects
-from ._references import Documents
+from ._references import targets_of
 from ._rules import Rules
 from ._values import to_json
 
@@ -62,15 +62,17 @@ def column_of(rules: Rules) -> Column:
 
 class _Reader:
     def __init__(self, rules: Rules) -> None:
-        self._top = rules.get("schema")
-        self._documents = Documents({**rules.get("documents", {}), "": self._top})
+        self._rules = {name: rules.get(name) for name in ("schema", "documents")}
+        self._targets = targets_of(rules.text, self._rules)
         self._formats = rules.get("formats", _BY_FORMAT)
         self._known_kinds: dict[int, set[str] | None] = {}
 
     def read(self) -> Column:
         """Level by level, so that it is the deepest values that stay JSON text when the room runs out."""
         top = Column()
-        pending: deque[tuple[Column, list[Any], tuple[set[int], ...]]] = deque([(top, [self._top], ())])
+        pending: deque[tuple[Column, list[Any], tuple[set[int], ...]]] = deque(
+            [(top, [self._rules["schema"]], ())]
+        )
         count = 0
         while pending:
             column, schemas, above = pending.popleft()
@@ -115,7 +117,7 @@ class _Reader:
         branches = _listed(part, "anyOf", "oneOf")
         return (
             "$dynamicRef" in part
-            or ("$ref" in part and self._documents.target(part) is None)
+            or ("$ref" in part and id(part) not in self._targets)
             or ("discriminator" in part and not branches)
             or "keep" in (part.get("x-unknown"), part.get("x-plainvalue-unknown"))
             or any(
@@ -135,7 +137,7 @@ class _Reader:
                 found[id(part)] = part
                 inner = _listed(part, "allOf", "anyOf", "oneOf", "if", "then", "else")
                 inner += [*part.get("dependentSchemas", {}).values(), *part.get("dependencies", {}).values()]
-                pending += reversed([self._documents.target(part), *inner])
+                pending += reversed([self._targets.get(id(part)), *inner])
         return list(found.values())
 
     def _kinds(self, schema: Any) -> set[str] | None:
@@ -145,7 +147,7 @@ class _Reader:
         if id(schema) not in self._known_kinds:
             self._known_kinds[id(schema)] = None  # for a reference that leads back here
             kinds = self._own_kinds(schema)
-            for part in (self._documents.target(schema), *_listed(schema, "allOf")):
+            for part in (self._targets.get(id(schema)), *_listed(schema, "allOf")):
                 kinds = _both(kinds, self._kinds(part))
             for keyword in ("anyOf", "oneOf"):
                 branches = list(map(self._kinds, _listed(schema, keyword)))

@@ -5,12 +5,16 @@ So every number keeps its digits, and the depth of rules does not depend on Pyth
 
 import json
 from collections.abc import Mapping
+from typing import Any
 
 from ._errors import Error
 from ._handle import Handle, Pool
 from ._values import to_json
 
-_LIMITS = {"depth": 100_000, "bytes": 2**31 - 1, "report": 2**31 - 1}
+YAML_SUFFIXES = (".yaml", ".yml")
+SUFFIXES = (".json", ".jsonc", *YAML_SUFFIXES)
+
+_LIMITS = {"depth": 100_000, "bytes": 2**31 - 1}
 
 
 def pool_for(rules: Mapping[str, object]) -> Pool:
@@ -18,9 +22,10 @@ def pool_for(rules: Mapping[str, object]) -> Pool:
     return Pool(Handle.compile(to_json({**rules, "limits": _LIMITS})))
 
 
-def _read(name: str, text: bytes) -> bytes:
+def ask(name: str, text: bytes, *more: object) -> bytes:
+    """The answer of one of the library's functions that read the text of rules."""
     try:
-        return Handle.new().whole(name, text)
+        return Handle.new().whole(name, text, *more)
     except Error as error:
         if error.status != "memory":
             error.status = error.reason = "rules"
@@ -29,16 +34,24 @@ def _read(name: str, text: bytes) -> bytes:
 
 def strict(text: bytes) -> bytes:
     """Rules or a schema as people write them, as compact JSON. A fault is a `rules` error."""
-    return _read("read_rules", text)
+    return ask("read_rules", text)
 
 
 def members_of(text: bytes) -> dict[str, bytes]:
     """The same for each member of an object."""
-    return {name: member.encode() for name, member in json.loads(_read("split_rules", text)).items()}
+    return {name: member.encode() for name, member in json.loads(ask("split_rules", text)).items()}
+
+
+def places_in(text: bytes, path: str) -> list[dict[str, Any]]:
+    """The `json`, `offset`, `line` and `column` of the key at that path, if it has one, then of the value."""
+    pointer = path.encode()
+    places: list[dict[str, Any]] = json.loads(ask("find_in_rules", text, pointer, len(pointer)))
+    return places
 
 
 def object_of(members: Mapping[str, bytes]) -> bytes:
-    return b"{%b}" % b",".join(b"%b:%b" % (json.dumps(name).encode(), text) for name, text in members.items())
+    names = (json.dumps(name, ensure_ascii=False).encode(errors="backslashreplace") for name in members)
+    return b"{%b}" % b",".join(b"%b:%b" % pair for pair in zip(names, members.values(), strict=True))
 
 
 def escaped(step: str) -> str:

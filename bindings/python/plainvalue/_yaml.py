@@ -83,4 +83,5 @@ def _fault(problem: str, mark: Any) -> Error:
     if mark is None:
         return rules_error(problem)
     line, column = mark.line + 1, mark.column + 1
-    return rules_error(f"line {line}, column {column}: {problem}", detail=problem, line=line, column=column)
+    message = f"line {line}, column {column}: {problem}"
+    return rules_error(message, brief=problem, detail=problem, line=line, column=column)

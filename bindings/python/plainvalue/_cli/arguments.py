@@ -79,10 +79,7 @@ class Options(NamedTuple):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        hint = f"see {self.prog} --help"
-        if message.startswith("argument --output:"):
-            hint = "--output sets the layout; to write a file, use -o"
-        raise Failure(BAD_USAGE, message, f"hint: {hint}")
+        raise Failure(BAD_USAGE, message, f"hint: see {self.prog} --help")
 
 
 def parse_arguments(argv: Sequence[str]) -> Options:
@@ -90,7 +87,14 @@ def parse_arguments(argv: Sequence[str]) -> Options:
     parser = build_parser(infer)
     argv = list(argv[infer:])
     end = argv.index("--") if "--" in argv else len(argv)
-    parsed = vars(parser.parse_intermixed_args(_join_offsets(argv[:end])))
+    try:
+        parsed = vars(parser.parse_intermixed_args(_join_offsets(argv[:end])))
+    except argparse.ArgumentError as error:
+        if error.argument_name != "--output":
+            parser.error(str(error))
+        raise Failure(
+            BAD_USAGE, str(error), "hint: --output sets the layout; to write a file, use -o"
+        ) from None
     given = {name: value for name, value in parsed.items() if value is not None}
     files = given.pop("files") + argv[end + 1 :]
     if not infer and files[:1] == ["infer"] and not os.path.exists("infer"):
@@ -120,6 +124,7 @@ def build_parser(infer: bool) -> argparse.ArgumentParser:
         epilog=_INFER_EXAMPLES if infer else _CLEAN_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
+        exit_on_error=False,
     )
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="JSON or JSON Lines, perhaps gzipped; - is standard input")

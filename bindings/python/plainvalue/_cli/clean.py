@@ -124,8 +124,7 @@ class _Run:
         if is_divisible and self._options.jobs > 1:
             from .threads import lines_on_threads  # slow to import
 
-            numbered = self._options.report_to is not None
-            return lines_on_threads(cleaner, source.chunks_and_pauses(), self._options.jobs, numbered)
+            return lines_on_threads(cleaner, source.chunks_and_pauses(), self._options.jobs)
         return cleaner.stream(source.chunks())
 
     def _cleaner(self, records: str | None) -> Cleaner:

@@ -8,6 +8,9 @@ from typing import Any
 
 from .._sources import read_some
 
+# With less, Python's work on each chunk shows; with more, a chunk and its output outgrow the caches.
+READ_BYTES = 1024 * 1024
+
 # Stands among the chunks where the input has kept us waiting, so that nothing is held back for more.
 PAUSE = b""
 _SECONDS_BETWEEN_PAUSES = 0.05
@@ -23,7 +26,7 @@ def read_chunks(file: io.FileIO) -> Iterator[bytes]:
             yield PAUSE
             readable.poll()
             next_pause = time.monotonic() + _SECONDS_BETWEEN_PAUSES
-        if not (chunk := read_some(file)):
+        if not (chunk := read_some(file, READ_BYTES)):
             return
         yield chunk
 

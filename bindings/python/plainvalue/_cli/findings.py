@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from .._errors import Error, bare_message
+from .._errors import Error
 
 Fields = dict[str, Any]  # an entry, as the library writes it
 
@@ -32,8 +32,8 @@ class Origin(NamedTuple):
         return entry
 
     def place_error(self, error: Error) -> None:
+        """Its `message` keeps the line in the part, but the command shows only `brief`."""
         for each in (error, *error.errors):
-            each.message = bare_message(each)  # it starts with the place in the part
             self._shift(vars(each))
 
     def _shift(self, fields: Fields) -> None:

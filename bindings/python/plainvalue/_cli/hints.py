@@ -57,7 +57,8 @@ class Reading(NamedTuple):
         if error.reason == "multiple-values" and error.line == 1 and b"\r" in head and b"\n" not in head:
             return "lines end in CR alone; try --records values"
         is_cut_line = self.records == "lines" and error.reason == "truncated"
-        if is_cut_line and error.line == 1 and b"\n" in head.strip():
+        reads_values = self.rules.stated.get("syntax") != "repair"
+        if is_cut_line and reads_values and error.line == 1 and b"\n" in head.strip():
             return "read as JSON Lines; if it is one document, try --records values"
         if error.status == "limit" and error.reason in ("bytes", "depth"):
             return f"raise the limit with --limits {error.reason}=N"

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from itertools import accumulate
 
 from .. import _emit
-from .._errors import bare_message
 from .._objects import to_objects
 from .._values import to_json
 from .arguments import Options
@@ -59,7 +58,7 @@ def _from_one(rules: Rules, input: Input) -> bytes:
         piece = _cleaner(rules, records=input.records).whole("infer", _whole(reading))
     if piece.error:
         raise reading.failure(piece, piece.error)
-    return piece.output
+    return bytes(piece.output)
 
 
 def _is_plain_array(head: bytes, rules: Rules) -> bool:
@@ -91,8 +90,8 @@ def _from_lines(rules: Rules, inputs: list[Input], as_array: bool) -> bytes:
         if piece.error:
             for _ in read_lines(schema=None):  # fails with the place in the user's own file
                 pass
-            raise Failure(BAD_INPUT, f"the samples together: {bare_message(piece.error)}")
-        return piece.output
+            raise Failure(BAD_INPUT, f"the samples together: {piece.error.brief}")
+        return bytes(piece.output)
 
     only_reading = {name: None for name in rules.stated.names if name not in kept}
     return rules_for(lambda: read_lines(**only_reading), infer_from, as_array)
@@ -105,7 +104,7 @@ def _cleaned(input: Input, cleaner: Cleaner, is_stream: bool) -> Iterator[bytes]
             if piece.error:
                 raise reading.failure(piece, piece.error)
             if piece.output:
-                yield piece.output if is_stream else piece.output + b"\n"
+                yield bytes(piece.output) + (b"" if is_stream else b"\n")
 
 
 def _whole(reading: Reading) -> bytes:

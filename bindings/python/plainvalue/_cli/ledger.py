@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from .._errors import ROUTINE_ACTIONS, Error, bare_message, read_error
+from .._errors import ROUTINE_ACTIONS, Error, read_error
 from .._results import read_report, summary
 from .arguments import Options
 from .findings import Fields, is_dropped_record
@@ -78,7 +78,7 @@ class Ledger:
         if self._summary:
             for fault in faults:
                 place = f"{reading.source.name}:{fault.line}"
-                self._summary.add("failed", fault.reason, fault.path or "", place, bare_message(fault))
+                self._summary.add("failed", fault.reason, fault.path or "", place, fault.brief)
 
     def forbidden(self) -> str | None:
         """What `--fail-on` has found so far."""

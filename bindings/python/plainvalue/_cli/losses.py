@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from .._tables_rows import elements_of
 from .arguments import Allowance
 from .findings import Fields, is_dropped_record
-from .pieces import Piece, count_lines
+from .pieces import Piece
 
 # The actions that discard a value, whether or not another takes its place.
 _DISCARDING = ("dropped", "defaulted", "nulled", "duplicate")
@@ -27,11 +27,12 @@ class Losses:
         self._read_bytes += size
 
     def add(self, piece: Piece, is_stream: bool) -> None:
-        is_list = not is_stream and piece.output.startswith(b"[")
-        if is_stream:
-            self._kept_records += count_lines(piece.output)
-        elif is_list and self._allowance.is_share:
-            self._kept_records += sum(map(count_lines, elements_of(piece.output)))
+        is_list = not is_stream and piece.output[:1] == b"["
+        if (is_stream or is_list) and self._allowance.is_share:
+            output = bytes(piece.output)
+            self._kept_records += sum(
+                each.count(b"\n") for each in (elements_of(output) if is_list else [output])
+            )
         if piece.findings:
             self._add(piece.findings.counts(), piece.findings.entries(), is_stream, is_list)
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from .._errors import Error, bare_message, printable
+from .._errors import Error, printable
 from .descriptors import Writer
 
 BAD_INPUT = 1
@@ -55,7 +55,7 @@ def shown(text: str) -> str:
 def located(name: str, error: Error) -> str:
     """The message after `file:line:column`, as editors read it."""
     place = ":".join(str(part) for part in (name, error.line, error.column) if part is not None)
-    return f"{place}: {bare_message(error)}"
+    return f"{place}: {error.brief}"
 
 
 def _encoding() -> str:

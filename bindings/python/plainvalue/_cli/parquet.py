@@ -28,7 +28,7 @@ class ParquetSink(Sink):
             self._lines.close()
         super().__exit__()
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes | memoryview) -> None:
         with failing_as(self._what):
             self._lines.write(data)
 

@@ -1,6 +1,7 @@
 """Cleans one input into pieces, as a document or as a stream."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from .._errors import Error
@@ -14,12 +15,18 @@ _LISTED_BYTES = 32 * 1024
 
 
 class Piece(NamedTuple):
-    """What one call gave. `window` has the input that its places point to, until the next piece is made."""
+    """What one call gave. `window` has the input that its places point to.
 
-    output: bytes
+    That and `output` last only until the next piece is made. `lines` and `records` count those of the
+    stream so far.
+    """
+
+    output: bytes | memoryview
     findings: Findings
     error: Error | None
     window: Window
+    lines: int = 0
+    records: int = 0
 
     def text(self, start: int, length: int) -> bytes:
         start -= self.findings.origin.offset
@@ -45,7 +52,7 @@ class Cleaner:
         self._pool = pool
         self._lists_all = lists_all
         self._reach = longest_record if keeps_rejects else 0
-        # The pool would free a handle that has served a large stream, and a block of lines is one.
+        # Not the pool's, which would take back a handle in the middle of a stream.
         self._idle: list[Handle] = []
 
     def document(self, data: bytes) -> Iterator[Piece]:
@@ -63,31 +70,37 @@ class Cleaner:
             return Piece(b"", Findings(), error, Window(data))
         return Piece(output, findings, None, Window(data) if findings else Window())
 
-    def stream(self, chunks: Iterable[bytes]) -> Iterator[Piece]:
-        """A piece for each chunk and one for the end, or up to the first that fails."""
+    def stream(self, chunks: Iterable[bytes], is_part: bool = False) -> Iterator[Piece]:
+        """A piece for each chunk and one for the end, or up to the first that fails.
+
+        Of a part of a stream, the unfinished record at the end is left to the next part.
+        """
         window = Window()
         try:
             handle = self._idle.pop()
         except IndexError:
             handle = self._pool.fresh()
         for chunk in _cut_small(chunks) if self._lists_all else chunks:
-            output, error = handle.feed(window.add(chunk))
-            findings = Findings(handle.report_json())
-            yield Piece(output, findings, error, window)
-            if error:
-                return
-            if output or findings:
-                window.keep_chunks(2)  # a record ended in the last, so the open one starts no earlier
-            elif self._reach is not None:
-                window.keep_bytes(self._reach + _EXCERPT_REACH)
-        output, error = handle.finish()
-        yield Piece(output, Findings(handle.report_json()), error, window)
+            with _piece(handle, handle.feed(window.add(chunk)), window) as piece:
+                yield piece
+                if piece.error:
+                    return
+                if piece.output or piece.findings:
+                    window.keep_chunks(2)  # a record ended in the last, so the open one starts no earlier
+                elif self._reach is not None:
+                    window.keep_bytes(self._reach + _EXCERPT_REACH)
+        with _piece(handle, handle.finish(), window) as piece:
+            if not is_part:
+                yield piece
         self._idle.append(handle)
 
 
-def count_lines(text: bytes) -> int:
-    """This holds the GIL, and `replace`, which uses memchr, takes a third of the time of `count`."""
-    return len(text) - len(text.replace(b"\n", b""))
+@contextmanager
+def _piece(handle: Handle, error: Error | None, window: Window) -> Iterator[Piece]:
+    """That of the handle's last call. Its output is the library's memory, and cannot be read later."""
+    with handle.output_view() as output:
+        counts = handle.counts
+        yield Piece(output, Findings(handle.report_json()), error, window, counts.lines, counts.records)
 
 
 def _cut_small(chunks: Iterable[bytes]) -> Iterator[bytes]:

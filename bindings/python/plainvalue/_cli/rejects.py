@@ -5,8 +5,7 @@ from functools import cache
 
 from .._errors import Error
 from .._handle import Handle
-from .._tables_rows import NO_LIMITS
-from .._values import to_json
+from .._texts import pool_for
 
 
 def as_line(text: bytes, is_event: bool) -> bytes:
@@ -30,4 +29,4 @@ def _reader(syntax: str) -> Handle:
     """Strict text is only checked. Relaxed text is rewritten, so nothing but its comments may go."""
     lenient = {"nonFinite": "null", "badText": "replace", "duplicates": "last"}
     rules = lenient if syntax == "strict" else {"duplicates": "error"}
-    return Handle.compile(to_json({"syntax": syntax, "limits": NO_LIMITS, **rules}))
+    return pool_for({"syntax": syntax, **rules}).fresh()

@@ -46,7 +46,7 @@ class Sink:
     def fileno(self) -> int:
         return self._file.fileno()
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes | memoryview) -> None:
         if self.is_terminal:
             data = re.sub(_UNSAFE_ON_TERMINAL, _escape, data)
         with failing_as(self._what):

@@ -20,7 +20,7 @@ class Window:
     def __init__(self, first: bytes | None = None) -> None:
         self._chunks: list[bytes] = []
         self._starts: list[int] = []
-        self._end = 0
+        self.end = 0
         self._decoder: codecs.IncrementalDecoder | None = None
         if first is not None:
             self.add(first)
@@ -31,15 +31,15 @@ class Window:
             self._decoder = codecs.getincrementaldecoder(encoding)("replace")
         text = self._decoder.decode(chunk).encode() if self._decoder else chunk
         self._chunks.append(text)
-        self._starts.append(self._end)
-        self._end += len(text)
+        self._starts.append(self.end)
+        self.end += len(text)
         return chunk
 
     def keep_chunks(self, count: int) -> None:
         del self._chunks[:-count], self._starts[:-count]
 
     def keep_bytes(self, count: int) -> None:
-        first = max(0, bisect_right(self._starts, self._end - count) - 1)
+        first = max(0, bisect_right(self._starts, self.end - count) - 1)
         del self._chunks[:first], self._starts[:first]
 
     def text(self, start: int, end: int) -> bytes:
