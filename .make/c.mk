@@ -19,8 +19,9 @@ C_VALGRIND_TESTS := $(addprefix .build/c/,crosscheck cases handles batches)
 C_TSAN_TESTS := $(addprefix .build/tsan/,threads cases crosscheck edges)
 
 .PHONY: test-c test-c-slow test-valgrind test-tsan lint-c c-packages
-test-c: $(LIB) $(C_PROGRAMS) $(C_LOCALES)
-	@$(C_RUN) c $(C_PROGRAMS) 'sh Tests/C/library.sh' 'sh Tests/C/recipes.sh'
+# Any edit can make a frame grow, so the tests of the stack run every day.
+test-c: $(LIB) $(C_PROGRAMS) .build/c/edges $(C_LOCALES)
+	@$(C_RUN) c $(C_PROGRAMS) '.build/c/edges stack' 'sh Tests/C/library.sh' 'sh Tests/C/recipes.sh'
 
 test-all: test-c-slow test-tsan test-valgrind
 test-c-slow: $(LIB) $(C_SLOW_PROGRAMS)
