@@ -77,22 +77,18 @@ extension ShortDecimal {
     shortestFrom first: UInt64, through last: UInt64, nearestTo middle: (whole: UInt64, fraction: UInt64),
     scale given: Int
   ) {
-    var (least, most, scale) = (first, last, given)
-    var nearest = middle.whole
-    var unit: UInt64 = 1
-    @inline(__always) func dropDigits(_ count: Int, worth divisor: UInt64) {
-      while most / divisor &* divisor >= least {
-        least = (least &+ divisor &- 1) / divisor
-        most /= divisor
-        nearest /= divisor
-        unit &*= divisor
-        scale &+= count
-      }
+    var (least, most, nearest, unit, scale) = (first, last, middle.whole, UInt64(1), given)
+    while most &- least >= 10 {
+      (least, most, nearest, unit, scale) = (
+        (least &+ 9) / 10, most / 10, nearest / 10, unit &* 10, scale &+ 1
+      )
     }
-    dropDigits(4, worth: 10000)
-    dropDigits(1, worth: 10)
+    // Now at most one number ends in a zero. What follows has no branches, since none could be foreseen.
     let halves = 2 &* (middle.whole &- nearest &* unit) &+ middle.fraction >> 63
-    if halves > unit || (halves == unit && (middle.fraction << 1 != 0 || nearest & 1 == 1)) { nearest &+= 1 }
-    self.init(significand: min(max(nearest, least), most), scale: scale)
+    let breaksTie = min(middle.fraction << 1 | nearest & 1, 1)
+    nearest &+= (unit &- halves &- breaksTie) >> 63
+    let isShorter = (most / 10 &* 10 &- least) >> 63 ^ 1
+    let chosen = min(max(nearest, least), most) & (isShorter &- 1) | most / 10 & (0 &- isShorter)
+    self = ShortDecimal(significand: chosen, scale: scale &+ Int(truncatingIfNeeded: isShorter)).trimmed
   }
 }
