@@ -49,7 +49,7 @@ struct ElementCutter: ~Copyable {
   /// yet, or has a fault.
   @_transparent private mutating func step(_ rest: Bytes, _ sink: inout RecordSink) throws(Fault) -> Int? {
     if rest[0] == ascii("/"), sink.rules.grammar.isRelaxed {
-      return reader.commentLength(rest, else: walker.wanted, sink)
+      return reader.commentLength(rest, else: walker.wanted, &sink)
     }
     switch walker.take(first: rest[0], sink.rules.grammar) {
     case .comma: commaPosition = rest.base
@@ -80,7 +80,7 @@ struct ElementCutter: ~Copyable {
 
   @inline(never) private mutating func takeKey(_ rest: Bytes, _ sink: inout RecordSink) throws(Fault) -> Int?
   {
-    guard let length = try reader.tokenLength(rest, sink) else { return nil }
+    guard let length = try reader.tokenLength(rest, &sink) else { return nil }
     if try !walker.pass(key: reader.tape.string(0).decoded(in: &scratch)) {
       sink.fail(
         .key, "duplicate", Explainer.repeatedRootMessage(reader.tape.description(of: 0)), at: rest.base)
@@ -95,11 +95,12 @@ struct ElementCutter: ~Copyable {
   {
     let opened: Container = rest[0] == ascii("[") ? .array : rest[0] == ascii("{") ? .object : .none
     let depth = walker.containers.count
-    guard let length = opened != .none ? 1 : try reader.tokenLength(rest, sink) else { return nil }
+    guard let length = opened != .none ? 1 : try reader.tokenLength(rest, &sink) else { return nil }
     hasBegun = true
-    let isSpread = walker.isAtWay && depth > 0 && walker.way.last.isSpread
-    if walker.isAtWay { sink.locator.advance(to: rest.base) }
-    if walker.isAtWay, depth == sink.rules.root.count, opened != .array {
+    let isAtWay = walker.isAtWay
+    let isSpread = isAtWay && depth > 0 && walker.way.last.isSpread
+    if isAtWay { sink.locator.advance(to: rest.base) }
+    if isAtWay, depth == sink.rules.root.count, opened != .array {
       try failOnType(
         opened == .object ? "an object" : reader.tape.description(of: 0), isSpread: isSpread, &sink)
     } else if opened == .none, isSpread {

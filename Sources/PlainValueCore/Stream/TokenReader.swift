@@ -19,7 +19,7 @@ struct TokenReader: ~Copyable {
   private var faultPath = Buffer<UInt8>()
 
   /// The token's text, and whether it showed its own end; nil if more may come.
-  private mutating func frame(_ rest: Bytes, _ sink: borrowing RecordSink) -> (Bytes, isWhole: Bool)? {
+  private mutating func frame(_ rest: Bytes, _ sink: inout RecordSink) -> (Bytes, isWhole: Bool)? {
     let limit = sink.rules.limits.bytes
     let text = rest.count > limit ? rest.upTo(limit + 1) : rest
     if skipper == nil {
@@ -33,8 +33,8 @@ struct TokenReader: ~Copyable {
   }
 
   /// `wanted` is the fault if the slash starts no comment.
-  mutating func commentLength(_ rest: Bytes, else wanted: Fault.Kind, _ sink: borrowing RecordSink) -> Int? {
-    guard let (text, isWhole) = frame(rest, sink) else { return nil }
+  mutating func commentLength(_ rest: Bytes, else wanted: Fault.Kind, _ sink: inout RecordSink) -> Int? {
+    guard let (text, isWhole) = frame(rest, &sink) else { return nil }
     guard let comment = Comment(in: text) else {
       fault = Fault(wanted)
       return nil
@@ -51,14 +51,14 @@ struct TokenReader: ~Copyable {
   }
 
   /// Reads a key or a scalar onto the tape.
-  mutating func tokenLength(_ rest: Bytes, _ sink: borrowing RecordSink) throws(Fault) -> Int? {
+  mutating func tokenLength(_ rest: Bytes, _ sink: inout RecordSink) throws(Fault) -> Int? {
     // Most strings are whole and valid, and then the scanner finds their end.
     if skipper == nil, rest[0] == .quote {
       do throws(Fault) {
         return try tape.scan(rest.upTo(sink.rules.limits.bytes), sink.rules.grammar, isWhole: false)
       } catch { if error.kind == .memory { throw error } }
     }
-    guard let (text, isWhole) = frame(rest, sink) else { return nil }
+    guard let (text, isWhole) = frame(rest, &sink) else { return nil }
     return try scan(text, isWhole: isWhole, sink.rules) ? text.count : nil
   }
 
@@ -97,7 +97,7 @@ struct TokenReader: ~Copyable {
         if error.kind == .memory { throw error }
       }
     }
-    guard let (text, isWhole) = frame(rest, sink) else { return nil }
+    guard let (text, isWhole) = frame(rest, &sink) else { return nil }
     if !isWhole, try !scan(text, isWhole: false, sink.rules) { return nil }
     return try take(record: text, &sink)
   }

@@ -62,10 +62,10 @@ struct ValueCutter: ~Copyable {
 
   @_transparent private mutating func step(_ rest: Bytes, _ sink: inout RecordSink) throws(Fault) -> Int? {
     if rest[0] == ascii("/"), sink.rules.grammar.isRelaxed {
-      return reader.commentLength(rest, else: .value, sink)
+      return reader.commentLength(rest, else: .value, &sink)
     }
     if reader.followsSeparator, rest[0].isDigit || rest[0] == ascii("-") {
-      guard let end = try reader.tokenLength(rest, sink) else { return nil }
+      guard let end = try reader.tokenLength(rest, &sink) else { return nil }
       if !rest[end].isBlank { reader.fault = Fault(.end, at: end) }
       guard reader.fault == nil else { return nil }
     }

@@ -42,14 +42,13 @@ struct Skipper {
     let text = start.rest
     blocks: while offset < text.count {
       if let open = comment {
-        let isSequence = isSequence
-        let last = (offset..<text.count).first {
-          open.isClosed(at: $0, in: text) || (isSequence && text[$0] == .recordSeparator)
-        }
-        offset = last.map { $0 &+ 1 } ?? text.count
-        guard let last else { return nil }
-        if depth == 0 || text[last] == .recordSeparator { return offset }
-        comment = nil
+        let block = start.advanced(offset).block
+        offset &+= (block.matching(ascii("/")) | block.within(0, 0x1F)).first
+        guard offset < text.count else { return nil }
+        if open.isClosed(at: offset, in: text) { comment = nil }
+        offset &+= 1
+        if comment == nil ? depth == 0 : isSequence && text[offset &- 1] == .recordSeparator { return offset }
+        continue
       }
       // The last block may be short, and is looked at again when it has grown. So it changes only copies.
       var (mask, level) = (strings, depth)
