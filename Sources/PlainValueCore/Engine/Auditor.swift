@@ -91,8 +91,7 @@ struct Auditor: ~Copyable {
   }
 
   private mutating func rule(_ name: Bytes) throws(Fault) -> Int? {
-    for key in source.children(0) where try cleaner.decode(source.string(key)) == name { return key + 1 }
-    return nil
+    try source.member(name, of: 0, scratch: &scratch)
   }
 
   private mutating func elements(of name: Bytes) throws(Fault) -> Tape.Children {

@@ -55,7 +55,9 @@ struct StatedRules: ~Copyable {
     try json.append("}}")
   }
 
-  private mutating func appendOpening(to json: inout Buffer<UInt8>, where isWanted: (Bytes) -> Bool)
+  @_optimize(size) private mutating func appendOpening(
+    to json: inout Buffer<UInt8>, where isWanted: (Bytes) -> Bool
+  )
     throws(Fault)
   {
     var writer = TapeWriter()
@@ -74,8 +76,7 @@ struct StatedRules: ~Copyable {
   }
 
   private mutating func value(of rule: Bytes) throws(Fault) -> Int? {
-    for key in tape.children(0) where try text(of: key) == rule { return key + 1 }
-    return nil
+    try tape.member(rule, of: 0, scratch: &scratch)
   }
 
   private mutating func text(of node: Int) throws(Fault) -> Bytes {

@@ -119,6 +119,14 @@ extension Tape {
     nodes[object + 1].next = UInt32(plain)
   }
 
+  /// The value under the first key of an object that has this text.
+  @inline(never) func member(_ name: Bytes, of object: Int, scratch: inout Buffer<UInt8>) throws(Fault)
+    -> Int?
+  {
+    for key in children(object) where try string(key).decoded(in: &scratch) == name { return key + 1 }
+    return nil
+  }
+
   /// As `children`, for a loop that derives nodes as it goes.
   func walk(_ node: Int) -> Walk {
     Walk(node: node + 1, end: next(node), valueOffset: kind(node) == .object ? 1 : 0)
