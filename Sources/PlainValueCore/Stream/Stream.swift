@@ -22,8 +22,10 @@ struct Stream: ~Copyable {
   var locator: Locator { sink.locator }
 
   @inline(__always) mutating func abandon() {
-    if _slowPath(isOpen) { self = Stream() }
+    if _slowPath(isOpen) { reset() }
   }
+
+  @inline(never) private mutating func reset() { self = Stream() }
 
   mutating func noteOutOfMemory() {
     isOpen = true

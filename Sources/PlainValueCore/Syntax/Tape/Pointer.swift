@@ -69,7 +69,7 @@ struct PathFinder: ~Copyable {
   mutating func restart() { ancestors.removeAll() }
 
   /// The pointer to `target`, which for a key is that to its value. Valid until the next call.
-  mutating func path(to target: Int, in tape: borrowing Tape) throws(Fault) -> Bytes {
+  @inline(never) mutating func path(to target: Int, in tape: borrowing Tape) throws(Fault) -> Bytes {
     while !ancestors.isEmpty, target >= tape.next(ancestors.last.container) { ancestors.count -= 1 }
     if ancestors.isEmpty {
       if target == 0 { return "" }
