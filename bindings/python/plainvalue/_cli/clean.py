@@ -9,7 +9,6 @@ from .hints import Reading
 from .ledger import Ledger
 from .messages import BAD_INPUT, Failure, say
 from .overlap import refuse_reading_output, refuse_replacing
-from .parquet import ParquetSink
 from .pieces import Cleaner, Piece
 from .rules import EVERY_ENTRY, RECORDS_BY_LINE, Rules
 from .sink import Sink
@@ -43,9 +42,12 @@ def _open_sinks(options: Options, rules: Rules, stack: ExitStack) -> dict[str, S
         paths = {"--check": "/dev/fd/2"}
     sinks: dict[str, Sink] = {}
     for flag, path in paths.items():
-        if path is not None:
-            sink = ParquetSink(path, rules.table) if rules.table and flag == "-o" else Sink(path)
-            sinks[flag] = stack.enter_context(sink)
+        if path is not None and rules.table and flag == "-o":
+            from .parquet import ParquetSink  # slow to import
+
+            sinks[flag] = stack.enter_context(ParquetSink(path, rules.table))
+        elif path is not None:
+            sinks[flag] = stack.enter_context(Sink(path))
     refuse_reading_output(options.files, sinks.values())
     for flag, sink in sinks.items():
         needed = rules.files if flag == "-o" else [*rules.files, *options.files]
@@ -116,7 +118,6 @@ class _Run:
         cleaner = self._cleaners[records]
         if records is None:
             return cleaner.document(source.whole(self._rules.byte_limit, "--lines and --array read any size"))
-        _keep_freed_memory()
         if records == "lines":
             source.refuse_indented()
         # What an audit finds unused, it must find so in the whole stream and not in one block.
@@ -149,8 +150,3 @@ class _Run:
         return Cleaner(
             self._rules.stated.changed(**changes).compile(), lists_all, keeps_rejects, longest_record
         )
-
-
-def _keep_freed_memory() -> None:
-    """glibc keeps twice the largest block freed so far. With less, every chunk faults in new pages."""
-    bytes(16 * 1024 * 1024)

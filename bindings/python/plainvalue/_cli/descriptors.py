@@ -8,7 +8,7 @@ from typing import Any
 
 from .._sources import read_some
 
-# With less, Python's work on each chunk shows; with more, a chunk and its output outgrow the caches.
+# With less, Python's work on each chunk shows, above all on threads.
 READ_BYTES = 1024 * 1024
 
 # Stands among the chunks where the input has kept us waiting, so that nothing is held back for more.

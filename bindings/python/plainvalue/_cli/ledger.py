@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from .._errors import ROUTINE_ACTIONS, Error, read_error
-from .._results import read_report, summary
 from .arguments import Options
 from .findings import Fields, is_dropped_record
 from .hints import Reading
@@ -111,6 +110,8 @@ class Ledger:
 
     def _remarks(self, problems: dict[str, int]) -> Iterator[str]:
         if problems:
+            from .._results import read_report, summary  # slow to import
+
             entry, name = self._first or (None, None)
             report = read_report({"counts": problems, "entries": [entry] if entry else []})
             yield summary(report, name if self._names_files else None)
