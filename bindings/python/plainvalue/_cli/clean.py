@@ -96,7 +96,7 @@ class _Run:
                 for piece in self._pieces(reading):
                     self._ledger.add(piece, reading)
                     if piece.error:
-                        self._ledger.add_faults(piece.error, reading)
+                        self._ledger.add_faults(iter(piece.error.errors or [piece.error]), reading)
         except Failure as failure:
             say(*failure.lines)
             self._ledger.has_faults = True

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from .._errors import ROUTINE_ACTIONS, Error, read_error
 from .arguments import Options
@@ -16,6 +17,7 @@ from .rules import EVERY_ENTRY, Rules
 from .sink import Sink
 from .summary import Summary
 
+_FAULTS_AT_ONCE = 1000
 _FIRST_FIELDS = ("action", "path", "offset", "length", "reason", "at", "message", "record", "line")
 
 
@@ -53,7 +55,7 @@ class Ledger:
         for entry in piece.findings.entries():
             if self._faults_to and reading.records and is_dropped_record(entry):
                 self._counts["dropped"] -= 1
-                self.add_faults(read_error(entry), reading)
+                self.add_faults(map(read_error, entry.get("errors") or [entry]), reading)
                 continue
             if entry["action"] not in ROUTINE_ACTIONS:
                 self._add_problem(entry, name)
@@ -63,21 +65,23 @@ class Ledger:
         if self._report_to:
             self._report_to.write(bytes(listed))
 
-    def add_faults(self, failure: Error, reading: Reading) -> None:
+    def add_faults(self, faults: Iterator[Error], reading: Reading) -> None:
         """Under `--check`, lists what is wrong with a record or a document."""
         self.has_faults = True
-        faults = failure.errors or [failure]
-        if self._faults_to:
-            self._faults_to.write(encoded(map(reading.located, faults)))
-        if len(faults) >= reading.rules.most_entries:
+        count = 0
+        while some := list(islice(faults, _FAULTS_AT_ONCE)):
+            count += len(some)
+            if self._faults_to:
+                self._faults_to.write(encoded(map(reading.located, some)))
+            if self._summary:
+                for fault in some:
+                    place = f"{reading.source.name}:{fault.line}"
+                    self._summary.add("failed", fault.reason, fault.path or "", place, fault.brief)
+        if count >= reading.rules.most_entries:
             say(
-                f"{reading.source.name}: stopped at {len(faults):,} faults in one value",
+                f"{reading.source.name}: stopped at {count:,} faults in one value",
                 "hint: --array checks a list of any length; or list more with --limits report=N",
             )
-        if self._summary:
-            for fault in faults:
-                place = f"{reading.source.name}:{fault.line}"
-                self._summary.add("failed", fault.reason, fault.path or "", place, fault.brief)
 
     def forbidden(self) -> str | None:
         """What `--fail-on` has found so far."""
