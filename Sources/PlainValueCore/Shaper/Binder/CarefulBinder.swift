@@ -28,7 +28,7 @@ struct CarefulBinder: ~Copyable {
   private var firsts = Buffer<Int>()
   private var auction = KeyAuction()
   private var rivals = Buffer<Rival>()
-  private var gatherer = SlotGatherer()
+  var gatherer = SlotGatherer()
 
   init(rules: Ref<Rules>, hashKey: HashKey) {
     finder = MemberFinder(rules: rules)

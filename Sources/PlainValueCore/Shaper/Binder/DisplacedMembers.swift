@@ -40,6 +40,10 @@ extension Binder {
     if let index = winners[Int(member.property)] {
       let winner = members[index]
       if tape.isSpelledAlike(value, Int(winner.value)) { return false }
+      if tape.isDerived(tape.resolved(Int(winner.value))) {
+        // A list that a `*` or numbered keys made has no spelling until it is written.
+        if try careful.gatherer.areEqual(value, Int(winner.value), &tape) { return false }
+      }
       if shape.unknown == .drop, try !standsForNull(winner, tape) { return false }
     }
     guard !shape.object.unsafelyUnwrapped.sourced.isEmpty else { return true }
