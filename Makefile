@@ -32,10 +32,12 @@ BUILT := .build/$(or $(TARGET),lib)
 SWIFT_SOURCES := $(sort $(shell find Sources/PlainValueCore Sources/PlainValueABI -name '*.swift'))
 LIB_INPUTS := $(SWIFT_SOURCES) $(wildcard Sources/C*/*) Sources/PlainValueABI/exports.map include/plainvalue.h
 
+# The loops that matter work on blocks already. To widen and unroll the others adds 30 KB and gains nothing.
+SCALAR_LOOPS := -Xllvm -force-vector-width=1 -Xllvm -force-vector-interleave=1 -Xllvm -unroll-runtime=false
 # Embedded Swift leaves out the Swift runtime, which is 6 MB and puts signal handlers in the host.
 EMBEDDED := swiftc -O -wmo -swift-version 6 -parse-as-library -enable-experimental-feature Embedded \
   -module-name PlainValue -package-name plainvalue $(addprefix -I ,$(wildcard Sources/C*)) \
-  -Xfrontend -function-sections
+  -Xfrontend -function-sections $(SCALAR_LOOPS)
 SHARED_FLAGS := -shared -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack \
   -Wl,-soname,$(SONAME),--version-script=Sources/PlainValueABI/exports.map
 LINK_SHARED := clang -fuse-ld=lld $(SHARED_FLAGS)

@@ -91,8 +91,8 @@ TEST(every_kind_of_token_may_touch_an_unreadable_page) {
   }
 }
 
-/* The handle predicts a key from the last document's, so the cut may fall inside one that it expects. */
-TEST(a_remembered_key_is_not_compared_past_the_input) {
+/* The handle predicts what lies between values, so the cut may fall inside a gap that it expects. */
+TEST(a_remembered_gap_is_not_compared_past_the_input) {
   Random random = {5};
   for (int round = 0; round < 40; round++) {
     Job job = {.rules = literal("{\"keys\":\"camel\"}"), .placement = BEFORE_A_DEAD_PAGE};

@@ -78,6 +78,16 @@ package struct Arena: ~Copyable {
       as: Value.self, repeating: value, count: 1)
   }
 
+  /// Stores a value, and leaves uninitialized bytes after it.
+  @inline(__always) mutating func store<Value: BitwiseCopyable>(_ value: Value, thenBytes count: Int)
+    throws(Fault)
+    -> (Ref<Value>, UnsafeMutablePointer<UInt8>)
+  {
+    let memory = try allocate(bytes: MemoryLayout<Value>.stride + count)
+    let bytes = (memory + MemoryLayout<Value>.stride).bindMemory(to: UInt8.self, capacity: count)
+    return (Ref(memory.initializeMemory(as: Value.self, repeating: value, count: 1)), bytes)
+  }
+
   mutating func table<Value: BitwiseCopyable>(repeating value: Value, count: Int) throws(Fault) -> Table<
     Value
   > {

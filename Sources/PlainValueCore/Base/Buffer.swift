@@ -5,9 +5,9 @@ internal import CLibc
 package struct Buffer<Element: BitwiseCopyable>: ~Copyable {
   /// It is `unset` until the first allocation.
   package private(set) var base: UnsafeMutablePointer<Element>
+  private(set) var capacity = 0
   /// Set it lower to truncate, or higher, within `capacity`, after writing through `end`.
   package var count = 0
-  private(set) var capacity = 0
 
   @inline(__always) package init() { base = .unset }
 

@@ -8,6 +8,9 @@ package struct Ref<Fields: BitwiseCopyable>: Equatable, BitwiseCopyable {
     self.address = UnsafeMutablePointer(mutating: address)
   }
 
+  /// To a field of a record that stays where it is.
+  @_transparent init(to field: inout Fields) { address = withUnsafeMutablePointer(to: &field) { $0 } }
+
   /// Stands in until the real one is known, and must not be read.
   @_transparent static var unset: Self { Self(UnsafeMutablePointer<Fields>.unset) }
 
@@ -15,6 +18,17 @@ package struct Ref<Fields: BitwiseCopyable>: Equatable, BitwiseCopyable {
     @_transparent unsafeAddress { UnsafePointer(address) }
     @_transparent nonmutating unsafeMutableAddress { address }
   }
+
+  /// Among records that lie in a row.
+  @_transparent func advanced(by distance: Int) -> Self { Self(address + distance) }
+
+  /// Plain assignment would go by way of the stack.
+  @_transparent func copy(from other: Self) {
+    UnsafeMutableRawPointer(address).copyMemory(from: other.address, byteCount: MemoryLayout<Fields>.size)
+  }
+
+  /// A number that no other record has.
+  @_transparent var identity: Int { Int(bitPattern: address) }
 
   @_transparent package static func == (left: Self, right: Self) -> Bool { left.address == right.address }
 }

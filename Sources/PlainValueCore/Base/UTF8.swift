@@ -41,6 +41,8 @@ extension Bytes {
   var trimmed: Bytes {
     var start = 0
     var stop = count
+    while start < stop, self[stop &- 1] == 0x20 { stop &-= 1 }
+    if stop == 0 || upTo(stop).hasPlainEnds { return upTo(stop) }
     while start < stop, isWhiteSpace(scalar(at: start).value) { start += scalar(at: start).length }
     while stop > start, isWhiteSpace(scalar(at: scalarStart(before: stop)).value) {
       stop = scalarStart(before: stop)

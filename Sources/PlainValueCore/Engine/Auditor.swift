@@ -47,8 +47,8 @@ struct Auditor: ~Copyable {
     if _slowPath(rules.audits) { try list(isStream: isStream, &report) }
   }
 
-  /// Takes in the document or record that the shaper has just written.
-  @inline(never) mutating func observe(_ shaper: borrowing Shaper) throws(Fault) {
+  /// Takes in the document or record that the shaper has just written. It only reads the shaper.
+  @inline(never) mutating func observe(_ shaper: inout Shaper) throws(Fault) {
     try prepare()
     for event in shaper.draft.events.all where event.action == .found {
       counts[starts[event.finder.shape] + 1 + (event.finder.property ?? -1)] += 1

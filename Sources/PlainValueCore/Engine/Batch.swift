@@ -44,7 +44,7 @@ extension Handle {
   }
 
   /// Where the results of a batch that has succeeded start and end in `output`.
-  package var batchOffsets: UnsafePointer<Int64> { UnsafePointer(outputOffsets.base) }
+  package var batchOffsets: UnsafePointer<Int64> { mutating get { UnsafePointer(outputOffsets.base) } }
 
   /// Appends the clean document, or drops it, or fails the batch.
   @inline(__always) private mutating func clean(_ document: Bytes, asRecord record: Int64) throws(Fault) {

@@ -14,7 +14,10 @@ struct Engine: ~Copyable {
   }
 
   let rules: Ref<Rules>
+  /// It is lent to whichever of the two ways is writing.
+  var output = Buffer<UInt8>()
   var onePass: OnePass
+  var shaper: Shaper
   /// Tests turn it off, to hold the two ways to one result.
   var triesOnePass: Bool
   var mender: Mender
@@ -27,14 +30,10 @@ struct Engine: ~Copyable {
   @inline(never) init(rules: Ref<Rules>, hashKey: HashKey) {
     self.rules = rules
     onePass = OnePass(rules: rules, hashKey: hashKey)
+    shaper = Shaper(rules: rules, hashKey: hashKey)
     triesOnePass = rules.allowsOnePass
     mender = Mender(rules: rules)
     auditor = Auditor(rules: rules)
-  }
-
-  var output: Buffer<UInt8> {
-    @inline(__always) _read { yield onePass.shaper.draft.output }
-    @inline(__always) _modify { yield &onePass.shaper.draft.output }
   }
 
   /// Empties the output, and gives back the memory of a document much larger than the next.
@@ -46,6 +45,7 @@ struct Engine: ~Copyable {
 
   @inline(never) private mutating func releaseScratch() {
     onePass.removeAll(keepingAtMost: 1 << 18)
+    shaper.removeAll(keepingAtMost: 1 << 18)
     canonical.removeAll(keepingAtMost: 1 << 18)
     compact.removeAll(keepingAtMost: 1 << 18)
     mender.removeAll(keepingAtMost: 1 << 18)
@@ -61,7 +61,7 @@ struct Engine: ~Copyable {
     let isCompact = rules.output == .compact || (rules.output == .pretty && !allowsPretty)
     largestInput = max(largestInput, input.count)
     do throws(Fault) {
-      if triesOnePass, onePass.shaper.tape.cut?.needsTape != true,
+      if triesOnePass, shaper.tape.cut?.needsTape != true,
         let length = try writeInOnePass(input, extent, isCompact: isCompact, &report, &locator)
       {
         return length
@@ -80,10 +80,10 @@ struct Engine: ~Copyable {
     _ locator: UnsafeMutablePointer<Locator>
   ) throws(Fault) -> Int? {
     let start = output.count
-    let root = extent == .document ? rules.root : .empty
-    try onePass.begin(report, locator)
+    try onePass.begin(at: extent == .document ? rules.root : .empty, &output, &shaper, report, locator)
     do {
-      let length = try onePass.write(input, at: root, isWhole: extent != .leadingElement)
+      let length = try onePass.write(input, isWhole: extent != .leadingElement)
+      if let shape = rules.schema.unsafelyUnwrapped.respelling { try respell(from: start, as: shape) }
       if _slowPath(rules.flatten != nil) { try flatten(from: start) }
       try seal(from: start, isCompact: isCompact, forInputOf: length)
       onePass.commit()
@@ -100,15 +100,15 @@ struct Engine: ~Copyable {
   ) throws(Fault) -> Int {
     let start = output.count
     onePass.counters.documents &+= 1
-    let length = try onePass.shaper.tape.scan(input, rules.grammar, isWhole: extent != .leadingElement)
-    guard try onePass.shaper.shape(appliesRoot: extent == .document) else { throw Fault(.explained) }
+    let length = try shaper.tape.scan(input, rules.grammar, isWhole: extent != .leadingElement)
+    guard try shaper.shape(appliesRoot: extent == .document, to: &output) else { throw Fault(.explained) }
     try seal(from: start, isCompact: isCompact, forInputOf: length)
-    if _slowPath(rules.audits) { try auditor.observe(onePass.shaper) }
-    guard !onePass.shaper.draft.events.isEmpty else { return length }
+    if _slowPath(rules.audits) { try auditor.observe(&shaper) }
+    guard !shaper.draft.events.isEmpty else { return length }
     let (mark, place) = (report.mark, locator)
     do {
       try onePass.ledger.lister.add(
-        onePass.shaper.draft.events.all, of: onePass.shaper.tape, to: &report, by: &locator)
+        shaper.draft.events.all, of: shaper.tape, to: &report, by: &locator)
     } catch {
       report.truncate(to: mark)
       locator = place
@@ -135,6 +135,12 @@ struct Engine: ~Copyable {
     output.count = start
   }
 
+  /// Under `schemaFor: input`, gives what the one-pass writer wrote our spelling.
+  @inline(never) private mutating func respell(from start: Int, as shape: Shape.Reference) throws(Fault) {
+    try takeBackOutput(from: start)
+    try onePass.respell(compact.bytes, as: shape)
+  }
+
   /// Flattens what the one-pass writer wrote.
   @inline(never) private mutating func flatten(from start: Int) throws(Fault) {
     try takeBackOutput(from: start)
@@ -144,7 +150,7 @@ struct Engine: ~Copyable {
   /// Rewrites the compact JSON at the end of the output as `pretty` or `canonical`.
   @inline(never) private mutating func restyle(from start: Int, limit: Int) throws(Fault) {
     if rules.output == .canonical {
-      try canonical.rewrite(&onePass.shaper.draft.output, from: start)
+      try canonical.rewrite(&output, from: start)
     } else {
       try takeBackOutput(from: start)
       try output.append(indenting: compact.bytes, limit: start + limit)
@@ -156,15 +162,15 @@ struct Engine: ~Copyable {
     _ fault: Fault, in input: Bytes, _ source: TextSource, by locator: Locator, _ diagnosis: inout Diagnosis
   ) throws(Fault) {
     guard fault.kind == .explained else {
-      return try diagnosis.explain(fault, in: input, scannedOnto: onePass.shaper.tape, source, by: locator)
+      return try diagnosis.explain(fault, in: input, scannedOnto: shaper.tape, source, by: locator)
     }
     try onePass.ledger.lister.diagnose(
-      onePass.shaper.draft.events.all, of: onePass.shaper.tape, by: locator, &diagnosis)
+      shaper.draft.events.all, of: shaper.tape, by: locator, &diagnosis)
   }
 
   /// Whether the fault that `clean` threw is that the input has nothing but white space and comments.
-  func foundNothing(_ fault: Fault, in input: Bytes) -> Bool {
+  mutating func foundNothing(_ fault: Fault, in input: Bytes) -> Bool {
     guard fault.kind == .value, fault.offset == input.count else { return false }
-    return mender.stage == .refused ? mender.rewrite.refusal == .empty : onePass.shaper.tape.nodes.isEmpty
+    return mender.stage == .refused ? mender.rewrite.refusal == .empty : shaper.tape.nodes.isEmpty
   }
 }

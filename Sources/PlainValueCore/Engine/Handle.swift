@@ -66,11 +66,11 @@ package struct Handle: ~Copyable {
   package var rules: Ref<Rules> { shared.rules }
 
   /// The last call's output, followed by a NUL.
-  package var output: Bytes { engine.output.isEmpty ? "" : engine.output.bytes }
+  package var output: Bytes { mutating get { engine.output.isEmpty ? "" : engine.output.bytes } }
 
   /// How far the open stream has come.
   package var passed: (lines: Int64, records: Int64) {
-    (stream.locator.place.line - 1, stream.locator.record ?? 0)
+    mutating get { (stream.locator.place.line - 1, stream.locator.record ?? 0) }
   }
 
   // MARK: Calls

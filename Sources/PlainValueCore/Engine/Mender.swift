@@ -99,14 +99,14 @@ extension Engine {
     let mark = report.mark
     let start = output.count
     var mapsOffsets = !rules.isUniform
-    defer { onePass.shaper.tape.cut = nil }
+    defer { shaper.tape.cut = nil }
     while true {
       let map = try mender.mend(text, mapsOffsets: mapsOffsets, for: report)
       if map.written.isEmpty {
         try output.append("null")
         return try output.reserve(extra: 2)
       }
-      onePass.shaper.tape.cut = mender.cut
+      shaper.tape.cut = mender.cut
       do throws(Fault) {
         try report.add(repairsOf: mender.rewrite, by: locator)
         let room = report.room(under: rules.limits)

@@ -2,16 +2,16 @@
 extension Handle {
   package mutating func useTape() { engine.triesOnePass = false }
 
-  package func count(ofWay way: Int32) -> Int {
+  package mutating func count(ofWay way: Int32) -> Int {
     let counters = engine.onePass.counters
     return way == 0
       ? counters.onePass : way == 1 ? counters.values : way == 2 ? counters.rows : counters.documents
   }
 
-  package mutating func predictEagerly() { engine.onePass.predictor.patience = 0 }
+  package mutating func predictEagerly() { engine.onePass.predictor.patience = 1 }
 
-  package func count(ofPredictions outcome: Int32) -> Int {
-    let counters = engine.onePass.counters
+  package mutating func count(ofPredictions outcome: Int32) -> Int {
+    let counters = engine.onePass.predictor.counters()
     return outcome == 0 ? counters.hits : outcome == 1 ? counters.misses : counters.overflows
   }
 }

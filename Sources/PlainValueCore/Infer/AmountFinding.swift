@@ -21,7 +21,7 @@ extension Verdicts {
 
   /// If the strings at the place are amounts of one currency, or percentages, gives the verdict their
   /// spelling and returns their types. If they are amounts that cannot be converted, gives it a comment.
-  @inline(never) mutating func findAmounts(
+  @inline(never) @_optimize(size) mutating func findAmounts(
     at place: SamplePlace, _ sample: borrowing Sample, _ verdict: inout Verdict
   ) throws(Fault) -> Types? {
     var unit: Bytes?
@@ -102,7 +102,7 @@ extension Verdicts {
   }
 
   /// Nil unless the spelling reads every string, as a number that a double holds.
-  private mutating func types(
+  @_optimize(size) private mutating func types(
     at place: SamplePlace, spelled spelling: NumberSpelling, in unit: Bytes, _ sample: borrowing Sample
   ) throws(Fault) -> Types? {
     var units = Buffer<Bytes>()

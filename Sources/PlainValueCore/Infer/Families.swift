@@ -46,7 +46,7 @@ struct Families: ~Copyable {
 
   /// Sets `family`, `number` and `isCollected` on the keys. With `doubtsNull`, a null may be a `NaN`,
   /// which `x-collect` does not take for a blank.
-  @inline(never) mutating func find(
+  @inline(never) @_optimize(size) mutating func find(
     among keys: Table<SampleKey>, mergesAlike: Bool, doubtsNull: Bool, _ names: inout Names
   ) throws(Fault) {
     all.removeAll()

@@ -58,8 +58,9 @@ struct Verdicts: ~Copyable {
     self.convertsDates = convertsDates
   }
 
-  @inline(never) mutating func judge(_ places: Table<SamplePlace>, of sample: borrowing Sample) throws(Fault)
-  {
+  @inline(never) @_optimize(size) mutating func judge(
+    _ places: Table<SamplePlace>, of sample: borrowing Sample
+  ) throws(Fault) {
     for place in places {
       var verdict = try verdict(on: place, sample)
       // `dates`, `epochKeys` and `bigIntegers` leave alone a value whose schema states a type.
@@ -87,7 +88,9 @@ struct Verdicts: ~Copyable {
     return Verdict.standInBit(of: text) == 0 ? text : nil
   }
 
-  @inline(never) private mutating func verdict(on place: SamplePlace, _ sample: borrowing Sample)
+  @inline(never) @_optimize(size) private mutating func verdict(
+    on place: SamplePlace, _ sample: borrowing Sample
+  )
     throws(Fault) -> Verdict
   {
     let types = place.values.types
@@ -141,7 +144,9 @@ struct Verdicts: ~Copyable {
   }
 
   /// Whether the stated `dates`, `epochKeys` or `bigIntegers` has work to do here, or is likely to.
-  private mutating func isRewritten(_ place: SamplePlace, _ sample: borrowing Sample) throws(Fault) -> Bool {
+  @_optimize(size) private mutating func isRewritten(_ place: SamplePlace, _ sample: borrowing Sample)
+    throws(Fault) -> Bool
+  {
     let values = rules.values
     guard values.rewritesDates || values.quotesBigIntegers || place.isUnderEpochKey else { return false }
     let hasIntegers = place.values.types.contains(.integer)

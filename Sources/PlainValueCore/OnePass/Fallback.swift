@@ -1,7 +1,7 @@
 // What the one-pass writer cannot do goes to the shaper, as small a part of the document as will serve:
 //
 //   value      one that needs thought, alone on a tape of its own
-//     │ a key repeats in an object that is under way, or a value fails and nothing beside it recovers
+//     │ two keys collide in an object that is under way, or a value fails and nothing beside it recovers
 //     ▼
 //   row        that object; or, for a failure, the nearest container that a recovery or a union could save.
 //     │        What was written and reported for it is taken back, and the scanner goes on after it
@@ -11,21 +11,30 @@
 //
 // Which step does the work depends on what the cache holds, so all must give the same result.
 
-/// What the one-pass writer may spend on looking at input again, before the document is better off on the
-/// tape. It keeps nested fallbacks linear.
-struct Allowance {
-  private var bytes: Int64 = 0
-  /// Work that the parts share, beyond what each gets for its size.
-  var reserve: Int64 = 250_000
-  /// Whether the shaper has been told of this input.
-  fileprivate var hasBegunParts = false
+/// How the writer goes on after it has given up on a container.
+struct Rescue {
+  fileprivate enum Plan {
+    case handOver
+    case nextBranch
+    /// The row has been read to this end.
+    case drop(end: UnsafePointer<UInt8>)
+  }
 
-  init() {}
-  @inline(__always) init(for input: Bytes) { bytes = 1 << 16 + 4 * Int64(input.count) }
+  fileprivate var plan = Plan.handOver
+  /// The depth of an open row that has failed and will be dropped, or 0. The report has no room for why, so the
+  /// writer just reads on to its end, and sees that no repeated key overrules the failure.
+  fileprivate(set) var doomedDepth = 0
+  /// What may be spent on looking at input again, before the document is better off on the tape. It keeps nested
+  /// fallbacks linear.
+  private var allowance: Int64 = 0
+
+  @inline(__always) mutating func begin(_ input: Bytes) {
+    (plan, doomedDepth, allowance) = (.handOver, 0, 1 << 16 + 4 * Int64(input.count))
+  }
 
   @inline(__always) mutating func spend(bytes count: Int) throws(Fault) {
-    bytes &-= Int64(count)
-    if _slowPath(bytes < 0) { throw .needsTape }
+    allowance &-= Int64(count)
+    if _slowPath(allowance < 0) { throw .needsTape }
   }
 }
 
@@ -34,16 +43,15 @@ extension OnePass {
 
   @inline(never) mutating func handOver(_ token: Token, in slot: Slot) throws(Fault) {
     counters.values &+= 1
-    try hold(token)
+    try shaper.hold(token)
     guard try shapePart(in: slot) else { throw fail(slot.level) }
   }
 
   /// Returns the container's length.
   @inline(never) mutating func handOver(containerAt position: UnsafePointer<UInt8>, in slot: Slot)
-    throws(Fault)
-    -> Int
+    throws(Fault) -> Int
   {
-    if slot.level == levels.base { throw .needsTape }
+    if slot.level == top { throw .needsTape }
     counters.values &+= 1
     let length = try scanPart(at: position, in: slot)
     guard try shapePart(in: slot) else { throw fail(slot.level) }
@@ -52,118 +60,108 @@ extension OnePass {
 
   // MARK: A row
 
-  /// Gives up on the innermost container. The fault says how deep it is.
-  @inline(never) mutating func abandon(_ level: Level.Reference) -> Fault {
-    if level == levels.base { return .needsTape }
-    if level.pointee.container == .object { keys.leaveObject() }
-    if level.pointee.hasUncachedKeys { keys.repeats.leaveObject() }
-    if shaper.dataPaths.isInUse { shaper.dataPaths.leave() }
-    flat.forgetFillings(from: level - levels.base)
-    return Fault(.needsTape, at: level - levels.base)
+  /// Gives up on the innermost container, or on the doomed row that it is in. The fault says how deep that is.
+  @inline(never) mutating func abandon(_ innermost: Level.Reference) -> Fault {
+    var level = innermost
+    while rescue.doomedDepth > 0, level.depth > rescue.doomedDepth {
+      leave(level)
+      level = level.outer
+    }
+    rescue.doomedDepth = 0
+    if level != top { leave(level) }
+    return Fault(.needsTape, at: level.depth)
+  }
+
+  private mutating func leave(_ level: Level.Reference) {
+    if level.take(.uncachedKeys) { keys.repeats.leaveObject() }
+    if level.take(.trial) { trials.end() }
+    if followsDataPaths { shaper.leaveDataPaths() }
+    flat.forgetFillings(from: level.depth)
   }
 
   /// The innermost container fails, unless a later key overrules that. Gives up on it, and on those around
   /// it up to one whose failure can be caught.
   @inline(never) mutating func fail(_ innermost: Level.Reference) -> Fault {
+    if rescue.doomedDepth > 0 { return abandon(innermost) }
     var level = innermost
-    while level > levels.base + 1 {
-      let fault = abandon(level)
-      if level.slot.catches { return fault }
-      level -= 1
+    while level != top {
+      if level.flags.contains(.trial), trials.hasNextBranch {
+        _ = level.take(.trial)
+        rescue.plan = .nextBranch
+        return abandon(level)
+      }
+      if level.slot.catches { return abandon(level) }
+      leave(level)
+      level = level.outer
     }
     return .needsTape
   }
 
-  /// Shapes the container that was given up on, and returns where the writer goes on.
-  @inline(never) mutating func handOverRow(after first: Fault) throws(Fault) -> (Slot, UnsafePointer<UInt8>) {
+  /// As `fail`, for a writer that can go on. It returns if the failure dooms a row.
+  @inline(never) mutating func failOrDoom(_ innermost: Level.Reference) throws(Fault) {
+    if rescue.doomedDepth > 0 { return }
+    var row = innermost
+    while row != top, !row.slot.catches { row = row.outer }
+    guard row != top, row.slot.isDroppedIfFailing, !ledger.hasRoom, !row.hasMark else {
+      throw fail(innermost)
+    }
+    row.miss(Route.careBit)
+    rescue.doomedDepth = row.depth
+  }
+
+  /// Gives up on the doomed row, which ends here.
+  mutating func drop(_ row: Level.Reference, endingAt end: UnsafePointer<UInt8>) -> Fault {
+    rescue.plan = .drop(end: end)
+    return abandon(row)
+  }
+
+  /// Deals with the container that was given up on, and returns where the writer goes on.
+  @inline(never) mutating func recover(from first: Fault) throws(Fault) -> Bookmark {
     var fault = first
-    while fault.kind == .needsTape, fault.offset > 1 {
-      let level = levels.base + fault.offset
-      let slot = level.slot
-      counters.rows &+= 1
+    while fault.kind == .needsTape, fault.offset > 0 {
+      let (level, plan) = (top.advanced(by: fault.offset), rescue.plan)
+      rescue.plan = .handOver
       // Defaults can make the waste far longer than the row.
-      try allowance.spend(bytes: max(0, output.count - level.pointee.outputStart) / 16)
-      output.count = level.pointee.outputStart
-      ledger.undo(level, depth: fault.offset)
-      let end = level.pointee.position + (try scanPart(at: level.pointee.position, in: slot))
-      do throws(Fault) {
-        if try shapePart(in: slot) { return (slot, end) }
-        fault = fail(slot.level)
-      } catch {
-        fault = error
-      }
+      try rescue.spend(bytes: max(0, output.count - level.outputStart) / 16)
+      output.count = level.outputStart
+      ledger.undo(level)
+      do throws(Fault) { return try rescue(level, by: plan) } catch { fault = error }
     }
     throw fault
   }
 
+  private mutating func rescue(_ level: Level.Reference, by plan: Rescue.Plan) throws(Fault) -> Bookmark {
+    let slot = level.slot
+    if case .nextBranch = plan, let start = try enterNextBranch(at: level) { return start }
+    if case .drop(let end) = plan {
+      try ledger.count(.dropped, in: slot.level)
+      try self.end(.dropped, in: slot, startingAt: output.count)
+      return Bookmark(slot: slot, position: end, isAfterValue: true)
+    }
+    if slot.level == top { throw .needsTape }
+    counters.rows &+= 1
+    let end = level.position + (try scanPart(at: level.position, in: slot))
+    guard try shapePart(in: slot) else { throw fail(slot.level) }
+    return Bookmark(slot: slot, position: end, isAfterValue: true)
+  }
+
   // MARK: Parts
 
-  @inline(__always) private mutating func beginParts() throws(Fault) {
-    if !allowance.hasBegunParts { try shaper.beginParts(of: input) }
-    allowance.hasBegunParts = true
-    shaper.draft.events.removeAll()
-  }
-
-  /// Makes the tape hold just this scalar, or this container without its items.
-  mutating func hold(_ token: Token) throws(Fault) {
-    try beginParts()
-    let start = UInt32(truncatingIfNeeded: token.text.base - input.base)
-    let end = UInt32(truncatingIfNeeded: token.text.end - input.base)
-    try shaper.tape.hold(
-      Node(
-        kind: token.kind, traits: token.traits, isIntegerLiteral: token.isIntegerLiteral, start: start,
-        end: end, next: 1))
-  }
-
   private mutating func scanPart(at position: UnsafePointer<UInt8>, in slot: Slot) throws(Fault) -> Int {
-    try beginParts()
-    let length = try shaper.tape.scan(partAt: position, grammar(in: slot.level))
-    try allowance.spend(bytes: length)
+    // The shaper would look for wrappers in what has been unwrapped.
+    if rules.wrappers == .firestore { throw .needsTape }
+    let length = try shaper.scan(at: position, grammar(in: slot.level))
+    try rescue.spend(bytes: length)
     return length
   }
 
   /// Has the value on the tape shaped, after its key. False if it fails.
   private mutating func shapePart(in slot: Slot) throws(Fault) -> Bool {
     let start = output.count
-    let member = slot.isMember ? slot.entry.pointee.meaning.member : nil
-    var outcome = Shaper.Outcome.dropped
-    if member?.role == .omitted {
-      guard try shaper.unwrapAll(within: 0) else { throw .needsTape }
-      try shaper.draft.note(.omitted, 0)
-    } else {
-      if shaper.dataPaths.isInUse { aimDataPaths(at: slot) }
-      outcome = try shaper.shapePart(
-        slot.shape, member?.setting ?? [], depth: slot.level - levels.base, isLossy: slot.isLossy,
-        reserve: &allowance.reserve)
-      if outcome == .failed, let member {
-        outcome =
-          try shaper.replaceBlank(
-            0, of: member, in: slot.level.pointee.shape, from: Draft.Mark(output: start))
-      }
-    }
+    let outcome = try shaper.write(in: slot)
     guard outcome == .written || outcome == .dropped else { return false }
-    if outcome == .written, member?.isReported(under: slot.level.pointee.shape) == true {
-      try shaper.draft.note(.unknown, 0)
-    }
-    try reportEvents(in: slot, changing: slot.level)
+    try shaper.report(to: &ledger, in: slot, changing: slot.level)
     try end(outcome, in: slot, startingAt: start)
     return true
-  }
-
-  /// Reports the events of the value on the tape. Giving up on `level` will take them back.
-  @inline(__always) mutating func reportEvents(in slot: Slot, changing level: Level.Reference) throws(Fault) {
-    let events = shaper.draft.events.all
-    if events.isEmpty { return }
-    try ledger.add(events, of: shaper.tape, in: slot, innermost: level, top: levels.base, root: root)
-  }
-
-  /// Whether `propertyNames` takes a key, which is spelled as `text` in the input.
-  @inline(never) mutating func allows(
-    key written: Bytes, in object: Ref<ObjectShape>, at text: Bytes
-  )
-    throws(Fault) -> Bool
-  {
-    try hold(Token(.string, text))
-    return try shaper.allows(key: written, in: object)
   }
 }

@@ -1,5 +1,5 @@
 /// Writes a document as it is scanned, with no tape. `OnePassWriter` is its hot loop; this is what that keeps
-/// in memory, and its slower work. What it cannot do it hands to its shaper: see `Fallback.swift`.
+/// in memory, and its slower work. What it cannot do it hands to the shaper: see `Fallback.swift`.
 struct OnePass: ~Copyable {
   /// How often each way was taken, for tests that must know which ran.
   struct Counters {
@@ -7,77 +7,89 @@ struct OnePass: ~Copyable {
     var values = 0
     var rows = 0
     var documents = 0
-    /// Containers that were replayed, replays that failed, and what the predictor had no room to learn.
-    var hits = 0
-    var misses = 0
-    var overflows = 0
   }
 
   let rules: Ref<Rules>
-  private(set) var top = Shape.Reference.unset
-  /// Whether the writer follows shapes, and so puts a comma after every value.
-  let followsShapes: Bool
+  /// Whether it meets MongoDB's wrappers. Firestore's are taken off before it starts.
   let readsWrappers: Bool
-  /// Its draft's output is the one that everyone writes to.
-  var shaper: Shaper
-  var levels = Buffer<Level>()
-  /// The one that the hot loop is in, if it follows shapes.
-  var innermost = Level.Reference.unset
+  /// Whether `keepKeys` has patterns to follow.
+  let followsDataPaths: Bool
+  /// It is the engine's, and is lent for one document.
+  private var lentOutput = UnsafeMutablePointer<Buffer<UInt8>>.unset
+  var shaper = ShaperFront()
   var keys: KeyBook
+  var scalars = ScalarSteps()
+  var unwrapper = Unwrapper()
   var predictor = Predictor()
-  var lesson = Lesson()
+  var gapReader = GapReader()
+  var sieve: Sieve
+  var trials = Trials()
   var ledger: Ledger
   var flat = FlatScratch()
   var lifting = FlatWriter.Scratch()
-  var allowance = Allowance()
+  var rescue = Rescue()
   var counters = Counters()
   /// What became of the container that was taken last: it is to be entered under a shape, or was written.
   var taken: (shape: Shape.Reference?, length: Int) = (nil, 0)
   private(set) var input: Bytes = ""
-  /// The way from the document's top to the input.
-  private(set) var root = Table<Bytes>.empty
+  private(set) var outputLimit = 0
+  private var levels = Buffer<Level>()
+  private var contextsPerDepth = 0
 
   @_transparent init(rules: Ref<Rules>, hashKey: HashKey) {
     self.rules = rules
-    followsShapes = !rules.isUniform
-    readsWrappers = rules.wrappers != .keep
-    shaper = Shaper(rules: rules, hashKey: hashKey)
-    keys = KeyBook(hashKey: hashKey)
+    readsWrappers = rules.wrappers == .mongodb
+    followsDataPaths = !rules.keepKeys.isEmpty
+    keys = KeyBook(rules: rules, hashKey: hashKey)
+    sieve = Sieve(hashKey: hashKey)
     ledger = Ledger(rules: rules)
   }
 
   mutating func removeAll(keepingAtMost limit: Int) {
     levels.removeAll(keepingAtMost: limit)
-    keys.repeats.removeAll(keepingAtMost: limit)
-    shaper.removeAll(keepingAtMost: limit)
+    keys.removeAll(keepingAtMost: limit)
+    scalars.removeAll(keepingAtMost: limit)
+    unwrapper.removeAll(keepingAtMost: limit)
+    trials.removeAll(keepingAtMost: limit)
     ledger.removeAll(keepingAtMost: limit)
     flat.removeAll(keepingAtMost: limit)
     lifting.removeAll(keepingAtMost: limit)
   }
 
   var output: Buffer<UInt8> {
-    @inline(__always) _read { yield shaper.draft.output }
-    @inline(__always) _modify { yield &shaper.draft.output }
+    @_transparent unsafeAddress { UnsafePointer(lentOutput) }
+    @_transparent nonmutating unsafeMutableAddress { lentOutput }
   }
 
-  /// Starts a document, which `commit` or `undo` ends.
+  /// Starts a document, which `commit` or `undo` ends. `root` is the way from its top to the value to write.
   @inline(__always) mutating func begin(
-    _ report: UnsafeMutablePointer<Report>, _ locator: UnsafeMutablePointer<Locator>
-  )
+    at root: Table<Bytes>, _ output: UnsafeMutablePointer<Buffer<UInt8>>,
+    _ shaper: UnsafeMutablePointer<Shaper>, _ report: UnsafeMutablePointer<Report>,
+    _ locator: UnsafeMutablePointer<Locator>
+  ) throws(Fault) {
+    if _slowPath(levels.isEmpty || keys.cache.isSpent || predictor.isSpent) { try restart() }
+    top.begin(Level.Opening(.none, as: rules.schema.unsafelyUnwrapped.top, base: 0))
+    lentOutput = output
+    self.shaper.borrow(shaper, output)
+    ledger.begin(at: root, report, locator)
+  }
+
+  /// Appends the clean value, and returns the length read. After a fault, only the tape can tell what is wrong.
+  @inline(__always) mutating func write(_ input: Bytes, isWhole: Bool)
+    throws(Fault) -> Int
+  {
+    ledger.root.isEmpty ? try writeValue(input, isWhole: isWhole) : try RootSeeker.write(input, &self)
+  }
+
+  /// Appends JSON that this has written once more, under the rules that respell. If either pass has anything to
+  /// report, it needs the tape.
+  @inline(never) mutating func respell(_ json: Bytes, as shape: Shape.Reference)
     throws(Fault)
   {
-    if _slowPath(levels.isEmpty || keys.cache.isSpent) { try restart() }
-    levels[0].hasMark = false
-    ledger.begin(report, locator)
-  }
-
-  /// Appends the clean value at `steps`, and returns the length read. After a fault, only the tape can tell
-  /// what is wrong.
-  @inline(__always) mutating func write(_ input: Bytes, at steps: Table<Bytes>, isWhole: Bool) throws(Fault)
-    -> Int
-  {
-    root = steps
-    return steps.isEmpty ? try writeValue(input, isWhole: isWhole) : try RootSeeker.write(input, &self)
+    guard !top.hasMark else { throw .needsTape }
+    top.begin(Level.Opening(.none, as: shape, base: 0))
+    ledger.hasNoPlaces = true
+    _ = try writePlain(json, isWhole: true)
   }
 
   @inline(__always) mutating func commit() {
@@ -85,85 +97,72 @@ struct OnePass: ~Copyable {
     counters.onePass &+= 1
   }
 
-  mutating func undo() { ledger.undo(levels.base, depth: 0) }
+  mutating func undo() { ledger.undo(top) }
 
-  /// Writes the value that `input` starts with, which stands at the end of `root`.
+  /// Writes the value that `input` starts with, which stands at the end of the root.
   @inline(__always) mutating func writeValue(_ input: Bytes, isWhole: Bool) throws(Fault) -> Int {
+    guard _slowPath(rules.wrappers == .firestore) else { return try writePlain(input, isWhole: isWhole) }
+    let length = try FirestoreUnwrapper.read(input, &self, isWhole: isWhole)
+    ledger.hasNoPlaces = true
+    _ = try writePlain(flat.unwrapped.bytes, isWhole: true)
+    return length
+  }
+
+  @inline(never) private mutating func writePlain(_ input: Bytes, isWhole: Bool) throws(Fault) -> Int {
     self.input = input
-    keys.begin()
-    predictor.begin(input)
-    allowance = Allowance(for: input)
     // Output far larger than its input may be heading for the limit, which is then best met only once.
     let mostOutput = min(Int64(rules.limits.bytes), 1 << 20 + 16 * Int64(input.count))
-    shaper.draft.limit = output.count.adding(clamped: Int(truncatingIfNeeded: mostOutput))
-    if followsShapes {
-      flat.begin()
-      try shaper.dataPaths.begin(rules.keepKeys)
-    }
-    var slot = Slot(level: levels.base, key: levels[0].prediction)
-    var position = input.base
+    outputLimit = output.count.adding(clamped: Int(truncatingIfNeeded: mostOutput))
+    shaper.begin(input, outputLimit: outputLimit)
+    rescue.begin(input)
+    keys.repeats.begin()
+    trials.begin()
+    flat.begin()
+    if _slowPath(followsDataPaths) { try shaper.beginDataPaths() }
+    var start = Bookmark(slot: Slot(level: top, key: top.key), position: input.base, isAfterValue: false)
     while true {
       do throws(Fault) {
-        return followsShapes
-          ? try Self.writeShaped(&self, from: slot, at: position, isWhole: isWhole)
-          : try Self.writeUniform(&self, from: slot, at: position, isWhole: isWhole)
+        return try OnePassWriter.write(&self, from: start, isWhole: isWhole)
       } catch {
-        if let resumption = lesson.resumption.take() {
-          (slot, position) = resumption
-        } else {
-          (slot, position) = try handOverRow(after: error)
-        }
+        start = try recover(from: error)
       }
     }
   }
 
-  @inline(never) private static func writeUniform(
-    _ state: UnsafeMutablePointer<OnePass>, from slot: Slot, at position: UnsafePointer<UInt8>, isWhole: Bool
-  ) throws(Fault) -> Int {
-    try OnePassWriter<Uniform>.write(state, from: slot, at: position, isWhole: isWhole)
-  }
-
-  @inline(never) private static func writeShaped(
-    _ state: UnsafeMutablePointer<OnePass>, from slot: Slot, at position: UnsafePointer<UInt8>, isWhole: Bool
-  ) throws(Fault) -> Int {
-    try OnePassWriter<Shaped>.write(state, from: slot, at: position, isWhole: isWhole)
-  }
-
   // MARK: Levels
+
+  @_transparent var top: Level.Reference { Ref(levels.base) }
+  @_transparent var levelCount: Int { levels.count }
 
   @inline(never) private mutating func restart() throws(Fault) {
     levels.removeAll()
     flat.forgetEntries()
     predictor.removeAll()
-    top = shaper.schema.top
-    try addLevels(8, under: keys.restart(under: shaper.schema))
+    contextsPerDepth = 4 * rules.schema.unsafelyUnwrapped.shapes.count
+    try addLevels(8, under: keys.restart())
   }
 
-  private mutating func addLevels(_ count: Int, under key: KeyBook.Prediction) throws(Fault) {
-    try levels.append(repeating: Level(shape: top, under: key, at: input.base), count: count)
-    for depth in levels.count - count..<levels.count { levels[depth].lane = UInt8(depth & 3) }
+  private mutating func addLevels(_ count: Int, under key: KeyBook.Entry) throws(Fault) {
+    guard levels.count + 2 * count < Int(Int32.max) / contextsPerDepth else { throw .needsTape }
+    try levels.reserve(extra: count)
+    let nothing = Level.Opening(.none, as: keys.closedShape, base: 0)
+    for _ in 0..<count { levels.appendUnchecked(Level(nothing, depth: levels.count, under: key)) }
   }
 
   /// Returns the first new level.
   @inline(never) mutating func addLevels() throws(Fault) -> Level.Reference {
     let count = levels.count
-    guard count + 32 < Int.max / keys.contextsPerDepth else { throw .needsTape }
-    try addLevels(16, under: levels[0].prediction)
-    return levels.base + count
+    try addLevels(16, under: top.key)
+    return top.advanced(by: count)
+  }
+
+  @_transparent func opening(_ container: Container, as shape: Shape.Reference, depth: Int) -> Level.Opening {
+    Level.Opening(container, as: shape, base: depth &* contextsPerDepth)
   }
 
   /// For what stands in the level.
   @inline(__always) func grammar(in level: Level.Reference) -> Grammar {
-    rules.grammar.below(root.count &+ (level - levels.base))
-  }
-
-  @inline(never) mutating func enterDataPaths(_ level: Level.Reference) throws(Fault) {
-    aimDataPaths(at: level.slot)
-    level.pointee.keysAreData = try shaper.dataPaths.enter(in: shaper.tape)
-  }
-
-  mutating func aimDataPaths(at slot: Slot) {
-    shaper.dataPaths.way = slot.isMember ? .token(slot.entry.pointee.token) : .index(UInt32(slot.index))
+    rules.grammar.below(ledger.root.count &+ level.depth)
   }
 
   // MARK: Room in the output
@@ -172,10 +171,14 @@ struct OnePass: ~Copyable {
     output.count = out - output.base
   }
 
+  @inline(__always) func checkSize() throws(Fault) {
+    if _slowPath(output.count > outputLimit) { throw Fault(.outputBytes) }
+  }
+
   @inline(__always) mutating func window(before position: UnsafePointer<UInt8>) throws(Fault) -> OutputWindow
   {
-    try shaper.draft.checkSize()
-    return try OutputWindow(in: &shaper.draft.output, for: Bytes(position, count: input.end - position))
+    try checkSize()
+    return try OutputWindow(in: &output, for: Bytes(position, count: input.end - position))
   }
 
   @inline(never) mutating func write(
@@ -184,50 +187,5 @@ struct OnePass: ~Copyable {
     moveEnd(to: out)
     try output.append(text)
     return try window(before: position)
-  }
-
-  // MARK: Keys
-
-  /// The entry for a key that was not foreseen.
-  @inline(never) mutating func entry(for token: StringToken, in level: Level.Reference, isFirst: Bool)
-    throws(Fault)
-    -> KeyBook.Entry
-  {
-    if !level.pointee.skipsCache, let entry = keys.cache.entry(for: token.bytes, in: keys.context(of: level))
-    {
-      level.pointee.strangerCount = 0
-      KeyBook.noteKnownKey(in: level)
-      return entry
-    }
-    guard let meaning = try meaning(of: token, in: level),
-      let entry = try keys.add(token, meaning, to: level, isFirst: isFirst)
-    else { throw abandon(level) }
-    return entry
-  }
-
-  /// Nil if the key makes its whole object the shaper's business.
-  @inline(__always) mutating func meaning(of token: StringToken, in level: Level.Reference) throws(Fault)
-    -> KeyBook.Meaning?
-  {
-    if token.traits.contains(.damaged) { return nil }
-    let shape = level.pointee.shape
-    let object = shape.object.unsafelyUnwrapped
-    let member = try shaper.binder.careful.finder.member(
-      for: token, shape, keysAreData: level.pointee.keysAreData)
-    var meaning = KeyBook.Meaning(shape: member.shape, member: member)
-    guard followsShapes else { return meaning }
-    if !object.collectors.isEmpty, try !number(&meaning, token, object) { return nil }
-    if object.propertyNames != nil, member.role != .omitted, meaning.place == nil,
-      try !allows(key: member.written, in: object, at: token.bytes)
-    {
-      return nil
-    }
-    if (0..<Route.watchBitCount).contains(Int(member.watch)), meaning.place == nil {
-      meaning.watchBit = 1 << member.watch
-    }
-    if member.isEpoch || member.role == .omitted || meaning.place != nil || member.isReported(under: shape) {
-      meaning.shape = keys.closedShape.unsafelyUnwrapped
-    }
-    return meaning
   }
 }

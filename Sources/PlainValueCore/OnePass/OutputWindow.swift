@@ -4,6 +4,9 @@
 struct OutputWindow {
   @_transparent private static var slack: Int { 192 }
 
+  /// The most that is written for a key or a gap after one look at the lead.
+  @_transparent static var longestCopy: Int { 128 }
+
   let out: UnsafeMutablePointer<UInt8>
   /// The most by which `out` may lead the cursor, as addresses.
   let greatestLead: Int
@@ -18,23 +21,24 @@ struct OutputWindow {
 
 extension Cursor {
   /// Copies the string that starts here, if it is all ASCII with no escapes. If not, it stops inside.
-  @_transparent mutating func copyPlainString(to out: inout UnsafeMutablePointer<UInt8>) -> Bool {
-    out.pointee = .quote
-    out += 1
-    advance()
+  /// Its first block is read at `first`.
+  @_transparent mutating func copyPlainString(
+    from first: UnsafePointer<UInt8>, to out: inout UnsafeMutablePointer<UInt8>
+  ) -> Bool {
+    var (bytes, block) = (first, ByteBlock(loading: first))
+    var stops = block.textStops.bits & ~1
     while true {
-      let block = block
       block.store(to: out)
-      let stops = block.textStops.bits
-      if _fastPath(stops != 0) {
-        advance(stops.trailingZeroBitCount)
-        out += stops.trailingZeroBitCount
-        break
-      }
+      if _fastPath(stops != 0) { break }
       advance(ByteBlock.size)
       out += ByteBlock.size
+      bytes = ahead
+      block = ByteBlock(loading: bytes)
+      stops = block.textStops.bits
     }
-    guard _fastPath(byte == .quote) else { return false }
+    advance(stops.trailingZeroBitCount)
+    out += stops.trailingZeroBitCount
+    guard _fastPath(bytes[stops.trailingZeroBitCount] == .quote) else { return false }
     advance()
     out += 1
     return true
@@ -65,20 +69,15 @@ extension Cursor {
   }
 }
 
-extension Cursor {
-  /// Copies a text that can be read as whole blocks, and stands for the input before here. False, with
-  /// nothing done, if that takes a look at the room.
-  @_transparent func copy(padded text: Bytes, to out: inout UnsafeMutablePointer<UInt8>, greatestLead: Int)
-    -> Bool
-  {
-    guard text.count <= 2 * ByteBlock.size,
-      out - UnsafeMutablePointer(mutating: position) <= greatestLead
-    else { return false }
-    ByteBlock(loading: text.base).store(to: out)
-    if text.count > ByteBlock.size {
-      ByteBlock(loading: text.base + ByteBlock.size).store(to: out + ByteBlock.size)
+extension UnsafeMutablePointer<UInt8> {
+  /// Copies a text that can be read as whole blocks, and moves past it.
+  @_transparent mutating func put(padded text: Bytes) {
+    ByteBlock(loading: text.base).store(to: self)
+    var done = ByteBlock.size
+    while _slowPath(done < text.count) {
+      ByteBlock(loading: text.base + done).store(to: self + done)
+      done &+= ByteBlock.size
     }
-    out += text.count
-    return true
+    self += text.count
   }
 }

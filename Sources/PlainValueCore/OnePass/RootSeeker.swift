@@ -55,10 +55,7 @@ struct RootSeeker: Consumer {
     if depth == depthOnWay { matcher.passComma() }
   }
 
-  @_transparent func forgetTrailingComma() {}
-  @_transparent func takeFamiliarKey(_ cursor: inout Cursor) -> Bool { false }
-
-  @_transparent mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault) {
+  @_transparent mutating func key(_ token: StringToken, at cursor: Cursor) throws(Fault) {
     guard depth == depthOnWay else { return }
     guard token.traits.isEmpty, matcher.pass(key: token.content) else { throw .needsTape }
   }

@@ -12,7 +12,7 @@ extension OnePass {
         try handOver(Token(.string, Bytes(text.base - 1, count: text.count + 2)), in: slot)
         return try window(before: text.end + 1)
       }
-      try ledger.count(.unconverted, in: slot.level, top: levels.base)
+      try ledger.count(.unconverted, in: slot.level)
     }
     try end(.written, in: slot, startingAt: start)
     return try window(before: text.end + 1)
@@ -24,7 +24,7 @@ extension OnePass {
   ) throws(Fault) -> Bool {
     moveEnd(to: out + 1)
     let owner = shape.route.string.unsafelyUnwrapped
-    let outcome = try owner.values.dates.rewrite(text, to: &shaper.draft.output)
+    let outcome = try owner.values.dates.rewrite(text, to: &output)
     if _slowPath(!outcome.isSuccess) { try output.append(text) }
     try output.append(.quote)
     return outcome == .converted || Unconverted(outcome) == nil
@@ -38,7 +38,7 @@ extension OnePass {
     let owner = shape.route.string.unsafelyUnwrapped
     let kind = owner.dateKind.unsafelyUnwrapped
     guard
-      try owner.values.dates.convert(text, isNumber: false, as: kind, to: &shaper.draft.output)
+      try owner.values.dates.convert(text, isNumber: false, as: kind, to: &output)
         .isSuccess
     else { return nil }
     try output.append(.quote)
@@ -52,7 +52,7 @@ extension OnePass {
     guard owner.values.leavesAlone(text) else { return false }
     let checks = owner.checks
     for index in checks.indices where checks[index].types.contains(.string) {
-      guard try shaper.scalars.checker.passes(string: text, checks.baseAddress.unsafelyUnwrapped + index)
+      guard try scalars.checker.passes(string: text, checks.baseAddress.unsafelyUnwrapped + index)
       else {
         return false
       }
@@ -73,18 +73,20 @@ extension OnePass {
       outcome = .written
     } else if !slot.isMember {
       outcome = try append(token, as: slot.shape, isEpoch: false)
-    } else if let place = slot.entry.pointee.meaning.place {
+    } else if let place = slot.key.place {
       try gather(token, at: place, in: slot.level)
       outcome = .dropped
     } else {
-      outcome = try append(token, under: slot.entry, of: slot.level)
+      outcome = try append(token, under: slot.key, of: slot.level)
     }
     if let outcome, outcome != .failed {
       try end(outcome, in: slot, startingAt: start)
     } else if outcome == .failed, !slot.catches, !slot.mayBeBlank {
-      throw fail(slot.level)
+      try failOrDoom(slot.level)
+      try output.append("null")
+      try end(.written, in: slot, startingAt: start)
     } else if outcome == .failed, !ledger.hasRoom, slot.isDroppedIfFailing {
-      try ledger.count(.dropped, in: slot.level, top: levels.base)
+      try ledger.count(.dropped, in: slot.level)
       try end(.dropped, in: slot, startingAt: start)
     } else {
       try handOver(token, in: slot)
@@ -98,14 +100,14 @@ extension OnePass {
   )
     throws(Fault) -> Shaper.Outcome?
   {
-    if entry.pointee.meaning.member.role == .omitted {
+    if entry.member.role == .omitted {
       if ledger.listsTallies { return nil }
       ledger.tally.omitted &+= 1
       return .dropped
     }
-    if entry.pointee.meaning.member.isReported(under: level.pointee.shape) { return nil }
+    if entry.member.isReported(under: level.shape) { return nil }
     return try append(
-      token, as: entry.pointee.meaning.member.shape, isEpoch: entry.pointee.meaning.member.isEpoch)
+      token, as: entry.member.shape, isEpoch: entry.member.isEpoch)
   }
 
   /// Nil, with nothing done, if it needs the shaper.
@@ -115,7 +117,7 @@ extension OnePass {
   {
     if token.isLossy { return nil }
     if !isEpoch, try copy(token, as: shape) { return .written }
-    let text = token.kind == .string ? try shaper.scalars.cleaner.decode(token.string) : token.text
+    let text = token.kind == .string ? try scalars.cleaner.decode(token.string) : token.text
     let scalar = Scalar(original: token.kind, text, isKnownInteger: token.isIntegerLiteral)
     return try append(scalar, spelledAs: token, as: shape, isEpoch: isEpoch)
   }
@@ -147,11 +149,32 @@ extension OnePass {
       try append(token)
       return true
     }
-    guard token.kind == .string, shape.route.strings == .areCopiedUnlessDates else { return false }
+    guard token.kind == .string else { return false }
+    if shape.route.strings == .areChecked, token.traits.isEmpty {
+      return try copy(trimming: token, as: shape)
+    }
+    guard shape.route.strings == .areCopiedUnlessDates else { return false }
     try append(token)
     guard Moment.mightBeSpelled(by: output.bytes.slice(start &+ 1, output.count &- 1)) else { return true }
     output.count = start
     return false
+  }
+
+  /// The same for a string with no escapes, which may need `trim`.
+  @inline(never) private mutating func copy(trimming token: Token, as shape: Shape.Reference) throws(Fault)
+    -> Bool
+  {
+    let owner = shape.route.string.unsafelyUnwrapped
+    let text =
+      owner.values.trims && owner.values.decodings.isEmpty
+      ? token.string.content.trimmed : token.string.content
+    guard try passesUntouched(text, as: shape) else { return false }
+    try output.reserve(extra: text.count &+ 2)
+    output.appendUnchecked(.quote)
+    text.copy(to: output.end)
+    output.count &+= text.count
+    output.appendUnchecked(.quote)
+    return true
   }
 
   @inline(__always) private mutating func append(_ token: Token) throws(Fault) {
@@ -167,15 +190,20 @@ extension OnePass {
   @inline(__always) mutating func append(
     _ given: Scalar, spelledAs token: Token, as outer: Shape.Reference, isEpoch: Bool
   ) throws(Fault) -> Shaper.Outcome? {
-    guard let shape = outer.soleBranch(for: given.kind), shape.refusal == nil else { return nil }
+    guard let shape = outer.soleBranch(for: given.kind) else {
+      guard given.isOriginal, try passes(given, spelledAs: token.text, oneLeafOf: outer) else { return nil }
+      try append(token)
+      return .written
+    }
+    if shape.refusal != nil { return .failed }
     var scalar = given
-    switch try shaper.scalars.run(&scalar, shape, isEpoch: isEpoch) {
+    switch try scalars.run(&scalar, shape, isEpoch: isEpoch) {
     case .passed: break
     case .failed: return .failed
     case .unwantedNull where !ledger.listsTallies: return try replaceNull(under: shape)
     default: return nil
     }
-    let notes = shaper.scalars.notes
+    let notes = scalars.notes
     if notes != .none {
       let isCoerced = notes.contains(.coerced) || notes.contains(.decoded)
       let needsEntry = (isCoerced && ledger.listsTallies) || (notes.contains(.rounded) && ledger.hasRoom)
@@ -193,7 +221,8 @@ extension OnePass {
       return .dropped
     }
     ledger.tally.filled &+= 1
-    try shaper.draft.append(invented: shape.fallback.unsafelyUnwrapped)
+    try output.append(shape.fallback.unsafelyUnwrapped)
+    try checkSize()
     return .written
   }
 
@@ -201,17 +230,16 @@ extension OnePass {
   @inline(__always) mutating func end(_ outcome: Shaper.Outcome, in slot: Slot, startingAt start: Int)
     throws(Fault)
   {
-    guard followsShapes else { return }
     if outcome == .written {
-      slot.level.pointee.written &+= 1
+      slot.level.countWritten()
       return try output.append(ascii(","))
     }
-    slot.level.pointee.dropped &+= 1
+    slot.level.countDropped()
     output.count = start
     guard slot.isMember else { return }
-    output.count &-= slot.entry.pointee.written.count
-    slot.level.pointee.missing |= slot.entry.pointee.meaning.watchBit
+    output.count &-= slot.key.written.count
+    slot.level.miss(slot.key.watchBit)
     // A property with no bit of its own would still count as present.
-    if _slowPath(slot.entry.pointee.meaning.member.watch >= Route.watchBitCount) { throw abandon(slot.level) }
+    if _slowPath(slot.key.member.watch >= Route.watchBitCount) { throw abandon(slot.level) }
   }
 }

@@ -53,6 +53,8 @@ struct ValueRules: BitwiseCopyable {
 struct Cleaner: ~Copyable {
   private var decoded = Buffer<UInt8>()
   private var converted = Buffer<UInt8>()
+  /// Whether the last key that was converted or written was left alone as an id or a locale.
+  private(set) var hasSparedKey = false
 
   mutating func removeAll(keepingAtMost limit: Int) {
     decoded.removeAll(keepingAtMost: limit)
@@ -66,9 +68,10 @@ struct Cleaner: ~Copyable {
 
   /// Valid until the next key is converted or matched.
   mutating func convert(_ key: Bytes, to style: KeyStyle) throws(Fault) -> Bytes {
+    hasSparedKey = false
     if style == .keep { return key }
     converted.removeAll()
-    try style.convert(key, to: &converted)
+    hasSparedKey = try style.convert(key, to: &converted)
     return converted.bytes
   }
 
@@ -88,7 +91,7 @@ struct Cleaner: ~Copyable {
     } else {
       // Converting adds nothing that needs an escape.
       try output.append(.quote)
-      try style.convert(key, to: &output)
+      hasSparedKey = try style.convert(key, to: &output)
       try output.append(.quote)
     }
     try output.append(ascii(":"))

@@ -34,6 +34,7 @@ extension Ref<Shape> {
   @_transparent var items: Shape.Reference? { fields.items }
   @_transparent var object: Ref<ObjectShape>? { fields.object }
   @_transparent var union: Ref<Union>? { fields.union }
+  @_transparent var choice: Ref<Choice>? { union?.choice }
   @_transparent var extraction: UnsafePointer<Extraction>? { fields.extraction }
   @_transparent var separator: Bytes? { fields.separator }
   @_transparent var numberFormat: UnsafePointer<NumberFormat>? { fields.numberFormat }
@@ -77,6 +78,14 @@ extension Ref<Union> {
   @_transparent var hasUntaggedRivals: Bool { fields.hasUntaggedRivals }
   @_transparent var sharesNames: Bool { fields.sharesNames }
   @_transparent var tag: Union.Tag? { fields.tag }
+  @_transparent var choice: Ref<Choice>? { fields.choice }
+}
+
+extension Ref<Choice> {
+  @_transparent var leaves: Table<Choice.Leaf> { fields.leaves }
+  @_transparent var isExclusive: Bool { fields.isExclusive }
+  @_transparent var changesNothing: Bool { fields.changesNothing }
+  @_transparent var respellsNumbers: Bool { fields.respellsNumbers }
 }
 
 extension Ref<Rules> {

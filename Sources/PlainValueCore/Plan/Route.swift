@@ -20,13 +20,13 @@ struct Route: BitwiseCopyable {
   @_transparent static var watchBitCount: Int { 63 }
 
   var strings = Strings.needSteps
+  /// The dates that need no call.
+  var quickDates: QuickDates?
   /// The numbers that pass if `range` holds them: as they stand, and taken out of a string.
   var bounded: Types = []
   var quoted: Types = []
   /// The scalars that nothing touches before `coerce` puts them in a list, which has no checks.
   var listed: Types = []
-  /// The containers that have checks other than of their size, which need the written JSON.
-  var reread: Types = []
   var range = WholeRange()
   /// The shapes under which an object or an array is written as it is read. Neither is a union.
   var object: Shape.Reference?
@@ -40,6 +40,8 @@ struct Route: BitwiseCopyable {
   var converting: Shape.Reference?
   /// The shape whose `x-table` makes a list of an array with a header, and has nothing else to do to it.
   var table: Shape.Reference?
+  /// The same for an object of columns.
+  var columns: Shape.Reference?
   /// The union whose tag picks the shape for an object.
   var tagged: Ref<Union>?
 }

@@ -60,8 +60,9 @@ package struct Rules: BitwiseCopyable {
   var dropsBadRecords = false
   /// Nil only until the rules have been compiled.
   var schema: Schema?
-  /// Whether the one-pass writer is worth a try, and whether it can do without following shapes.
+  /// Whether the one-pass writer is worth a try.
   var allowsOnePass = true
+  /// Whether every value is treated alike, wherever it stands, and none can fail.
   var isUniform = true
   /// Whether the report says if the output may hold a number that 64 bits cannot.
   package var notesWideNumbers = false

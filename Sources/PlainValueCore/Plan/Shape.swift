@@ -226,6 +226,8 @@ struct Union: BitwiseCopyable {
   /// Whether a member that one passing branch names may be unknown to another.
   var sharesNames = false
   var tag: Tag?
+  /// Nil if it has a `discriminator`, or too many leaves.
+  var choice: Ref<Choice>?
 
   /// A member that names a branch. If that branch passes, it is the result.
   struct Tag: BitwiseCopyable {

@@ -33,6 +33,7 @@ struct Draft: ~Copyable {
     var faults = 0
   }
 
+  /// It is the engine's, and is lent for one job.
   var output = Buffer<UInt8>()
   var events = Buffer<Event>()
   /// The length that the output must not pass.

@@ -2,14 +2,16 @@
 // the one-pass writer hands over.
 extension Shaper {
   /// Appends the scanned value, shaped. False if it fails; the first `fault` among the events then says why.
-  mutating func shape(appliesRoot: Bool) throws(Fault) -> Bool {
+  mutating func shape(appliesRoot: Bool, to output: inout Buffer<UInt8>) throws(Fault) -> Bool {
+    swap(&output, &draft.output)
+    defer { swap(&output, &draft.output) }
     if try shapeDocument(appliesRoot: appliesRoot) { return true }
     try settleFaults(from: Draft.Mark())
     return false
   }
 
   private mutating func shapeDocument(appliesRoot: Bool) throws(Fault) -> Bool {
-    try begin()
+    begin()
     try dataPaths.begin(rules.keepKeys)
     let length = Int(tape.nodes[0].end)
     draft.limit = draft.output.count.adding(clamped: rules.limits.mostOutput(forInputOf: length))
@@ -41,10 +43,11 @@ extension Shaper {
     return false
   }
 
-  /// Gets ready for `shapePart`. The one-pass writer sets the draft's limit, and follows `keepKeys` so far.
-  mutating func beginParts(of input: Bytes) throws(Fault) {
+  /// Gets ready for `shapePart`. The one-pass writer has followed `keepKeys` so far.
+  mutating func beginParts(of input: Bytes, outputLimit: Int) {
+    draft.limit = outputLimit
     tape.begin(input)
-    try begin()
+    begin()
     memo.chargesAlways = true
   }
 
@@ -87,7 +90,7 @@ extension Shaper {
     return try recover(node, shape, from: start, isLossy: isLossy)
   }
 
-  private mutating func begin() throws(Fault) {
+  private mutating func begin() {
     draft.events.removeAll()
     draft.waste = 0
     draft.faultCount = 0
@@ -98,6 +101,6 @@ extension Shaper {
     stack.depthLimit = rules.grammar.depthLimit
     memo.removeAll()
     memo.chargesAlways = false
-    try binder.begin(tape.source)
+    binder.begin()
   }
 }

@@ -14,7 +14,9 @@ extension Shaper {
   }
 
   /// Whether an unfinished value that has just failed did so only in parts that are still arriving.
-  @inline(never) func mayYetPass(_ node: Int, _ shape: Shape.Reference, since start: Draft.Mark) -> Bool {
+  @inline(never) mutating func mayYetPass(_ node: Int, _ shape: Shape.Reference, since start: Draft.Mark)
+    -> Bool
+  {
     // Until a union's value is whole, the branch that takes the blame may be the wrong one.
     if shape.soleBranch(for: tape.kind(tape.resolved(node))) == nil { return true }
     let first = draft.events.slice(from: start.events).first { $0.action == .fault }

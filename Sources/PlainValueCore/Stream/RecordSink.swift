@@ -109,8 +109,8 @@ struct RecordSink: ~Copyable {
       return false
     }
     tape.cut = map == nil ? nil : host.engine.mender.cut
-    host.engine.onePass.shaper.tape.cut = tape.cut
-    defer { host.engine.onePass.shaper.tape.cut = nil }
+    host.engine.shaper.tape.cut = tape.cut
+    defer { host.engine.shaper.tape.cut = nil }
     try walk.begin()
     let first = try walk.next(rules.root, in: tape)
     guard walk.hasSpread else { return false }

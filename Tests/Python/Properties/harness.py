@@ -117,8 +117,8 @@ class Probed(plainvalue.Normalizer):
 
 
 def all_paths(rules):
-    """Rules with no schema, for the one-pass writer in both of its modes, and for the tape."""
-    return [Probed(rules), Probed({**rules, "schema": {}}), Probed(rules, on_tape=True)]
+    """Normalizers for the one-pass writer, and for the tape."""
+    return [Probed(rules), Probed(rules, on_tape=True)]
 
 
 def compiled(rules, make=plainvalue.Normalizer):

@@ -152,7 +152,7 @@ def test_both_ways_tell_of_the_same_objects():
         for _ in range(10):
             data = spell(rng, item(rng, 4))
             first, *others = (outcome(each, data) for each in normalizers)
-            assert others == [first, first], data
+            assert others == [first], data
             told += first.report.counts.get("unconverted", 0)
     assert told > 100
 
@@ -224,5 +224,5 @@ def test_documents_convert_as_the_model_does():
             except KeyError:
                 wanted, collisions = None, collisions + 1
             data = spell(rng, item)
-            assert [outcome(each, data).output for each in normalizers] == [wanted] * 3, shown(rules, data)
+            assert [outcome(each, data).output for each in normalizers] == [wanted] * 2, shown(rules, data)
     assert collisions > 10

@@ -1,4 +1,4 @@
-"""With no schema, the one-pass writer in both modes and the tape agree in bytes, report and errors."""
+"""With no schema, the one-pass writer and the tape agree in bytes, report and errors."""
 
 import documents
 import pytest
@@ -8,14 +8,14 @@ from harness import all_paths, outcome, public_data, seeds, shown
 
 def check(rules, inputs):
     """The handles are reused, so what their caches learn from one input meets the next."""
-    uniform, shaped, tape = all_paths(rules)
+    one_pass, tape = all_paths(rules)
     passed = 0
     for data in inputs:
         found = outcome(tape, data)
-        assert outcome(uniform, data) == outcome(shaped, data) == found, shown(rules, data[:2000])
+        assert outcome(one_pass, data) == found, shown(rules, data[:2000])
         passed += found.error is None
     assert tape.ways.one_pass == 0
-    return passed, uniform.ways, shaped.ways
+    return passed, one_pass.ways
 
 
 def test_generated_and_damaged_documents():
@@ -24,10 +24,10 @@ def test_generated_and_damaged_documents():
         inputs = [spell(rng, value(rng, repeats=rng.random() < 0.3)) for _ in range(6)]
         inputs += [damage(rng, rng.choice(inputs)) for _ in range(20)] + inputs
         rng.shuffle(inputs)
-        count, *ways = check(documents.rules(rng), inputs)
+        count, ways = check(documents.rules(rng), inputs)
         passed += count
-        in_one_pass += min(each.one_pass for each in ways)
-        rows += min(each.rows for each in ways)
+        in_one_pass += ways.one_pass
+        rows += ways.rows
     assert in_one_pass > 0.8 * passed and rows > 0
 
 

@@ -1,4 +1,4 @@
-"""The one-pass twins for tables, flat names and lone values are taken, and agree with the tape."""
+"""The one-pass twins for tables, flat names, wrappers and lone values are taken, and agree with the tape."""
 
 import json
 from collections import Counter
@@ -44,6 +44,99 @@ def test_tables_with_a_header():
         rules = {**some_rules(rng), "schema": {"items": table} if is_nested else table}
         check(rules, [*inputs, damage(rng, inputs[0])], ways)
     assert ways["one_pass"] > 0.6 * ways["passed"], ways
+
+
+def test_tables_of_columns():
+    ways = Counter()
+    for rng in seeds(300):
+        row = {
+            "properties": {
+                name: rng.choice([{}, {"default": 0}, {"type": "integer"}]) for name in rng.sample(NAMES, 1)
+            }
+        }
+        table = {"type": "array", "x-table": "columns", "items": row, **some(rng, {"maxItems": [2]}, 0.1)}
+        table |= some(rng, {"x-unwrap": ["a"]}, 0.05)
+        inputs = []
+        for length in rng.choices([0, 1, 2, 3], [1, 5, 5, 5], k=6):
+            sizes = rng.choices([length, length + 1], [20, 1], k=rng.choice([0, *[1, 2, 3] * 5]))
+            columns = [
+                f'"{rng.choice("abAcdefgh")}": {json.dumps(rng.choices([*CELLS * 5, []], k=n))}'
+                for n in sizes
+            ]
+            inputs.append(("[{" + ", ".join(columns) + "}]").encode())
+        check({**some_rules(rng), "schema": {"items": table}}, [*inputs, damage(rng, inputs[0])], ways)
+    assert ways["one_pass"] - ways["values"] > 300, ways
+
+
+def test_firestore_documents():
+    scalars = {
+        "stringValue": ["x", "é\n", "2020-01-02 03:04:05Z"],
+        "integerValue": ["7", 7, "-0"],
+        "doubleValue": [1.5, "2.5"],
+        "booleanValue": [True],
+        "nullValue": [None, "NULL_VALUE", 0],
+        "geoPointValue": [{"latitude": 1, "longitude": 2}],
+        "arrayValue": [{}],
+        "mapValue": [{}],
+    }
+    odd = ["NaN", "1.5", [], {}, {"stringValue": "x"}, {"values": {}}, {"fields": {}, "more": 1}, False]
+
+    def typed(rng, depth):
+        kind, chance = rng.choice(list(scalars)), rng.random()
+        if chance < 0.02:
+            return {kind: rng.choice(odd), **some(rng, {"more": [1]}, 0.2)}
+        if depth == 0 or chance < 0.5:
+            return {kind: rng.choice(scalars[kind])}
+        if chance < 0.75:
+            return {"arrayValue": {"values": [typed(rng, depth - 1) for _ in range(rng.randrange(3))]}}
+        return {"mapValue": {"fields": fields(rng, depth - 1)}}
+
+    def fields(rng, depth):
+        return {name: typed(rng, depth) for name in rng.sample([*NAMES * 3, "stringValue"], rng.randrange(3))}
+
+    ways = Counter()
+    for rng in seeds(300):
+        rules = {**some_rules(rng), "wrappers": "firestore", **some(rng, {"root": ["/fields"]})}
+        rules |= some(rng, {"schema": [{"additionalProperties": {"type": ["object", "string", "integer"]}}]})
+        inputs = [
+            json.dumps({"fields": fields(rng, 3)}, indent=rng.choice([None, 1])).encode() for _ in range(8)
+        ]
+        check(rules, [*inputs, damage(rng, inputs[0])], ways)
+    assert ways["one_pass"] > 0.7 * ways["passed"], ways
+
+
+def test_a_schema_for_the_input():
+    ways = Counter()
+    for rng in seeds(200):
+        row = {
+            "properties": {
+                name: rng.choice([{}, {"type": "string"}, {"default": {"c_d": 1}}]) for name in NAMES[:3]
+            }
+        }
+        rules = {**some_rules(rng), "keys": "camel", "schemaFor": "input", "schema": {"items": row}}
+        rows = [
+            [{name: rng.choice(CELLS) for name in rng.sample(NAMES, 2)} for _ in range(2)] for _ in range(6)
+        ]
+        check(rules, [json.dumps(each).encode() for each in rows], ways)
+    assert ways["one_pass"] > 0.5 * ways["passed"], ways
+
+
+def test_many_paths_find_what_each_alone_finds():
+    keys = [f"key_{n}" for n in range(20)]
+    for rng in seeds(60):
+        rules = {
+            **some(rng, {"keys": ["camel", "identifier"], "duplicates": ["first"]}, 0.6),
+            "collisions": "last",
+        }
+        paths = {f"p{n}": {"x-path": f"/fields/{key}"} for n, key in enumerate(keys)}
+        spellings = rng.choices([*keys, *(key.replace("_", "") for key in keys)], k=30)
+        data = ('{"fields":{' + ",".join(f'"{key}":{n}' for n, key in enumerate(spellings)) + "}}").encode()
+
+        def found(properties, rules=rules, data=data):
+            (result,) = check({**rules, "unknown": "drop", "schema": {"properties": properties}}, [data])
+            return json.loads(result.output)
+
+        assert found(paths) == {key: n for name in paths for key, n in found({name: paths[name]}).items()}
 
 
 def test_flattened_objects():

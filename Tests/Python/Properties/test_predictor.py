@@ -22,7 +22,7 @@ class EagerPool(ProbedPool):
 
 
 class Predicting(Probed):
-    """With `eagerly`, it tries every container, from the first on."""
+    """With `eagerly`, it learns at every miss."""
 
     def __init__(self, rules, eagerly=True):
         super().__init__(rules)
@@ -48,22 +48,17 @@ def check(rules, inputs, eagerly=True):
     return predicting.predictions
 
 
-def both_modes(rules):
-    return [rules, {**rules, "schema": {}}]
-
-
 def encoded(item, **options):
     return json.dumps(item, **options).encode()
 
 
 def test_generated_and_damaged_documents():
     seen = Counter()
-    for rng in seeds(120):
+    for rng in seeds(240):
         inputs = [spell(rng, value(rng, repeats=rng.random() < 0.2)) for _ in range(4)]
         inputs += [damage(rng, rng.choice(inputs)) for _ in range(12)] + inputs * 2
         rng.shuffle(inputs)
-        for rules in both_modes(documents.rules(rng)):
-            seen += check(rules, inputs)
+        seen += check(documents.rules(rng), inputs)
     assert min(seen["hits"], seen["misses"]) > 300, seen
 
 
@@ -101,18 +96,24 @@ def test_a_learned_gap_does_not_hide_a_change_at_any_byte(unknown):
     assert seen["hits"] >= len(changed) - 1
 
 
-@pytest.mark.parametrize("rules", both_modes({"keys": "snake", "syntax": "relaxed"}))
-def test_gaps_of_every_length_at_the_end_of_the_input(rules):
-    for length in [*range(100), 1010, 1030]:
+def test_gaps_of_every_length_at_the_end_of_the_input():
+    rules = {"keys": "snake", "syntax": "relaxed"}
+    for length in [*range(140), *range(500, 520)]:
         for filler in (b" " * length, b"/*" + b"\0" * length + b"*/"):
             data = b'{"%s":1,"z":[2%s]}' % (b"aB" * (length // 2), filler)
-            check(rules, [data, data, data[:-1], data[:-4], data[: -4 - length // 2], data])
+            check(rules, [data, data, data, data[:-1], data[:-4], data[: -4 - length // 2], data])
 
 
 def test_a_container_is_not_replayed_where_it_would_be_too_deep():
     inputs = [b"[" * depth + b'{"a":[[1]]}' + b"]" * depth for depth in [*range(30)] * 3]
-    for rules in both_modes({"limits": {"depth": 20}}):
-        assert check(rules, inputs)["hits"] > 0
+    assert check({"limits": {"depth": 20}}, inputs)["hits"] > 0
+
+
+def test_keys_that_far_outgrow_the_input():
+    for length in (30, 60, 100, 122, 123, 124, 125, 126, 200):
+        name = "n" * length
+        rules = {"schema": {"items": {"properties": {name: {"x-from": "a"}, name + "2": {"x-from": "b"}}}}}
+        check(rules, [encoded([{"a": n, "b": [[]]} for n in range(300)], separators=(",", ":"))] * 2)
 
 
 def test_defaults_that_far_outgrow_the_input():
@@ -125,37 +126,42 @@ def test_defaults_that_far_outgrow_the_input():
 REGULAR = [{"row_id": n, "tags": ["a"] * (n % 3), "at": {"x": n / 4, "y": "y" * 70}} for n in range(2000)]
 
 
-@pytest.mark.parametrize("schema, indent", [({"schema": {}}, None), ({"schema": {}}, 2), ({}, 32)])
-def test_a_new_handle_replays_nearly_all_of_regular_records(schema, indent):
-    seen = check({"keys": "camel", **schema}, [encoded(REGULAR, indent=indent)], eagerly=False)
-    assert seen["hits"] > 1900 and seen["misses"] < 10, seen
+SCALARS = sum(3 + len(row["tags"]) for row in REGULAR)
+
+
+@pytest.mark.parametrize("indent", [None, 2, 32])
+def test_a_new_handle_replays_nearly_all_of_regular_records(indent):
+    seen = check({"keys": "camel"}, [encoded(REGULAR, indent=indent)], eagerly=False)
+    assert seen["hits"] > 0.99 * SCALARS and seen["misses"] < 60, seen
 
 
 def test_the_lines_of_a_stream_are_replayed():
-    rules, lines = {"keys": "camel", "schema": {}, "records": "lines"}, b"\n".join(map(encoded, REGULAR))
+    rules, lines = {"keys": "camel", "records": "lines"}, b"\n".join(map(encoded, REGULAR))
     predicting = Predicting(rules, eagerly=False)
     assert stream_outcome(predicting, [lines]) == stream_outcome(Probed(rules, on_tape=True), [lines])
-    assert predicting.predictions["hits"] > 1900
+    assert predicting.predictions["hits"] > 0.99 * SCALARS
 
 
-def test_it_leaves_compact_input_with_no_schema_to_the_hot_loop():
-    assert check({"keys": "camel"}, [encoded(REGULAR)], eagerly=False).total() == 0
-
-
-def test_it_stands_down_where_no_record_is_like_another():
-    for rng in seeds(1):
-        keys = [f"key{n}" for n in range(12)]
-        data = write([Object([(key, Number("1")) for key in rng.sample(keys, 12)]) for _ in range(5000)])
-        assert 0 < check({"schema": {}}, [data.encode()], eagerly=False)["misses"] < 50
-
-
-@pytest.mark.parametrize("rules", both_modes({}))
-def test_it_goes_on_with_what_it_knows_when_its_memory_is_full(rules):
+def test_optional_keys_are_replayed_in_any_combination():
     keys = [f"key{n}" for n in range(16)]
     for rng in seeds(1):
         rows = [{key: 1 for key in keys if rng.random() < 0.7} for _ in range(3000)]
-        seen = check(rules, [encoded(row) for row in rows] + [encoded(rows[0])] * 1000)
-        assert 1000 <= seen["hits"] < 1600 and seen["overflows"] > 0, seen
+        assert check({}, [encoded(rows)], eagerly=False)["hits"] > 0.95 * sum(map(len, rows))
+
+
+def test_it_stands_down_where_no_record_is_like_another():
+    keys = [f"key{n}" for n in range(30)]
+    for rng in seeds(1):
+        data = write([Object([(key, Number("1")) for key in rng.sample(keys, 30)]) for _ in range(2000)])
+        # A state that kept six gaps would hit one time in five.
+        assert check({}, [data.encode()], eagerly=False)["hits"] < 30 * 2000 / 20
+
+
+def test_it_goes_on_with_what_it_knows_when_its_memory_is_full():
+    rows = [{f"a{n}": 1, f"b{n}": [{f"c{n}": 2}]} for n in range(600)]
+    data = encoded([{"id": 1, **row} for row in rows for _ in range(4)], indent=24)
+    seen = check({}, [data, data, encoded(REGULAR), data])
+    assert seen["hits"] > 1000 and seen["overflows"] > 1000, seen
 
 
 def test_a_map_in_each_record_does_not_flush_what_is_known_of_the_rest():
@@ -163,15 +169,50 @@ def test_a_map_in_each_record_does_not_flush_what_is_known_of_the_rest():
         {"at": {"first_name": "a" * 40, "last_name": "b" * 40}, "by": {f"k{n}-{m}": m for m in range(20)}}
         for n in range(1000)
     ]
-    assert check({"schema": {}}, list(map(encoded, rows)), eagerly=False)["hits"] > 950
+    assert check({"schema": {}}, list(map(encoded, rows)), eagerly=False)["hits"] > 1900
 
 
-def test_one_value_for_a_list_is_replayed_within_the_limit_on_depth():
+def test_one_value_for_a_list_is_written_within_the_limit_on_depth():
     schema = {"items": {"properties": {"ids": {"type": "array", "items": {"type": ["integer", "string"]}}}}}
     inputs = [encoded([{"ids": one}] * 3) for one in [1, "a", 1.5, "", " a", "[1]", "{", "é", None, [2]] * 2]
     for depth in (2, 3):
         seen = check({"schema": schema, "coerce": True, "limits": {"depth": depth}}, inputs)
-        assert (seen["hits"] > 0) == (depth == 3)
+        assert seen["hits"] > 0
+
+
+@pytest.mark.parametrize("schema", [True, *({"items": {"format": kind}} for kind in ("date", "date-time"))])
+@pytest.mark.parametrize("dates", ["utc", "iso"])
+def test_dates_that_are_rewritten_in_the_loop(schema, dates):
+    parts = [
+        ["2024", "2023", "9999", "0100", "0000", "20x4"],
+        ["-01", "-02", "-04", "-12", "-13", "-00"],
+        ["-01", "-28", "-29", "-30", "-31", "-32", "-00", "-1x"],
+        ["T", "T", " ", "t", "_"],
+        ["00:00", "23:59", "10:20", "12:00", "24:00", "10:60"],
+        [":00", ":59", ":30", ":60", ":9"],
+        ["", "", ".0", ".250", ".123456789012", ".000", ".", ",5", ".1x"],
+        [
+            "Z",
+            "Z",
+            "z",
+            "",
+            "+00:00",
+            "-00:00",
+            "+05:30",
+            "-0800",
+            "+12:59",
+            "+14:00",
+            "-12:00",
+            "+01:60",
+            "+1",
+            "Z ",
+        ],
+    ]
+    for rng in seeds(1):
+        texts = ["".join(rng.choice(part[: rng.choice([3, 99])]) for part in parts) for _ in range(6000)]
+        texts += [text[:10] for text in texts[:1500]] + [f"2024-03-05T10:20:30{zone}" for zone in parts[-1]]
+        rules = {"dates": dates, "lossy": True, "limits": {"report": 10**4}, "schema": schema}
+        assert check(rules, [encoded(texts)])["hits"] > 7000
 
 
 def test_public_records_under_their_inferred_rules():

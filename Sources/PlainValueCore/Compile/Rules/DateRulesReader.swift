@@ -92,7 +92,7 @@ extension RulesSource {
   }
 
   /// Bad zone data is an error, even for a zone that no rule uses.
-  private mutating func check(zoneData node: Int) throws(Fault) {
+  @_optimize(size) private mutating func check(zoneData node: Int) throws(Fault) {
     for key in try keys(node) { _ = try zone(inFile: key + 1) }
   }
 

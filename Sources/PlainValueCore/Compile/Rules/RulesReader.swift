@@ -18,11 +18,12 @@ extension RulesSource {
     rules.isUniform =
       schema == nil && rules.epochKeys.isEmpty && rules.keepKeys.isEmpty && rules.wrappers == .keep
       && rules.output != .canonical && rules.values.decodings.isEmpty
-    // Whether a DynamoDB object is a wrapper depends on what it stands in, which a part cannot see.
-    rules.allowsOnePass = rules.wrappers != .dynamodb && rules.wrappers != .firestore
-    if rules.schema?.respelling != nil || rules.nest != nil || rules.audits { rules.allowsOnePass = false }
-    // Only the shaper remembers which keys were data.
-    if rules.flatten != nil, rules.hasDataKeys { rules.allowsOnePass = false }
+    let respells = rules.schema?.respelling != nil
+    // Whether a DynamoDB object is a wrapper depends on what it stands in, which a part cannot see. And a second
+    // pass would not know which keys were data, or what has been unwrapped.
+    rules.allowsOnePass =
+      rules.wrappers != .dynamodb && rules.nest == nil && !rules.audits
+      && !((respells || rules.flatten != nil) && rules.hasDataKeys) && !(respells && rules.wrappers != .keep)
     return rules
   }
 

@@ -34,7 +34,7 @@ struct RulesSource: ~Copyable {
     return try SharedRules(rules, in: owned)
   }
 
-  mutating func read(_ text: Bytes) throws(Fault) {
+  @_optimize(size) mutating func read(_ text: Bytes) throws(Fault) {
     try tape.scan(arena.copy(text), Self.grammar)
     for object in tape.nodes.indices where tape.kind(object) == .object {
       for key in tape.children(object) {

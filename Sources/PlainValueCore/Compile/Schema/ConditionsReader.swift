@@ -1,7 +1,7 @@
 // The keywords that judge a finished value, and `discriminator`.
 extension SchemaParser {
   /// Does nothing if the keyword, a member of `schema`, is no condition.
-  mutating func readCondition(
+  @_optimize(size) mutating func readCondition(
     _ keyword: Bytes, _ node: Int, of schema: Int, into conditions: inout SchemaObject.Conditions,
     _ source: inout RulesSource
   ) throws(Fault) {

@@ -48,7 +48,9 @@ struct CriteriaCompiler: ~Copyable {
     try assertions.append(Assertion(keyword: keyword, types: types, test: test))
   }
 
-  private mutating func build(_ part: SchemaObject, _ extent: Extent, _ source: inout RulesSource)
+  @_optimize(size) private mutating func build(
+    _ part: SchemaObject, _ extent: Extent, _ source: inout RulesSource
+  )
     throws(Fault) -> Criteria
   {
     var criteria = Criteria(first: assertions.count, isNullable: part.isNullable)
@@ -95,7 +97,9 @@ struct CriteriaCompiler: ~Copyable {
     try add(keyword, .object, .required(source.arena.store(requirement)))
   }
 
-  private mutating func addChildren(of part: SchemaObject, areKnownRight: Bool, _ source: inout RulesSource)
+  @_optimize(size) private mutating func addChildren(
+    of part: SchemaObject, areKnownRight: Bool, _ source: inout RulesSource
+  )
     throws(Fault)
   {
     func child(_ compiler: inout Self, _ part: Int) throws(Fault) -> Criteria.ID {
@@ -141,7 +145,7 @@ struct CriteriaCompiler: ~Copyable {
     return try criteria(for: part)
   }
 
-  private mutating func addConditions(_ conditions: SchemaObject.Conditions) throws(Fault) {
+  @_optimize(size) private mutating func addConditions(_ conditions: SchemaObject.Conditions) throws(Fault) {
     if let part = conditions.not { try add("not", .all, .not(criteria(for: part))) }
     if let part = conditions.test {
       let test = Assertion.Test.conditional(

@@ -24,7 +24,9 @@ extension RulesSource {
   }
 
   /// The check that `keyword`, a member of `schema`, asks for, if it does.
-  mutating func check(_ keyword: Bytes, _ node: Int, of schema: Int, _ formats: EnforcedFormats) throws(Fault)
+  @_optimize(size) mutating func check(
+    _ keyword: Bytes, _ node: Int, of schema: Int, _ formats: EnforcedFormats
+  ) throws(Fault)
     -> Check?
   {
     var types = Types.number
@@ -63,7 +65,9 @@ extension RulesSource {
     return Check(keyword: keyword, types: types, test: test, argument: try json(node, as: .compact))
   }
 
-  private mutating func valueSet(_ node: Int, isList: Bool) throws(Fault) -> UnsafePointer<ValueSet> {
+  @_optimize(size) private mutating func valueSet(_ node: Int, isList: Bool) throws(Fault) -> UnsafePointer<
+    ValueSet
+  > {
     var members = ValueSetBuilder(hashKey: hashKey)
     if isList {
       for element in try elements(node) { try members.add(element, &self) }

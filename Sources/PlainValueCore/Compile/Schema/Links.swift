@@ -2,7 +2,7 @@
 extension SchemaParser {
   /// Completes each part, after those that it leads to. A part must not lead back to itself without passing
   /// into a member or an element.
-  mutating func followLinks(_ source: inout RulesSource) throws(Fault) {
+  @_optimize(size) mutating func followLinks(_ source: inout RulesSource) throws(Fault) {
     enum State: UInt8, BitwiseCopyable { case unseen, open, done }
     let states = try source.scaffold.table(repeating: State.unseen, count: parts.count)
     // A negative entry, the complement of an index, closes that part.

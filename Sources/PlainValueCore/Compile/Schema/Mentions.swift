@@ -12,7 +12,9 @@ extension ShapeCompiler {
   }
 
   /// The plan's mentions, the conditional parts of its uses, and all that they lead to.
-  mutating func mentionedParts(of plan: Plan, _ source: inout RulesSource) throws(Fault) -> Table<Int> {
+  @_optimize(size) mutating func mentionedParts(of plan: Plan, _ source: inout RulesSource) throws(Fault)
+    -> Table<Int>
+  {
     guard namesMatter else { return .empty }
     var pending = Buffer<Int>()
     var found = Buffer<Int>()

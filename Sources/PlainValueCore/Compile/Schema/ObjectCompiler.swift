@@ -61,7 +61,7 @@ extension ShapeCompiler {
 
   /// The first `statedCount` names are the plan's own. Of the rest, which are only mentioned, those that the
   /// object refuses are taken out again, so that they stay unknown.
-  private mutating func properties(
+  @_optimize(size) private mutating func properties(
     named names: inout TextIndex, _ statedCount: Int, _ plan: Plan, _ mentioned: Table<Int>,
     _ patterns: Table<Regex>, _ source: inout RulesSource
   ) throws(Fault) -> Table<Property> {
@@ -125,7 +125,9 @@ extension ShapeCompiler {
     return try shape(for: uses.all, mentioning: source.scaffold.copy(mentions.all), mode, &source)
   }
 
-  private mutating func claims(of properties: Table<Property>, alike: Bool, _ source: inout RulesSource)
+  @_optimize(size) private mutating func claims(
+    of properties: Table<Property>, alike: Bool, _ source: inout RulesSource
+  )
     throws(Fault) -> Claims
   {
     var names = TextIndex(key: source.hashKey)

@@ -2,7 +2,7 @@
 extension SchemaParser {
   /// A parent with a discriminator lists its children, and each child extends the parent by `allOf`. What a
   /// child extends is the parent without that list.
-  mutating func detachChildren(_ source: inout RulesSource) throws(Fault) {
+  @_optimize(size) mutating func detachChildren(_ source: inout RulesSource) throws(Fault) {
     let readCount = parts.count
     let lastParent = try source.scaffold.table(repeating: -1, count: readCount)
     var pending = Buffer<(part: Int, isInline: Bool)>()
@@ -40,7 +40,7 @@ extension SchemaParser {
 
   /// Takes out of `required` the properties that are not sent in this direction. The list may stand beside
   /// the properties, or in an `allOf` with them.
-  mutating func excuseWithheldProperties(_ source: inout RulesSource) throws(Fault) {
+  @_optimize(size) mutating func excuseWithheldProperties(_ source: inout RulesSource) throws(Fault) {
     guard parts.all.contains(where: { $0.isWithheld }) else { return }
     let lastOwner = try source.scaffold.table(repeating: -1, count: parts.count)
     var pending = Buffer<Int>()

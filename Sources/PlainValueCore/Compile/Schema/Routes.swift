@@ -24,10 +24,15 @@ extension Route {
     }
     if let branch = shape.soleBranch(for: .string) {
       string = branch
-      strings = branch.route.strings
+      (strings, quickDates) = (branch.route.strings, branch.route.quickDates)
     }
     func soleTaker(of kind: Kind) -> Route? {
       if let branch = shape.soleBranch(for: kind) { return branch.route }
+      if let leaf = union.choice?.fields.soleLeaf(for: Types(kind)), leaf.wanted.contains(Types(kind)),
+        leaf.conversion == nil, leaf.onInvalid == .error
+      {
+        return leaf.route
+      }
       guard union.rivals.isEmpty else { return nil }
       var taker: Route?
       for branch in union.branches where branch.taken.contains(Types(kind)) {
@@ -70,6 +75,12 @@ extension Route {
       }
     }
     strings = way
+    guard shape.values.dates.formats.isEmpty else { return }
+    if way == .areCopiedUnlessDates || (way == .areConverted && shape.dateKind == .dateTime) {
+      quickDates = shape.values.dates.convertsToUTC ? .timesInUTC : .timesAsZoned
+    } else if way == .areConverted, shape.dateKind == .date {
+      quickDates = .days
+    }
   }
 
   private mutating func openForNumbers(_ shape: Shape.Reference) {
@@ -120,10 +131,12 @@ extension Route {
   /// The lists that are made of something else: of one scalar, or of a table.
   private mutating func openForLists(_ shape: Shape.Reference) {
     guard shape.types.contains(.array), shape.items != nil else { return }
-    var (untouched, isTable) = (Types.number.union(.string), false)
+    var (untouched, isTable, hasColumns) = (Types.number.union(.string), false, false)
     for step in shape.steps where !step.needsEpochKey {
       switch step.operation {
       case .coerce where !step.touches.contains(.array), .checkType: break
+      case .convert(let conversion) where step.touches.contains(.object):
+        if case .parallelArrays = conversion.pointee { hasColumns = shape.prefixItems.isEmpty }
       case .convert(let conversion) where step.touches.contains(.array):
         guard case .headedTable = conversion.pointee, shape.prefixItems.isEmpty else { return }
         isTable = true
@@ -132,6 +145,7 @@ extension Route {
         untouched.subtract(step.touches)
       }
     }
+    if hasColumns, shape.wrapperNames == nil { columns = shape }
     if isTable { table = shape } else if shape.types == .array, shape.coerces { listed = untouched }
   }
 
@@ -141,13 +155,7 @@ extension Route {
     for step in shape.steps where step.touches.contains(type) {
       switch step.operation {
       case .coerce where shape.wanted.contains(type): break
-      case .check(let index):
-        mask = Self.careBit
-        if case .size = shape.checks[Int(index)].test { break }
-        reread.formUnion(type)
-      case .judge:
-        mask = Self.careBit
-        reread.formUnion(type)
+      case .check, .judge: mask = Self.careBit
       default: return nil
       }
     }

@@ -156,7 +156,7 @@ struct SchemaParser: ~Copyable {
   }
 
   /// False if the keyword is none of those that say something of their own about a value.
-  private mutating func readValueKeyword(
+  @_optimize(size) private mutating func readValueKeyword(
     _ keyword: Bytes, _ node: Int, into part: inout SchemaObject, _ source: inout RulesSource
   ) throws(Fault) -> Bool {
     switch keyword {
@@ -206,7 +206,7 @@ struct SchemaParser: ~Copyable {
   }
 
   /// False if the keyword is none of those that only lead to other schemas.
-  private mutating func readStructure(
+  @_optimize(size) private mutating func readStructure(
     _ keyword: Bytes, _ node: Int, into part: inout SchemaObject, _ source: inout RulesSource
   ) throws(Fault) -> Bool {
     switch keyword {

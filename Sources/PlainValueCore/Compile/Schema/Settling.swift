@@ -52,7 +52,7 @@ extension ShapeCompiler {
   }
 
   /// All shapes, each union after its branches.
-  func branchesFirst(_ source: inout RulesSource) throws(Fault) -> Table<Shape.Reference> {
+  mutating func branchesFirst(_ source: inout RulesSource) throws(Fault) -> Table<Shape.Reference> {
     var ordered = Buffer<Shape.Reference>()
     let isSeen = try source.scaffold.table(repeating: false, count: shapes.count)
     // A negative entry, the complement of an id, comes off once that shape's branches have.

@@ -86,7 +86,9 @@ struct ShapeCompiler: ~Copyable {
       schema.respelling = try buildAll(from: .empty, .respelling, &source)
     }
     schema.shapes = try source.arena.copy(shapes.all)
-    for shape in try branchesFirst(&source) { shape.fields.route = Route(of: shape) }
+    let ordered = try branchesFirst(&source)
+    try findChoices(among: ordered, &source)
+    for shape in ordered { shape.fields.route = Route(of: shape) }
     return schema
   }
 
@@ -242,7 +244,7 @@ struct ShapeCompiler: ~Copyable {
     return statesType
   }
 
-  private func bake(_ extensions: Extensions, statesType: Bool, into shape: inout Shape) {
+  private mutating func bake(_ extensions: Extensions, statesType: Bool, into shape: inout Shape) {
     shape.coerces = extensions.coerce ?? rules.coerces
     shape.conversionHasLongName = extensions.conversionHasLongName
     shape.statesCoerce = extensions.coerce != nil
@@ -266,7 +268,7 @@ struct ShapeCompiler: ~Copyable {
     shape.values = values
   }
 
-  private mutating func buildArray(
+  @_optimize(size) private mutating func buildArray(
     _ plan: Plan, _ mentioned: Table<Int>, into shape: Shape.Reference, _ source: inout RulesSource
   ) throws(Fault) {
     let length = plan.uses.reduce(0) { max($0, parts[$1.part].prefixItems.count) }

@@ -8,7 +8,9 @@ extension ShapeCompiler {
   }
 
   /// Looks for a tag. Returns whether one was found that every object branch's result has.
-  mutating func findTag(of shape: Shape.Reference, _ source: inout RulesSource) throws(Fault) -> Bool {
+  @_optimize(size) mutating func findTag(of shape: Shape.Reference, _ source: inout RulesSource) throws(Fault)
+    -> Bool
+  {
     guard let union = shape.union, let part = plans[shape.id].splitPart else { return false }
     var leaves = Buffer<Leaf>()
     var isAlwaysWritten = false

@@ -19,11 +19,9 @@ struct Binder: ~Copyable {
   var paths: PathBinder
   /// By property, the index of its member, while displaced members are taken out.
   var winners = Buffer<Int?>()
-  private var cache: KeyCache<Member>
-  /// The key that came first last time, for a few contexts.
-  private var firstKeys = Buffer<Guesses<KeyCache<Member>.Entry>>()
-  /// For a cursor over the tape's source.
-  private var tail = Buffer<Cursor.Tail>()
+  private var cache: KeyCache<KnownKey>
+  /// The keys that came first last time, for a few contexts.
+  private var firstKeys = Buffer<KnownKey.Guesses>()
 
   init(rules: Ref<Rules>, hashKey: HashKey) {
     careful = CarefulBinder(rules: rules, hashKey: hashKey)
@@ -31,9 +29,7 @@ struct Binder: ~Copyable {
     cache = KeyCache(hashKey: hashKey)
   }
 
-  @inline(__always) mutating func begin(_ source: Bytes) throws(Fault) {
-    tail.removeAll()
-    try tail.append(Cursor.tail(of: source))
+  @inline(__always) mutating func begin() {
     members.removeAll()
     presence.removeAll()
     careful.arena.removeAll()
@@ -91,30 +87,26 @@ struct Binder: ~Copyable {
   private mutating func bindFromCache(
     _ node: Int, _ shape: Shape.Reference, keysAreData: Bool, _ tape: borrowing Tape
   ) throws(Fault) -> Int? {
-    if _slowPath(firstKeys.isEmpty) { try firstKeys.append(repeating: Guesses(), count: 64) }
+    if _slowPath(firstKeys.isEmpty) { try firstKeys.append(repeating: KnownKey.Guesses(), count: 64) }
     let context = shape.id &* 2 &+ (keysAreData ? 1 : 0)
     let serial = cache.nextSerial()
-    var prediction = firstKeys.base + ((shape.id &+ (keysAreData ? 32 : 0)) & 63)
-    if prediction.pointee.first?.pointee.context != context { prediction.pointee = Guesses() }
+    var guesses = Ref(firstKeys.base + ((shape.id &+ (keysAreData ? 32 : 0)) & 63))
+    if guesses.fields.first?.fields.context != context { guesses.fields = KnownKey.Guesses() }
     var (found, newKeys, keyWork) = (0, 0, 0)
-    let nodes = tape.nodes.base
-    let input = Cursor(tape.source, tail: tail.base)
+    let (nodes, source) = (tape.nodes.base, tape.source)
     for key in tape.children(node) {
-      let cursor = input.advanced(Int(nodes[key].start))
-      var guess = prediction.guess(spelledAt: cursor)
+      var guess = guesses.fields.entry(spelledAs: source.slice(Int(nodes[key].start), Int(nodes[key].end)))
       if _slowPath(guess == nil) {
         guess = try entry(for: tape.string(key), shape, context: context, newKeys: &newKeys)
-        if let guess, guess.pointee.learn(spellingAt: cursor, length: tape.text(key).count) {
-          prediction.pointee.add(guess)
-        }
+        if let guess { guesses.fields.add(guess) }
       }
-      guard let entry = guess, entry.pointee.claim(for: serial) else { return nil }
-      try members.append(entry.pointee.meaning)
+      guard let entry = guess, entry.fields.claim(for: serial) else { return nil }
+      try members.append(entry.member)
       members.last.key = UInt32(truncatingIfNeeded: key)
       members.last.value = UInt32(truncatingIfNeeded: key &+ 1)
       keyWork &+= Self.work(forKey: nodes[key])
-      found &+= entry.pointee.meaning.role == .property ? 1 : 0
-      prediction = entry.prediction()
+      found &+= entry.member.role == .property ? 1 : 0
+      guesses = entry.guesses
     }
     work &+= keyWork
     return found
@@ -122,15 +114,16 @@ struct Binder: ~Copyable {
 
   @inline(never) private mutating func entry(
     for token: StringToken, _ shape: Shape.Reference, context: Int, newKeys: inout Int
-  ) throws(Fault) -> KeyCache<Member>.Entry? {
-    if let entry = cache.entry(for: token.bytes, in: context) { return entry }
+  ) throws(Fault) -> KnownKey.Entry? {
+    let label = cache.label(token.bytes, in: context)
+    if let entry = cache.entry(for: label) { return entry }
     newKeys += 1
     guard newKeys <= UInt8.max, cache.hasRoom(for: token.bytes), !token.traits.contains(.damaged) else {
       return nil
     }
     let member = try careful.finder.member(for: token, shape, keysAreData: context & 1 == 1)
-    let entry = try cache.insert(token.bytes, in: context, written: member.written, member)
-    entry.pointee.meaning.written = entry.pointee.written
+    let entry = try cache.insert(label, written: member.written, KnownKey(member: member))
+    entry.fields.meaning.member.written = entry.fields.written
     return entry
   }
 }

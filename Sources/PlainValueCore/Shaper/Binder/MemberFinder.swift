@@ -108,14 +108,13 @@ struct MemberFinder: ~Copyable {
     if object.isBare, rules.epochKeys.isEmpty {
       let isData = object.othersAreData
       let style = isData || keysAreData ? .keep : object.keys
-      let isSpared = style.spares(key)
       written.removeAll()
       try cleaner.write(
-        key: key, isEncoded: token.traits.contains(.encoded), as: isSpared ? .keep : style, to: &written)
+        key: key, isEncoded: token.traits.contains(.encoded), as: style, to: &written)
       try written.reserve(extra: ByteBlock.size)
       var member = Member(
         written: written.bytes, shape: object.others[0], role: isData ? .data : .other)
-      member.isSpared = isSpared
+      member.isSpared = cleaner.hasSparedKey
       return member
     }
     let property = try property(for: key, object)
@@ -176,7 +175,7 @@ struct MemberFinder: ~Copyable {
         var member = Member(written: written.bytes, shape: object.others[bits], role: role)
         if isEpoch { member.setting = .underEpochKey }
         member.isUnknown = isUnknown
-        member.isSpared = role == .other && !keysAreData && object.keys.spares(key)
+        member.isSpared = cleaner.hasSparedKey
         return member
       }
     }

@@ -51,6 +51,8 @@ struct PathBinder: ~Copyable {
     let object = shape.object.unsafelyUnwrapped
     finds.removeAll()
     overrulesStatedNames = false
+    lookup.expect(paths: object.sourced.count)
+    defer { lookup.expect(paths: 0) }
     for sourced in object.sourced {
       let property = object.properties[sourced.property]
       var lead = Lead.nowhere

@@ -1,7 +1,7 @@
 // What a `required` error adds, so that a vendor's rename can be told from the message alone.
 extension Explainer {
   /// Where a property was looked for, if not just under its name, and the object's key that came nearest.
-  @inline(never) mutating func search(
+  @inline(never) @_optimize(size) mutating func search(
     for index: Int, in node: Int, _ shape: Shape.Reference, _ tape: borrowing Tape
   ) throws(Fault) -> Message {
     let object = shape.object.unsafelyUnwrapped

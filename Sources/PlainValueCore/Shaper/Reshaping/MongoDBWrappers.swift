@@ -10,16 +10,18 @@ extension Unwrapper {
 
   /// What MongoDB's wrapper of this name makes of a scalar. It is `isOriginal` if it is just that scalar.
   mutating func value(ofMongoDB name: Bytes, holding scalar: Scalar) throws(Fault) -> Scalar? {
-    if name == "$date" {
+    if name.isSame(as: "$date") {
       guard scalar.kind == .string || scalar.kind == .number else { return nil }
       text.removeAll()
       let isDate = try DateRules.appendUTC(scalar.text, isMilliseconds: scalar.kind == .number, to: &text)
       return isDate ? Scalar(date: text.bytes) : nil
     }
     guard scalar.kind == .string else { return nil }
-    if name == "$oid" || name == "$uuid" { return scalar }
-    let isInteger = name == "$numberLong" || name == "$numberInt"
-    guard isInteger || name == "$numberDouble" || name == "$numberDecimal" else { return nil }
+    if name.isSame(as: "$oid") || name.isSame(as: "$uuid") { return scalar }
+    let isInteger = name.isSame(as: "$numberLong") || name.isSame(as: "$numberInt")
+    guard isInteger || name.isSame(as: "$numberDouble") || name.isSame(as: "$numberDecimal") else {
+      return nil
+    }
     if ExactDecimal.isValid(scalar.text) {
       let number = Scalar(number: scalar.text)
       return isInteger && !number.isKnownInteger ? nil : number

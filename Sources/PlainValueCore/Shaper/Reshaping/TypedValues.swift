@@ -59,37 +59,56 @@ extension Unwrapper {
 
   /// A document may have one field with a type's name, which then holds a wrapper.
   static func isFirestoreType(_ name: Bytes, holding held: Int, _ tape: borrowing Tape) -> Bool {
+    isFirestoreType(name) && (!tape.hasWrapperForm(held) || !tape.hasOneMember(held))
+  }
+
+  static func isFirestoreType(_ name: Bytes) -> Bool {
     switch name {
     case "stringValue", "integerValue", "doubleValue", "booleanValue", "nullValue", "timestampValue",
       "bytesValue", "referenceValue", "geoPointValue", "arrayValue", "mapValue":
-      !tape.hasWrapperForm(held) || !tape.hasOneMember(held)
+      true
     default: false
+    }
+  }
+
+  /// For a type that holds its value in an object of one member: that value's kind, and the member's name.
+  static func firestoreContent(of name: Bytes) -> (kind: Kind, name: Bytes)? {
+    name == "arrayValue" ? (.array, "values") : name == "mapValue" ? (.object, "fields") : nil
+  }
+
+  /// What Firestore's wrapper of this name makes of a scalar. It is `isOriginal` if it is just that scalar.
+  mutating func value(ofFirestore name: Bytes, holding token: Token) throws(Fault) -> Scalar? {
+    let same = Scalar(original: token.kind, token.text)
+    switch token.kind {
+    case .true, .false: return name == "booleanValue" ? same : nil
+    case .null: return name == "nullValue" ? same : nil
+    case .number where name == "doubleValue": return same
+    case .number where name == "integerValue": return isIntegerLiteral(token.text) ? same : nil
+    case .string where name == "stringValue" || name == "timestampValue": return same
+    case .string where name == "bytesValue" || name == "referenceValue": return same
+    case .string where name == "integerValue" || name == "doubleValue":
+      // Both databases quote their numbers as JSON spells them.
+      let number = Scalar(.string, try cleaner.decode(token.string))
+      return try value(ofMongoDB: name == "doubleValue" ? "$numberDouble" : "$numberLong", holding: number)
+    default:
+      let isNull = name == "nullValue" && (token.text == "\"NULL_VALUE\"" || token.text == "0")
+      return isNull ? Scalar(.null, "null") : nil
     }
   }
 
   mutating func value(ofFirestore name: Bytes, at wrapper: Int, _ tape: inout Tape) throws(Fault) -> Int? {
     let held = wrapper + 2
-    switch (name, tape.kind(held)) {
-    case ("stringValue", .string), ("timestampValue", .string), ("bytesValue", .string),
-      ("referenceValue", .string), ("booleanValue", .true), ("booleanValue", .false), ("nullValue", .null),
-      ("doubleValue", .number), ("geoPointValue", .object):
-      return held
-    case ("integerValue", .number): return isIntegerLiteral(tape.text(held)) ? held : nil
-    case ("integerValue", .string), ("doubleValue", .string):
-      // Both databases quote their numbers as JSON spells them.
-      let number = Scalar(.string, try cleaner.decode(tape.string(held)))
-      guard !tape.isCutString(held),
-        let plain = try value(
-          ofMongoDB: name == "doubleValue" ? "$numberDouble" : "$numberLong", holding: number)
-      else { return nil }
-      return try tape.derive(plain.kind, plain.text, from: wrapper)
-    case ("nullValue", .string), ("nullValue", .number):
-      let isNull = tape.text(held) == "\"NULL_VALUE\"" || tape.text(held) == "0"
-      return isNull ? try tape.derive(.null, "null", from: wrapper) : nil
-    case ("arrayValue", .object): return try content(.array, named: "values", of: wrapper, &tape)
-    case ("mapValue", .object): return try content(.object, named: "fields", of: wrapper, &tape)
-    default: return nil
+    if tape.kind(held) == .object {
+      guard let (kind, member) = Self.firestoreContent(of: name) else {
+        return name == "geoPointValue" ? held : nil
+      }
+      return try content(kind, named: member, of: wrapper, &tape)
     }
+    let token = Token(tape.kind(held), tape.text(held), tape.nodes[held].traits)
+    guard let plain = try value(ofFirestore: name, holding: token) else { return nil }
+    if plain.isOriginal { return held }
+    return plain.kind != .null && tape.isCutString(held)
+      ? nil : try tape.derive(plain.kind, plain.text, from: wrapper)
   }
 
   /// Firestore leaves out an array or a map that is empty.

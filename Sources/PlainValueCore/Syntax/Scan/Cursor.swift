@@ -55,11 +55,13 @@ struct Cursor {
   }
 
   /// The next 32 bytes, with zeros for those past the end.
-  @_transparent var block: ByteBlock {
+  @_transparent var block: ByteBlock { ByteBlock(loading: ahead) }
+
+  /// Where those bytes can be read.
+  @_transparent var ahead: UnsafePointer<UInt8> {
     assert(position <= end)
-    if _fastPath(isBlockInside) { return ByteBlock(loading: position) }
-    let address = Int(bitPattern: position) &+ distanceToTail
-    return ByteBlock(loading: UnsafePointer(bitPattern: address).unsafelyUnwrapped)
+    if _fastPath(isBlockInside) { return position }
+    return UnsafePointer(bitPattern: Int(bitPattern: position) &+ distanceToTail).unsafelyUnwrapped
   }
 
   @_transparent mutating func advance(_ distance: Int = 1) { position += distance }

@@ -1,33 +1,11 @@
-//  "User_ID" ──next──▶ "Tags" ──next──▶ "created-at"
-//                        └──child──▶ "Label"
-//
-// Documents repeat their keys, mostly in one order. An entry holds what a key becomes and which key
-// came next last time, so the usual cost of a key is one comparison and one copy.
+// Documents repeat their keys. An entry holds what a key becomes in one context, so that is worked out once.
 //
 // Entries that are written alike share a stamp: the serial number of the last object that had one
 // of them. Meeting its own number tells an object that a key repeats or collides. That is exact as
 // long as the objects of one context never nest.
 
-/// The last keys seen in one place. Three of them cover two optional keys in a row.
-struct Guesses<Entry: BitwiseCopyable>: BitwiseCopyable {
-  private(set) var first: Entry?
-  private(set) var second: Entry?
-  private(set) var third: Entry?
-
-  @_transparent mutating func add(_ entry: Entry) { (first, second, third) = (entry, first, second) }
-}
-
 struct CachedKey<Meaning: BitwiseCopyable>: BitwiseCopyable {
-  typealias Reference = UnsafeMutablePointer<CachedKey>
-
-  /// `next` comes first and `child` second: see `Prediction`.
-  var next = Guesses<Reference>()
-  var child = Guesses<Reference>()
-  private var spelling = (ByteBlock(), ByteBlock())
-  /// One bit for each byte of `spelling`.
-  private var spellingBits: UInt64 = 0
-  private(set) var spellingLength = 0
-  fileprivate var stamp: UnsafeMutablePointer<UInt32>?
+  fileprivate var stamp = UnsafeMutablePointer<UInt32>.unset
   /// The output, `"key":`, which can be read as whole blocks.
   fileprivate(set) var written: Bytes = ""
   fileprivate(set) var token: Bytes = ""
@@ -35,112 +13,70 @@ struct CachedKey<Meaning: BitwiseCopyable>: BitwiseCopyable {
   fileprivate var ownStamp: UInt32 = 0
   /// How many keys in the objects under this one were new to the cache, less those that it had.
   var novelty: UInt16 = 0
-  /// How many containers it has had, with a count for each depth modulo four, since arrays nest.
-  fileprivate var sightings: (Int16, Int16, Int16, Int16) = (0, 0, 0, 0)
   var meaning: Meaning
 
   init(_ meaning: Meaning) { self.meaning = meaning }
 
-  /// Whether the input goes on with the bytes last learned. `block` is the cursor's.
-  @_transparent func isSpelled(as block: ByteBlock, at cursor: Cursor) -> Bool {
-    guard UInt32(truncatingIfNeeded: ~block.matching(spelling.0).bits & spellingBits) == 0 else {
-      return false
-    }
-    if _fastPath(spellingLength <= ByteBlock.size) { return true }
-    return ~cursor.advanced(ByteBlock.size).block.matching(spelling.1).bits & spellingBits &>> 32 == 0
-  }
-
-  /// Remembers the `length` bytes at the cursor. False if they are too many, or could be taken
-  /// for the zeros past the end of an input, as the NULs in a comment can.
-  @_transparent mutating func learn(spellingAt cursor: Cursor, length: Int) -> Bool {
-    guard length < 2 * ByteBlock.size else { return false }
-    if length > ByteBlock.size, cursor.block.matching(0).bits != 0 { return false }
-    spelling.0 = cursor.block
-    if length > ByteBlock.size { spelling.1 = cursor.advanced(ByteBlock.size).block }
-    (spellingBits, spellingLength) = (1 &<< length &- 1, length)
-    return true
-  }
-
-  var stringToken: StringToken { StringToken(bytes: token, traits: .encoded) }
-
-  func isClaimed(by object: UInt32) -> Bool { stamp.unsafelyUnwrapped.pointee == object }
+  func isClaimed(by object: UInt32) -> Bool { stamp.pointee == object }
 
   /// Notes that the object has this key. False if it had one that is written alike.
   @_transparent func claim(for object: UInt32) -> Bool {
-    let stamp = stamp.unsafelyUnwrapped
     defer { stamp.pointee = object }
     return stamp.pointee != object
   }
-}
 
-// Each search is spelled out, since a closure here stays a call.
-extension UnsafeMutablePointer {
-  @_transparent func guess<Meaning>(spelledAt cursor: Cursor) -> CachedKey<Meaning>.Reference?
-  where Pointee == Guesses<CachedKey<Meaning>.Reference> {
-    let block = cursor.block
-    guard let first = pointee.first else { return nil }
-    if _fastPath(first.pointee.isSpelled(as: block, at: cursor)) { return first }
-    guard let second = pointee.second else { return nil }
-    if second.pointee.isSpelled(as: block, at: cursor) { return second }
-    guard let third = pointee.third, third.pointee.isSpelled(as: block, at: cursor) else { return nil }
-    return third
+  /// Lets an entry that is in no cache stand for a key until the next. It borrows the texts.
+  @inline(__always) mutating func stand(for token: Bytes, written: Bytes, _ meaning: Meaning) {
+    (self.token, self.written, self.meaning) = (token, written, meaning)
+    stampAlone()
   }
 
-  /// Lets an entry that is in no cache stand for a key until the next. It borrows the texts, and predicts
-  /// only the keys inside its value.
-  @inline(__always) func standIn<Meaning>(
-    for token: Bytes, in context: Int, written: Bytes, _ meaning: Meaning
-  )
-  where Pointee == CachedKey<Meaning> {
-    if pointee.context != context { pointee.child = Guesses() }
-    pointee.next = Guesses()
-    pointee.token = token
-    pointee.context = context
-    pointee.written = written
-    pointee.meaning = meaning
-    pointee.ownStamp = 0
-    pointee.stamp = withUnsafeMutablePointer(to: &pointee.ownStamp) { $0 }
-  }
-
-  @_transparent func sightings<Meaning>(inLane lane: UInt8) -> UnsafeMutablePointer<Int16>
-  where Pointee == CachedKey<Meaning> {
-    withUnsafeMutablePointer(to: &pointee.sightings) {
-      UnsafeMutableRawPointer($0).assumingMemoryBound(to: Int16.self) + Int(lane)
-    }
-  }
-
-  /// Where an entry keeps its `next`.
-  @_transparent func prediction<Meaning>() -> UnsafeMutablePointer<Guesses<Self>>
-  where Pointee == CachedKey<Meaning> {
-    UnsafeMutableRawPointer(self).assumingMemoryBound(to: Guesses<Self>.self)
+  @inline(__always) fileprivate mutating func stampAlone() {
+    ownStamp = 0
+    stamp = withUnsafeMutablePointer(to: &ownStamp) { $0 }
   }
 }
 
 /// Bounded in size: when it is full it takes no more keys until the next document. Its users stop at
 /// 255 new keys from one object, which is then a map and would only crowd out the rest.
 struct KeyCache<Meaning: BitwiseCopyable>: ~Copyable {
-  typealias Entry = CachedKey<Meaning>.Reference
+  typealias Entry = Ref<CachedKey<Meaning>>
+
+  /// A text in a context, hashed.
+  struct Label {
+    let text: Bytes
+    let context: Int
+    let hash: UInt64
+  }
+
+  /// With a part of its hash, so that a search reads no entry but the one that it finds.
+  private struct Slot: BitwiseCopyable {
+    var hash: UInt32 = 0
+    var number: UInt32 = 0
+  }
 
   private var arena = Arena()
+  /// A slot holds an index into these, plus one.
+  private var entries = Buffer<Entry>()
   /// Two open-addressed tables of equal size, in one buffer: by token, then by output.
-  private var slots = Buffer<Entry?>()
-  private var count = 0
+  private var slots = Buffer<Slot>()
   private var lastSerial: UInt32 = 0
-  let hashKey: HashKey
+  private let hashKey: HashKey
 
   init(hashKey: HashKey) { self.hashKey = hashKey }
 
-  @_transparent var isFull: Bool { arena.size > 600_000 }
+  @_transparent var isFull: Bool { arena.size > 450_000 }
 
-  /// Whether to `removeAll` before the next document, which can have 2^30 objects.
+  /// Whether to `removeAll` before the next document, which can have 2^30 containers.
   @_transparent var isSpent: Bool { isFull || lastSerial > 1 << 31 }
 
-  func hasRoom(for token: Bytes) -> Bool { !isFull && token.count <= 1024 }
+  @inline(__always) func hasRoom(for token: Bytes) -> Bool { !isFull && token.count <= 1024 }
 
   mutating func removeAll() {
     arena.removeAll()
+    entries.removeAll()
     slots.removeAll()
-    (count, lastSerial) = (0, 0)
+    lastSerial = 0
   }
 
   @_transparent mutating func nextSerial() -> UInt32 {
@@ -148,54 +84,65 @@ struct KeyCache<Meaning: BitwiseCopyable>: ~Copyable {
     return lastSerial
   }
 
-  @_transparent private func slot(_ text: Bytes, _ context: Int, isOutput: Bool) -> Int {
-    let size = slots.count / 2
-    var slot = Int(truncatingIfNeeded: hashKey.hash(text, context: context))
+  @inline(__always) func label(_ text: Bytes, in context: Int) -> Label {
+    Label(text: text, context: context, hash: hashKey.hash(text, context: context))
+  }
+
+  @inline(__always) func entry(for token: Label) -> Entry? { entry(token, isOutput: false) }
+  @inline(__always) func entry(written: Label) -> Entry? { entry(written, isOutput: true) }
+
+  @inline(__always) private func entry(_ label: Label, isOutput: Bool) -> Entry? {
+    if entries.isEmpty { return nil }
+    let (size, hash) = (slots.count >> 1, UInt32(truncatingIfNeeded: label.hash))
+    var index = Int(truncatingIfNeeded: hash)
     while true {
-      let index = slot & (size &- 1) &+ (isOutput ? size : 0)
-      guard let entry = slots[index] else { return index }
-      if entry.pointee.context == context, (isOutput ? entry.pointee.written : entry.pointee.token) == text {
-        return index
+      let slot = slots[index & (size &- 1) &+ (isOutput ? size : 0)]
+      if slot.number == 0 { return nil }
+      if slot.hash == hash {
+        let entry = entries[Int(truncatingIfNeeded: slot.number) &- 1]
+        let text = isOutput ? entry.fields.written : entry.fields.token
+        if entry.fields.context == label.context, text.isSame(as: label.text) { return entry }
       }
-      slot &+= 1
+      index &+= 1
     }
   }
 
-  @_transparent func entry(for token: Bytes, in context: Int) -> Entry? {
-    count == 0 ? nil : slots[slot(token, context, isOutput: false)]
-  }
-
-  func entry(written: Bytes, in context: Int) -> Entry? {
-    count == 0 ? nil : slots[slot(written, context, isOutput: true)]
-  }
-
-  mutating func insert(_ token: Bytes, in context: Int, written: Bytes, _ meaning: Meaning) throws(Fault)
-    -> Entry
-  {
-    if 4 * count >= slots.count { try grow() }
-    let entry = try arena.store(CachedKey(meaning))
-    entry.pointee.token = try arena.copy(token)
-    entry.pointee.written = try arena.copy(written, padding: -written.count & (ByteBlock.size - 1))
-    entry.pointee.context = context
-    entry.pointee.stamp =
-      self.entry(written: written, in: context)?.pointee.stamp
-      ?? withUnsafeMutablePointer(to: &entry.pointee.ownStamp) { $0 }
-    file(entry)
-    count += 1
+  /// The token must be new to its context.
+  mutating func insert(_ token: Label, written: Bytes, _ meaning: Meaning) throws(Fault) -> Entry {
+    if 4 * entries.count >= slots.count { try grow() }
+    let output = label(written, in: token.context)
+    let twin = entry(written: output)
+    let (entry, texts) = try arena.store(
+      CachedKey(meaning), thenBytes: written.count &+ max(token.text.count, -written.count & 31))
+    written.copy(to: texts)
+    token.text.copy(to: texts + written.count)
+    entry.fields.written = Bytes(texts, count: written.count)
+    entry.fields.token = Bytes(texts + written.count, count: token.text.count)
+    entry.fields.context = token.context
+    if let twin { entry.fields.stamp = twin.fields.stamp } else { entry.fields.stampAlone() }
+    try entries.append(entry)
+    let number = UInt32(truncatingIfNeeded: entries.count)
+    file(Slot(hash: UInt32(truncatingIfNeeded: token.hash), number: number), isOutput: false)
+    if twin == nil {
+      file(Slot(hash: UInt32(truncatingIfNeeded: output.hash), number: number), isOutput: true)
+    }
     return entry
   }
 
-  private func file(_ entry: Entry) {
-    slots[slot(entry.pointee.token, entry.pointee.context, isOutput: false)] = entry
-    slots[slot(entry.pointee.written, entry.pointee.context, isOutput: true)] = entry
+  @inline(__always) private func file(_ slot: Slot, isOutput: Bool) {
+    let size = slots.count >> 1
+    let table = slots.base + (isOutput ? size : 0)
+    var index = Int(truncatingIfNeeded: slot.hash) & (size &- 1)
+    while table[index].number != 0 { index = (index &+ 1) & (size &- 1) }
+    table[index] = slot
   }
 
-  private mutating func grow() throws(Fault) {
-    var other = Buffer<Entry?>()
-    try other.append(repeating: nil, count: max(64, 2 * slots.count))
+  @inline(never) private mutating func grow() throws(Fault) {
+    var other = Buffer<Slot>()
+    try other.append(repeating: Slot(), count: max(128, (slots.count < 8192 ? 4 : 2) * slots.count))
     swap(&other, &slots)
-    for index in 0..<other.count / 2 {
-      if let entry = other[index] { file(entry) }
+    for index in other.indices where other[index].number != 0 {
+      file(other[index], isOutput: index >= other.count >> 1)
     }
   }
 }

@@ -62,3 +62,37 @@ extension Cursor {
     return try take(ascii(":"), grammar) ? key : nil
   }
 }
+
+extension Cursor {
+  /// Passes a member, and checks no container in it. Nil if it is not all there, or has text that reading changes.
+  /// `knownLength` may tell that of a container which starts at a place.
+  @inline(__always) mutating func takeMember(
+    _ grammar: Grammar, _ knownLength: (UnsafePointer<UInt8>) -> Int? = { _ in nil }
+  ) throws(Fault) -> (key: Token, value: Token)? {
+    guard try peek(.quote, grammar), let key = try takeScalarOutOfLine(grammar), try take(ascii(":"), grammar)
+    else {
+      return nil
+    }
+    while try skipBlank(grammar) {}
+    let opened = Container(openedBy: byte)
+    if opened == .none { return try takeScalarOutOfLine(grammar).map { (key, $0) } }
+    guard let length = knownLength(position) ?? lengthOfContainer(grammar) else { return nil }
+    advance(length)
+    return (key, Token(opened == .object ? .object : .array, text(since: position - length)))
+  }
+
+  /// For callers that are not worth a copy of its code.
+  @inline(never) mutating func takeScalarOutOfLine(_ grammar: Grammar) throws(Fault) -> Token? {
+    try takeScalar(grammar)
+  }
+
+  /// By its brackets alone.
+  @inline(never) func lengthOfContainer(_ grammar: Grammar) -> Int? {
+    var skipper = Skipper(allowsComments: grammar.isRelaxed)
+    return try? skipper.skip(from: self) { _, _ in
+      0
+    } until: { _, _ in
+      true
+    }
+  }
+}

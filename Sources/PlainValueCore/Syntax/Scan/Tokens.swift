@@ -76,21 +76,10 @@ extension Cursor {
 
   /// The length of the number that starts here, given the block that does.
   @_transparent func numberLength(in block: ByteBlock, signLength: Int) throws(Fault) -> Int {
-    let others = ~block.within(ascii("0"), ascii("9")).bits & ~UInt64(truncatingIfNeeded: signLength)
-    var length = others.trailingZeroBitCount
-    let digits = length &- signLength
-    if _slowPath(digits == 0 || (position[signLength] == ascii("0") && digits > 1)) {
+    guard let plain = block.plainNumber(at: ahead, signLength: signLength) else {
       return try unusualNumberLength()
     }
-    var next = byte(after: length)
-    if next == ascii(".") {
-      let point = length
-      length = (others & (others &- 1)).trailingZeroBitCount
-      if _slowPath(length == point &+ 1) { return try unusualNumberLength() }
-      next = byte(after: length)
-    }
-    if _slowPath(next | 0x20 == ascii("e") || length >= ByteBlock.size) { return try unusualNumberLength() }
-    return length
+    return plain.length
   }
 
   @inline(never) private func unusualNumberLength() throws(Fault) -> Int {
@@ -212,6 +201,25 @@ extension Cursor {
 }
 
 extension ByteBlock {
+  /// The number that the block starts with, and where its whole part ends; if it is valid, has no exponent, and
+  /// ends within the block. `bytes` are the block's.
+  @_transparent func plainNumber(at bytes: UnsafePointer<UInt8>, signLength: Int) -> (
+    length: Int, point: Int
+  )? {
+    let others = ~within(ascii("0"), ascii("9")).bits & ~UInt64(truncatingIfNeeded: signLength)
+    let point = others.trailingZeroBitCount
+    var length = point
+    if _slowPath(UInt(bitPattern: point &- signLength &- 1) >= UInt(Self.size - 2)) { return nil }
+    if _slowPath(bytes[signLength] == ascii("0")), point > signLength &+ 1 { return nil }
+    if bytes[point] == ascii(".") {
+      length = (others & (others &- 1)).trailingZeroBitCount
+      if _slowPath(UInt(bitPattern: length &- point &- 2) >= UInt(bitPattern: Self.size &- 2 &- point)) {
+        return nil
+      }
+    }
+    return _slowPath(bytes[length] | 0x20 == ascii("e")) ? nil : (length, point)
+  }
+
   /// Whether the number that the block starts with is known to be just a sign and digits.
   @_transparent func startsWithIntegerLiteral(ofLength length: Int) -> Bool {
     (~within(ascii("0"), ascii("9")).bits & ~1).trailingZeroBitCount == length

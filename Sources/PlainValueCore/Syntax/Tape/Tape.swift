@@ -63,6 +63,12 @@ package struct Tape: ~Copyable {
     inputCount = 1
   }
 
+  /// Adds an item, without those inside it, to the container that is held.
+  mutating func hold(item: Node) throws(Fault) {
+    try nodes.append(item)
+    (nodes[0].next, inputCount) = (item.next, nodes.count)
+  }
+
   mutating func removeAll(keepingAtMost limit: Int) {
     nodes.removeAll(keepingAtMost: limit)
     origins.removeAll(keepingAtMost: limit)
@@ -99,6 +105,11 @@ package struct Tape: ~Copyable {
       guard node < end else { return nil }
       defer { node = Int(nodes[node &+ valueOffset].next) }
       return node
+    }
+
+    /// Those from one node up to another.
+    func within(_ start: Int, _ end: Int) -> Self {
+      Self(nodes: nodes, node: start, end: end, valueOffset: valueOffset)
     }
 
     package var count: Int { reduce(0) { total, _ in total + 1 } }

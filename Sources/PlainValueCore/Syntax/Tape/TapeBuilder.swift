@@ -63,10 +63,8 @@ struct TapeBuilder: Consumer {
 
   @_transparent func takeWhole(_ container: Container, _ cursor: inout Cursor) -> Bool { false }
   @_transparent func comma(in container: Container) {}
-  @_transparent func forgetTrailingComma() {}
-  @_transparent func takeFamiliarKey(_ cursor: inout Cursor) -> Bool { false }
 
-  @_transparent mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault) {
+  @_transparent mutating func key(_ token: StringToken, at cursor: Cursor) throws(Fault) {
     try scalar(.string, token.bytes, token.traits)
   }
 

@@ -2,6 +2,11 @@
 extension Moment {
   /// Whether `text` starts as a built-in spelling of a time does. It may still have its escapes.
   @inline(__always) static func mightBeSpelled(by text: Bytes) -> Bool {
+    isWorthALook(text) && (!text[0].isLetter || startsWithName(text))
+  }
+
+  /// The part of that test which takes no call.
+  @inline(__always) static func isWorthALook(_ text: Bytes) -> Bool {
     @inline(__always) func mightBeSpace(_ byte: UInt8) -> Bool {
       Int8(bitPattern: byte) <= 0x20 || byte == .backslash
     }
@@ -19,7 +24,7 @@ extension Moment {
     let letters =
       (0x0098_E452 as UInt32) &>> text[0] & (0x0025_812A as UInt32) &>> text[1] & (0x0275_52BC as UInt32)
       &>> text[2]
-    return letters & 1 == 1 && startsWithName(text)
+    return letters & 1 == 1 && text[0].isLetter
   }
 
   @inline(never) private static func startsWithName(_ text: Bytes) -> Bool {

@@ -5,16 +5,22 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
   /// No rule names this. It respells nothing, but a schema finds alike keys, as the Swift decoder does.
   case asWritten
 
-  /// Appends `key` in this style. `key` must not lie in `out`.
+  /// Appends `key` in this style. `key` must not lie in `out`. Returns whether it spares the key as an id or a
+  /// locale: those cannot always be told, and so are reported.
   ///
   /// The rule repeats until nothing changes, and two rounds always get there. The second only
   /// lowers capitals that do not read back as starting a word (`posXY`). That never takes from
   /// another capital the non-capital before it or the lower-case letters after it.
-  package func convert(_ key: Bytes, to out: inout Buffer<UInt8>) throws(Fault) {
-    if self == .keep || self == .asWritten { return try out.append(key) }
-    if self == .identifier { return try appendIdentifier(for: key, to: &out) }
+  @discardableResult package func convert(_ key: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
+    if self == .keep || self == .asWritten || self == .identifier {
+      if self == .identifier { try appendIdentifier(for: key, to: &out) } else { try out.append(key) }
+      return false
+    }
     let parts = KeyParts(key)
-    if Self.isIdOrLocale(parts) { return try out.append(key) }
+    if Self.isIdOrLocale(parts) {
+      try out.append(key)
+      return true
+    }
     if !parts.prefix.isEmpty { try out.append(parts.prefix) }
     let start = out.count
     if try convertOnce(parts.stem, to: &out) == .unsettled {
@@ -25,6 +31,7 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
       out.remove(from: start, to: middle)
     }
     if !parts.suffix.isEmpty { try out.append(parts.suffix) }
+    return false
   }
 
   private func convertOnce(_ stem: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Joined {
@@ -41,11 +48,6 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
 
   @inline(__always) private static func isIdOrLocale(_ parts: KeyParts) -> Bool {
     isLocaleTag(parts.stem) || (holdsRandomId(parts.stem) && !isHexId(parts.stem))
-  }
-
-  /// Whether this style passes over the key as one of a kind that cannot always be told, which is reported.
-  @inline(__always) func spares(_ key: Bytes) -> Bool {
-    self != .keep && self != .asWritten && self != .identifier && Self.isIdOrLocale(key)
   }
 
   /// What stands between words, in the styles that do not mark them with capitals.

@@ -2,17 +2,26 @@
 // of pairs, and the slots of numbered keys. They are written whole. At the first surprise, the function
 // returns false, and the shaper does them instead.
 
-/// What the writing of flat objects keeps.
+/// What the twins keep.
 struct FlatScratch: ~Copyable {
   /// The numbered values of all open objects.
   var fillings = Buffer<Filling>()
   /// The entries for the list of names that was used last, by position; nil until one is needed.
   var entries = Buffer<KeyBook.Entry?>()
   var entriesAreFor: (names: UnsafeRawPointer?, context: Int) = (nil, 0)
+  /// What is left of each column of a table.
+  var columns = Buffer<Bytes>()
+  /// Of an object whose repeated keys are being spliced.
+  var members = Buffer<WrittenMember>()
+  /// The input without Firestore's wrappers.
+  var unwrapped = Buffer<UInt8>()
   var text = Buffer<UInt8>()
 
   mutating func removeAll(keepingAtMost limit: Int) {
     fillings.removeAll(keepingAtMost: limit)
+    columns.removeAll(keepingAtMost: limit)
+    members.removeAll(keepingAtMost: limit)
+    unwrapped.removeAll(keepingAtMost: limit)
     text.removeAll(keepingAtMost: limit)
   }
 
@@ -27,28 +36,33 @@ struct FlatScratch: ~Copyable {
 extension OnePass {
   /// Whether flat containers may be written, `depth` deep, inside the level.
   @inline(__always) func allowsFlat(depth: Int, in level: Level.Reference) -> Bool {
-    !ledger.listsTallies && !shaper.dataPaths.isInUse && grammar(in: level).depthLimit >= depth
+    !ledger.listsTallies && !followsDataPaths && grammar(in: level).depthLimit >= depth
+  }
+
+  /// A level for a flat container, which starts at the end of the output. No other is open at its depth.
+  @inline(__always) mutating func flatLevel(
+    _ container: Container, as shape: Shape.Reference, in outer: Level.Reference
+  ) -> Level {
+    Level(
+      opening(container, as: shape, depth: outer.depth &+ 1), depth: outer.depth &+ 1, under: outer.key,
+      outputStart: output.count, serial: keys.cache.nextSerial())
   }
 
   /// Writes an object under `shape`, whose members `body` adds. `text` is some input that it came from.
   @inline(__always) mutating func writeFlatObject(
-    as shape: Shape.Reference, from text: Bytes,
+    as shape: Shape.Reference, from text: Bytes, in outer: Level.Reference,
     _ body: (inout OnePass, Level.Reference) throws(Fault) -> Bool
   ) throws(Fault) -> Bool {
     let object = shape.object.unsafelyUnwrapped
     guard object.collectors.isEmpty, object.watched.count <= Route.watchBitCount else {
       return false
     }
-    var flat = Level(shape: shape, under: levels[0].prediction, at: text.base)
-    flat.container = .object
-    flat.missing = shape.route.objectMask
-    flat.outputStart = output.count
-    return try withUnsafeMutablePointer(to: &flat) { (level) throws(Fault) in
-      keys.enterObject(level)
-      defer { keys.leaveObject() }
+    var flat = flatLevel(.object, as: shape, in: outer)
+    return try withUnsafeMutablePointer(to: &flat) { (address) throws(Fault) in
+      let level = Ref(address)
       try output.append(ascii("{"))
       guard try body(&self, level) else { return false }
-      if level.pointee.missing != 0 {
+      if level.missing != 0 {
         guard try fillMissing(in: level, spelledAs: text), try passesChecks(level, spelledAs: text) else {
           return false
         }
@@ -61,34 +75,20 @@ extension OnePass {
   @inline(never) mutating func add(_ value: Token, under entry: KeyBook.Entry, to level: Level.Reference)
     throws(Fault) -> Bool
   {
-    guard entry.pointee.claim(for: level.pointee.serial) else { return false }
-    level.pointee.missing &= ~entry.pointee.meaning.watchBit
-    try output.append(padded: entry.pointee.written)
+    guard entry.fields.claim(for: level.serial) else { return false }
+    level.find(entry.watchBit)
+    try output.append(padded: entry.written)
     let start = output.count
     guard let outcome = try append(value, under: entry, of: level), outcome != .failed else { return false }
-    try end(outcome, in: Slot(level: level, key: entry.prediction()), startingAt: start)
+    try end(outcome, in: Slot(level: level, key: entry), startingAt: start)
     return true
-  }
-
-  /// Nil if the cache has no room for the key, or must not hold it.
-  mutating func cachedEntry(for key: StringToken, in level: Level.Reference) throws(Fault) -> KeyBook
-    .Entry?
-  {
-    let context = keys.context(of: level)
-    if let entry = keys.cache.entry(for: key.bytes, in: context) { return entry }
-    guard keys.cache.hasRoom(for: key.bytes), let meaning = try meaning(of: key, in: level),
-      !meaning.member.isSpared
-    else {
-      return nil
-    }
-    return try keys.cache.insert(key.bytes, in: context, written: meaning.member.written, meaning)
   }
 
   /// The entry for a name of the rules, which is at `index` in the list that starts at `names`.
   @inline(__always) mutating func entry(
     named name: Bytes, at index: Int, of names: UnsafeRawPointer?, in level: Level.Reference
   ) throws(Fault) -> KeyBook.Entry? {
-    let context = keys.context(of: level)
+    let context = level.context
     if _slowPath(flat.entriesAreFor.names != names || flat.entriesAreFor.context != context) {
       flat.entries.removeAll()
       flat.entriesAreFor = (names, context)
@@ -119,7 +119,7 @@ extension OnePass {
     let (start, tally, grammar) = (output.count, ledger.tally, rules.grammar)
     let conversion = shape.conversion.unsafelyUnwrapped.pointee
     var here = cursor.advanced(1)
-    let isWritten = try writeFlatObject(as: shape, from: cursor.rest.upTo(1)) {
+    let isWritten = try writeFlatObject(as: shape, from: cursor.rest.upTo(1), in: slot.level) {
       (state, level) throws(Fault) in
       if try here.take(ascii("]"), grammar) { return true }
       var index = 0
@@ -173,44 +173,5 @@ extension OnePass {
       let entry = try cachedEntry(for: key.string, in: level)
     else { return false }
     return try add(value, under: entry, to: level)
-  }
-
-  // MARK: Wrappers
-
-  /// Writes the value of MongoDB's wrapper at the cursor. False, with nothing done, if it needs the shaper.
-  @inline(__always) mutating func writeWrapper(_ cursor: inout Cursor, in slot: Slot) throws(Fault) -> Bool {
-    let start = output.count
-    var here = cursor
-    guard grammar(in: slot.level).depthLimit >= 2,
-      let outcome = try append(wrapperAt: &here, as: slot.shape, isEpoch: slot.isEpoch), outcome != .failed
-    else { return false }
-    try end(outcome, in: slot, startingAt: start)
-    cursor = here
-    return true
-  }
-
-  /// Nil, with nothing done, if it needs the shaper.
-  @inline(never) mutating func append(
-    wrapperAt cursor: inout Cursor, as shape: Shape.Reference, isEpoch: Bool
-  )
-    throws(Fault) -> Shaper.Outcome?
-  {
-    let grammar = rules.grammar
-    var here = cursor.advanced(1)
-    guard let name = try here.takeKey(grammar), name[orZero: 0] == ascii("$") else { return nil }
-    let isNested = try here.take(ascii("{"), grammar)
-    if isNested {
-      guard name == "$date", try here.takeKey(grammar) == "$numberLong" else { return nil }
-    }
-    guard let token = try here.takeScalar(grammar), token.traits.isEmpty, token.kind == .string || !isNested
-    else { return nil }
-    for _ in 0..<(isNested ? 2 : 1) where try !here.take(ascii("}"), grammar) { return nil }
-    let held = Scalar(
-      original: isNested ? .number : token.kind, token.kind == .string ? token.string.content : token.text)
-    guard let plain = try shaper.reshaper.unwrapper.value(ofMongoDB: name, holding: held),
-      plain.kind != .nonFinite, let outcome = try append(plain, spelledAs: token, as: shape, isEpoch: isEpoch)
-    else { return nil }
-    cursor = here
-    return outcome
   }
 }

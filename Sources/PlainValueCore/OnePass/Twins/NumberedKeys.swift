@@ -22,7 +22,7 @@ struct NumberedPlace: BitwiseCopyable, Equatable {
 struct Filling: BitwiseCopyable {
   var place: NumberedPlace
   var value: Token
-  var depth: Int32
+  var depth: Int
 }
 
 extension OnePass {
@@ -36,10 +36,10 @@ extension OnePass {
     {
       return false
     }
-    let key = try shaper.scalars.cleaner.decode(token)
-    if try shaper.binder.careful.finder.property(for: key, object) != nil { return true }
+    let key = try scalars.cleaner.decode(token)
+    if try keys.finder.property(for: key, object) != nil { return true }
     for (index, collector) in collectors.enumerated() {
-      guard let slot = try shaper.binder.careful.finder.slot(for: key, among: collector.fields) else {
+      guard let slot = try keys.finder.slot(for: key, among: collector.fields) else {
         continue
       }
       guard let place = NumberedPlace(collector: index, digits: slot.digits, field: slot.field) else {
@@ -62,35 +62,40 @@ extension OnePass {
   {
     if value.kind == .null || (value.kind == .string && value.text.count == 2) { return }
     if value.isLossy { throw abandon(level) }
-    if value.kind == .string {
-      let object = level.pointee.shape.object.unsafelyUnwrapped
-      let list = object.properties[object.collectors[place.collector].property].shape
-      if try list.values.isBlank(shaper.scalars.cleaner.decode(value.string)) { return }
-    }
     try flat.fillings.append(
-      Filling(place: place, value: value, depth: Int32(truncatingIfNeeded: level - levels.base)))
+      Filling(place: place, value: value, depth: level.depth))
   }
 
   /// Writes the collected properties of the object that is ending. False if they need the shaper.
   @inline(never) mutating func writeLists(of level: Level.Reference) throws(Fault) -> Bool {
-    let object = level.pointee.shape.object.unsafelyUnwrapped
+    let object = level.members
     guard allowsFlat(depth: 2, in: level), object.propertyNames == nil else { return false }
     let end = flat.fillings.count
-    flat.forgetFillings(from: level - levels.base)
-    var rest = Table(start: flat.fillings.end, count: end - flat.fillings.count)
+    flat.forgetFillings(from: level.depth)
+    var (rest, count) = (Table(start: flat.fillings.end, count: end - flat.fillings.count), 0)
+    for filling in rest {
+      let list = object.properties[object.collectors[filling.place.collector].property].shape
+      if filling.value.kind == .string, try list.values.isBlank(scalars.cleaner.decode(filling.value.string))
+      {
+        continue
+      }
+      rest[count] = filling
+      count &+= 1
+    }
+    rest = Table(rebasing: rest[..<count])
     rest.sortFew { $0.place.order < $1.place.order }
     for (index, collector) in object.collectors.enumerated() {
       let property = object.properties[collector.property]
       let own = Table(rebasing: rest.prefix { $0.place.collector == index })
       guard let shape = property.shape.route.array,
-        try !shaper.scalars.cleaner.isEpoch(property.name, rules.epochKeys)
+        try !scalars.cleaner.isEpoch(property.name, rules.epochKeys)
       else { return false }
       try output.append(padded: property.written)
       guard try writeList(of: own, collector.fields, as: shape, in: level) else { return false }
       try output.append(ascii(","))
-      level.pointee.written &+= 1
+      level.countWritten()
       if (0..<Route.watchBitCount).contains(Int(property.watch)) {
-        level.pointee.missing &= ~(1 << property.watch)
+        level.find(1 << property.watch)
       }
       rest = Table(rebasing: rest[own.count...])
     }
@@ -101,25 +106,30 @@ extension OnePass {
     of fillings: Table<Filling>, _ fields: Table<CollectedField>, as shape: Shape.Reference,
     in owner: Level.Reference
   ) throws(Fault) -> Bool {
-    var list = Level(shape: shape, under: owner.pointee.prediction, at: owner.pointee.position)
-    list.container = .array
-    list.outputStart = output.count
+    let (start, depth) = (output.count, owner.depth &+ 1)
+    var contents = opening(.array, as: shape, depth: depth)
     try output.append(ascii("["))
     var next = 0
     while next < fillings.count {
-      let element = shape.element(at: Int(truncatingIfNeeded: list.written))
+      let element = shape.element(at: Int(truncatingIfNeeded: contents.written))
       if fields[0].name == nil {
         let outcome = try append(fillings[next].value, as: element, isEpoch: false)
         next += 1
         if outcome == .dropped { continue }
         guard outcome == .written else { return false }
       } else {
-        guard try writeSlot(at: &next, in: fillings, fields, as: element) else { return false }
+        guard try writeSlot(at: &next, in: fillings, fields, as: element, in: owner) else { return false }
       }
       try output.append(ascii(","))
-      list.written &+= 1
+      contents.written &+= 1
     }
-    guard try passesChecks(&list, spelledAs: Bytes(owner.pointee.position, count: 1)) else { return false }
+    if contents.missing != 0 {
+      var list = Level(contents, depth: depth, under: owner.key, outputStart: start)
+      let passes = try withUnsafeMutablePointer(to: &list) { (list) throws(Fault) in
+        try passesChecks(Ref(list), spelledAs: Bytes(owner.position, count: 1))
+      }
+      guard passes else { return false }
+    }
     try output.closeContainer(ascii("]"))
     return true
   }
@@ -127,11 +137,11 @@ extension OnePass {
   /// Writes the object of the fillings that share the next one's number, and passes them.
   @inline(__always) private mutating func writeSlot(
     at next: inout Int, in fillings: Table<Filling>, _ fields: Table<CollectedField>,
-    as element: Shape.Reference
+    as element: Shape.Reference, in owner: Level.Reference
   ) throws(Fault) -> Bool {
     guard let shape = element.route.object else { return false }
     let first = fillings[next]
-    return try writeFlatObject(as: shape, from: first.value.text) { (state, level) throws(Fault) in
+    return try writeFlatObject(as: shape, from: first.value.text, in: owner) { (state, level) throws(Fault) in
       for index in fields.indices {
         let isFilled =
           next < fillings.count && fillings[next].place.isInSlot(of: first.place)

@@ -21,74 +21,82 @@ struct FlatWriter: Consumer {
     }
   }
 
-  private let state: UnsafeMutablePointer<OnePass>
+  private let address: UnsafeMutablePointer<OnePass>
   /// The input from here to the cursor is still to be copied.
   private var uncopied: UnsafePointer<UInt8>
   private var isLifting = false
 
+  private var state: OnePass {
+    @_transparent unsafeAddress { UnsafePointer(address) }
+    @_transparent nonmutating unsafeMutableAddress { address }
+  }
+
   /// Appends the flat form of `json`, which must not lie in the output.
-  @inline(never) static func write(_ json: Bytes, _ state: UnsafeMutablePointer<OnePass>) throws(Fault) {
-    if state.pointee.lifting.separator.isEmpty {
-      try state.pointee.lifting.separator.append(quoting: state.pointee.rules.flatten.unsafelyUnwrapped)
+  @inline(never) static func write(
+    _ json: Bytes, _ address: UnsafeMutablePointer<OnePass>
+  ) throws(Fault) {
+    let writer = FlatWriter(address: address, uncopied: json.base)
+    if writer.state.lifting.separator.isEmpty {
+      try writer.state.lifting.separator.append(quoting: writer.state.rules.flatten.unsafelyUnwrapped)
     }
-    state.pointee.lifting.removeAll(keepingAtMost: .max)
-    try state.pointee.lifting.open.append(Scratch.Open(container: .none, prefix: (0, 0)))
+    writer.state.lifting.removeAll(keepingAtMost: .max)
+    try writer.state.lifting.open.append(Scratch.Open(container: .none, prefix: (0, 0)))
     try Cursor.reading(json) { (start) throws(Fault) in
-      var (cursor, writer) = (start, FlatWriter(state: state, uncopied: json.base))
+      var (cursor, writer) = (start, writer)
       try writer.scan(&cursor, .unlimited, isWhole: true)
       try writer.copy(upTo: json.end, of: cursor)
     }
   }
 
-  @_transparent private var innermost: Scratch.Open { state.pointee.lifting.open.last }
+  @_transparent private var innermost: Scratch.Open { state.lifting.open.last }
 
   @_transparent private mutating func copy(upTo end: UnsafePointer<UInt8>, of cursor: Cursor) throws(Fault) {
     let text = Bytes(uncopied, count: end - uncopied)
     if cursor.end - uncopied >= ByteBlock.size {
-      try state.pointee.output.append(padded: text)
+      try state.output.append(padded: text)
     } else {
-      try state.pointee.output.append(text)
+      try state.output.append(text)
     }
     uncopied = end
   }
 
-  @_transparent mutating func key(_ token: StringToken, spelling: Bytes, at cursor: Cursor) throws(Fault) {
+  @_transparent mutating func key(_ token: StringToken, at cursor: Cursor) throws(Fault) {
     let outer = innermost
     isLifting = cursor.byte == ascii("{") && cursor.byte(after: 1) != ascii("}")
     guard isLifting || outer.isLifted else { return try note(name: token.bytes) }
     try copy(upTo: token.bytes.base, of: cursor)
     if isLifting {
-      try state.pointee.lifting.prefixes.append(token.content)
-      let separator = state.pointee.lifting.separator.bytes
-      try state.pointee.lifting.prefixes.append(separator.slice(1, separator.count &- 1))
-      try state.pointee.lifting.prefixes.reserve(extra: ByteBlock.size)
+      try state.lifting.prefixes.append(token.content)
+      let separator = state.lifting.separator.bytes
+      try state.lifting.prefixes.append(separator.slice(1, separator.count &- 1))
+      try state.lifting.prefixes.reserve(extra: ByteBlock.size)
       uncopied = cursor.position + 1
       return
     }
-    let start = state.pointee.output.count
-    try state.pointee.output.append(
-      padded: state.pointee.lifting.prefixes.bytes.slice(outer.prefix.start, outer.prefix.end))
+    let start = state.output.count
+    try state.output.append(
+      padded: state.lifting.prefixes.bytes.slice(outer.prefix.start, outer.prefix.end))
     uncopied += 1
     try copy(upTo: token.bytes.end, of: cursor)
-    try state.pointee.shaper.draft.checkSize()
-    try note(name: state.pointee.output.bytes.from(start))
+    try state.checkSize()
+    try note(name: state.output.bytes.from(start))
   }
 
   @_transparent private func note(name: Bytes) throws(Fault) {
-    try state.pointee.keys.repeats.add(state.pointee.keys.cache.hashKey.hash(name))
+    try state.keys.repeats.add(state.keys.cache.label(name, in: 0).hash)
   }
 
   @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
-    var start = state.pointee.lifting.prefixes.count
+    var start = state.lifting.prefixes.count
     if isLifting {
       start = innermost.prefix.start
     } else if container == .object {
-      try state.pointee.lifting.prefixes.append(.quote)
-      try state.pointee.keys.repeats.enterObject()
+      try state.lifting.prefixes.append(.quote)
+      try state.keys.repeats.enterObject()
     }
-    try state.pointee.lifting.open.append(
+    try state.lifting.open.append(
       Scratch.Open(
-        container: container, isLifted: isLifting, prefix: (start, state.pointee.lifting.prefixes.count)))
+        container: container, isLifted: isLifting, prefix: (start, state.lifting.prefixes.count)))
     isLifting = false
   }
 
@@ -97,11 +105,11 @@ struct FlatWriter: Consumer {
       try copy(upTo: cursor.position - 1, of: cursor)
       uncopied += 1
     } else if container == .object {
-      let hashes = state.pointee.keys.repeats.leaveObject()
-      if try state.pointee.keys.repeats.hasRepeat(among: hashes) { throw .needsTape }
+      let hashes = state.keys.repeats.leaveObject()
+      if try state.keys.repeats.hasRepeat(among: hashes) { throw .needsTape }
     }
-    state.pointee.lifting.open.count &-= 1
-    state.pointee.lifting.prefixes.count = innermost.prefix.end
+    state.lifting.open.count &-= 1
+    state.lifting.prefixes.count = innermost.prefix.end
     return innermost.container
   }
 
@@ -111,8 +119,6 @@ struct FlatWriter: Consumer {
 
   @_transparent func takeWhole(_ container: Container, _ cursor: inout Cursor) -> Bool { false }
   @_transparent func comma(in container: Container) {}
-  @_transparent func forgetTrailingComma() {}
-  @_transparent func takeFamiliarKey(_ cursor: inout Cursor) -> Bool { false }
   @_transparent func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) {}
   @_transparent func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) {}
 }

@@ -1,0 +1,72 @@
+"""A repeated key and a dropped row are dealt with where they stand, as the tape would."""
+
+import json
+from collections import Counter
+
+import pytest
+from harness import seeds, some
+from test_one_pass_shaped import READING, check
+from test_one_pass_unions import CHANGING, spelled, value
+
+
+@pytest.mark.parametrize("duplicates, wanted", [("last", b"3"), ("first", b"1")])
+@pytest.mark.parametrize("size", [0, 5000])
+def test_a_key_that_repeats_in_the_top_object_is_spliced(duplicates, wanted, size):
+    rows, ways = json.dumps([{"n": "7"}] * size, indent=1).encode(), Counter()
+    rules = {"coerce": True, "duplicates": duplicates, "keys": "camel"}
+    rules["schema"] = {"properties": {"rows": {"items": {"properties": {"n": {"type": "integer"}}}}}}
+    (found,) = check(rules, [b'{"a_b": 1, "rows": %s, "a_b": [2], "a_b": 3}' % rows], ways)
+    assert found.output == b'{"aB":%s,"rows":[%s]}' % (wanted, b",".join([b'{"n":7}'] * size))
+    assert found.report.counts["duplicate"] == 2
+    assert (ways["one_pass"], ways["values"], ways["rows"]) == (1, 0, 0)
+
+
+def test_long_values_among_repeated_keys():
+    for rng in seeds(40):
+        values = [json.dumps([[n]] * rng.choice([1, 900, 2000])) for n in range(5)]
+        members = ",".join(f'"{rng.choice("abc")}":{each}' for each in values)
+        check(
+            {"duplicates": rng.choice(["first", "last"])}, [b'{"a":{%s},"b":0,"b":1}' % members.encode()] * 6
+        )
+
+
+ROW = {
+    "properties": {
+        "a": {"type": "integer"},
+        "b": {"maxItems": 1, "items": {"type": "string"}},
+        "c": {"default": 0},
+    },
+    "required": ["a"],
+}
+
+
+def test_rows_that_the_report_has_no_room_for_never_meet_the_tape():
+    rows, ways = (
+        [{"a": 1}, {"a": "x", "b": []}, {"b": ["x"]}, {"a": 2, "b": [1]}, {"a": 3, "b": ["x", "y"]}],
+        Counter(),
+    )
+    rules = {"limits": {"report": 2}, "schema": {"items": ROW, "x-lossy": True}}
+    (found,) = check(rules, [json.dumps(rows * 50).encode()], ways)
+    assert json.loads(found.output) == [{"a": 1, "c": 0}] * 50
+    assert found.report.counts == {"dropped": 200, "filled": 50}
+    assert (ways["one_pass"], ways["rows"]) == (1, 2)
+
+
+def test_failing_rows_with_repeated_keys_and_a_full_report():
+    for rng in seeds(300):
+        row = {
+            **ROW,
+            "additionalProperties": rng.choice(
+                [{}, ROW, {"items": ROW}, {"anyOf": [ROW, {"maxProperties": 1}]}]
+            ),
+        }
+        rules = {
+            **some(rng, CHANGING, 0.15),
+            **some(rng, READING, 0.05),
+            "limits": {"report": rng.choice([0, 3])},
+        }
+        rules["schema"] = {"items": row, "x-lossy": True}
+        check(
+            rules,
+            [spelled([value(rng, 3, rng.random() < 0.4) for _ in range(30)]).encode() for _ in range(3)],
+        )
