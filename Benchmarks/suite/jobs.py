@@ -29,9 +29,9 @@ def _stored(name: str, text: str, rules: Record) -> Workload:
     return Workload(name, harness.stored(f"{name}.json", lambda: text), rules)
 
 
-def _paired(name: str, make: rows.PairMaker, rules: Record, target: float) -> Race:
+def _paired(name: str, make: rows.PairMaker, rules: Record, target: float, count: int = ROW_COUNT) -> Race:
     random = Random(name)
-    given, wanted = zip(*(make(random) for _ in range(ROW_COUNT)), strict=True)
+    given, wanted = zip(*(make(random) for _ in range(count)), strict=True)
     return Race(_stored(name, dump(given), rules), target, lambda output: json.loads(output) == list(wanted))
 
 
@@ -63,7 +63,7 @@ def _shaping() -> Iterator[tuple[str, Callable[[str], Race]]]:
         for place in ("first", "last"):
             events = paired(rows.event(branches, place == "first"), rows.events(branches), 1.2)
             yield f"a union of {branches}, the tag {place}", events
-    yield "orders, one in five dropped", lambda name: _orders(name, orders.RULES, 1, bad_every=5)
+    yield "orders, one in five dropped", lambda name: _orders(name, orders.RULES, 0.9, bad_every=5)
     yield "orders, report: all", lambda name: _orders(name, {**orders.RULES, "report": "all"}, 1.2)
     yield "tuples", paired(rows.tuple_row, rows.TUPLE, 1.2)
     yield "three patterns a row", paired(rows.patterned, rows.PATTERNS, 1.2)
@@ -78,6 +78,12 @@ def _late_surprise(name: str, member: str, rules: Record) -> Race:
     surprised = f"{text[:-2]},{member}}}]"
     wanted = meaning([surprised.replace("NaN", "null").encode()])
     return Race(_stored(name, surprised, rules), 1.5, lambda output: as_cleaned([output]) == wanted)
+
+
+def _repeat_at_top(name: str) -> Race:
+    text = f'{{"status":"partial","rows":{dump(many(messy, ROW_COUNT))},"status":"done"}}'
+    wanted = meaning([text.encode()])
+    return Race(_stored(name, text, CLEAN), 1.3, lambda output: as_cleaned([output]) == wanted)
 
 
 def _restyled(name: str, source: str, output: str, target: float) -> Race | None:
@@ -130,6 +136,7 @@ def _table(name: str, kind: str) -> Race:
 
 def _others() -> Iterator[tuple[str, Callable[[str], Race | None]]]:
     yield "a repeated key near the end", lambda name: _late_surprise(name, '"Notes":"again"', CLEAN)
+    yield "a repeated key at the end of the top object", _repeat_at_top
     yield "NaN near the end", lambda name: _late_surprise(name, '"score":NaN', {**CLEAN, "nonFinite": "null"})
     yield "pretty, twitter", lambda name: _restyled(name, "twitter", "pretty", 1.2)
     yield "canonical, twitter", lambda name: _restyled(name, "twitter", "canonical", 0.6)
@@ -138,6 +145,19 @@ def _others() -> Iterator[tuple[str, Callable[[str], Race | None]]]:
     yield "wrappers: mongodb", lambda name: _paired(name, rows.exported, {"wrappers": "mongodb"}, 1.2)
     yield "keys: identifier", lambda name: _paired(name, rows.spreadsheet, {"keys": "identifier"}, 1.2)
     yield "paths", lambda name: _paired(name, rows.ticket, _under(rows.TICKET), 0.8)
+    yield (
+        "a hundred paths a row",
+        lambda name: _paired(name, rows.wide_ticket, _under(rows.WIDE_TICKET), 0.8, 300),
+    )
+    untidy = {**_under(rows.RECIPE), "trim": True, "nulls": ["N/A"]}
+    yield (
+        "numbered keys with blanks, nulls and trim",
+        lambda name: _paired(name, rows.untidy_recipe, untidy, 1.1),
+    )
+    for_input = {**_under(rows.record({"rated_place": rows.BOUNDS})), **CLEAN, "schemaFor": "input"}
+    yield "schemaFor: input", lambda name: _paired(name, rows.respelled, for_input, 0.6)
+    any_json: Record = {"schema": rows.ANY_JSON, "coerce": True}
+    yield "a union of all JSON types, coerce", lambda name: _paired(name, rows.nested, any_json, 0.5)
     yield "pairs", lambda name: _paired(name, rows.instance, _under(rows.INSTANCE), 0.8)
     yield "columns", lambda name: _paired(name, rows.columns, _under(rows.COLUMNS), 0.8)
     yield "maps", lambda name: _paired(name, rows.coded, _under(rows.CODED), 0.8)

@@ -63,6 +63,16 @@ def recipe(random: Random) -> Pair:
     return row, {"name": name, **rest, "ingredients": used}
 
 
+def untidy_recipe(random: Random) -> Pair:
+    """One whose values need `trim`, and whose empty slots may say so in words."""
+    given, wanted = recipe(random)
+    assert isinstance(given, dict)
+    for key, value in given.items():
+        if key.startswith(("strIngredient", "strMeasure")):
+            given[key] = f"{value} " if value else random.choice((value, "N/A"))
+    return given, wanted
+
+
 def _event_fields(branch: int) -> Record:
     word = WORDS[branch % len(WORDS)]
     return {
@@ -231,6 +241,37 @@ def ticket(random: Random) -> Pair:
         "key": flat["key"],
         "fields": fields,
     }, flat
+
+
+_CUSTOM_FIELDS = {f"field{number}": f"customfield_{10000 + number}" for number in range(100)}
+WIDE_TICKET = record(
+    {name: {**STRING, "x-plainvalue-path": f"/fields/{key}"} for name, key in _CUSTOM_FIELDS.items()},
+    **{"x-unknown": "drop"},
+)
+
+
+def wide_ticket(random: Random) -> Pair:
+    flat = {name: phrase(random, 2) for name in _CUSTOM_FIELDS}
+    return {"fields": {_CUSTOM_FIELDS[name]: value for name, value in flat.items()}}, flat
+
+
+def respelled(random: Random) -> Pair:
+    """A `bounded` row under a name that `keys` changes."""
+    row = bounded(random)[0]
+    return {"rated_place": row}, {"ratedPlace": row}
+
+
+ANY_JSON: Record = {
+    "anyOf": [
+        *({"type": name} for name in ("null", "boolean", "number", "string")),
+        listed({"$ref": "#"}),
+        {"type": "object", "additionalProperties": {"$ref": "#"}},
+    ]
+}
+
+
+def nested(random: Random) -> Pair:
+    return _unchanged(ticket(random)[0])
 
 
 INSTANCE = record(
