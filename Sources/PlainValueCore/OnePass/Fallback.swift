@@ -1,4 +1,4 @@
-// What the one-pass writer cannot do goes to the shaper, as small a part of the document as will serve:
+// What the one-pass writer cannot do goes to the shaper, as small a piece of the document as will serve:
 //
 //   value      one that needs thought, alone on a tape of its own
 //     │ two keys collide in an object that is under way, or a value fails and nothing beside it recovers
@@ -44,7 +44,7 @@ extension OnePass {
   @inline(never) mutating func handOver(_ token: Token, in slot: Slot) throws(Fault) {
     counters.values &+= 1
     try shaper.hold(token)
-    guard try shapePart(in: slot) else { throw fail(slot.level) }
+    guard try shapePiece(in: slot) else { throw fail(slot.level) }
   }
 
   /// Returns the container's length.
@@ -53,8 +53,8 @@ extension OnePass {
   {
     if slot.level == top { throw .needsTape }
     counters.values &+= 1
-    let length = try scanPart(at: position, in: slot)
-    guard try shapePart(in: slot) else { throw fail(slot.level) }
+    let length = try scanPiece(at: position, in: slot)
+    guard try shapePiece(in: slot) else { throw fail(slot.level) }
     return length
   }
 
@@ -140,14 +140,14 @@ extension OnePass {
     }
     if slot.level == top { throw .needsTape }
     counters.rows &+= 1
-    let end = level.position + (try scanPart(at: level.position, in: slot))
-    guard try shapePart(in: slot) else { throw fail(slot.level) }
+    let end = level.position + (try scanPiece(at: level.position, in: slot))
+    guard try shapePiece(in: slot) else { throw fail(slot.level) }
     return Bookmark(slot: slot, position: end, isAfterValue: true)
   }
 
-  // MARK: Parts
+  // MARK: Pieces
 
-  private mutating func scanPart(at position: UnsafePointer<UInt8>, in slot: Slot) throws(Fault) -> Int {
+  private mutating func scanPiece(at position: UnsafePointer<UInt8>, in slot: Slot) throws(Fault) -> Int {
     // The shaper would look for wrappers in what has been unwrapped.
     if rules.wrappers == .firestore { throw .needsTape }
     let length = try shaper.scan(at: position, grammar(in: slot.level))
@@ -156,7 +156,7 @@ extension OnePass {
   }
 
   /// Has the value on the tape shaped, after its key. False if it fails.
-  private mutating func shapePart(in slot: Slot) throws(Fault) -> Bool {
+  private mutating func shapePiece(in slot: Slot) throws(Fault) -> Bool {
     let start = output.count
     let outcome = try shaper.write(in: slot)
     guard outcome == .written || outcome == .dropped else { return false }

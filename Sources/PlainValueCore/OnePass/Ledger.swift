@@ -89,7 +89,7 @@ struct Ledger: ~Copyable {
       try findPath(to: slot)
     }
     var place = isBehind ? marks[innermost.depth].locator : locator.fields
-    try lister.add(events, of: tape, partAt: path.bytes, to: &lentReport.pointee, by: &place)
+    try lister.add(events, of: tape, pieceAt: path.bytes, to: &lentReport.pointee, by: &place)
     if !isBehind { locator.fields = place }
     listsTallies = rules.listsEverything && hasRoom
   }

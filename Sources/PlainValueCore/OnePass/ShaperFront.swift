@@ -1,4 +1,4 @@
-/// All that the one-pass writer may ask of the shaper. It works on one *part* of the input at a time, which lies
+/// All that the one-pass writer may ask of the shaper. It works on one *piece* of the input at a time, which lies
 /// alone on the shaper's tape.
 struct ShaperFront: ~Copyable {
   /// These two are the engine's, and are lent for one document.
@@ -6,7 +6,7 @@ struct ShaperFront: ~Copyable {
   private var output = UnsafeMutablePointer<Buffer<UInt8>>.unset
   private var input: Bytes = ""
   private var outputLimit = 0
-  /// Work that the parts share, beyond what each gets for its size.
+  /// Work that the pieces share, beyond what each gets for its size.
   private var reserve: Int64 = 0
   private var hasBegun = false
 
@@ -28,7 +28,7 @@ struct ShaperFront: ~Copyable {
     (self.input, self.outputLimit, reserve, hasBegun) = (input, outputLimit, 250_000, false)
   }
 
-  // MARK: keepKeys, which a part goes on following
+  // MARK: keepKeys, which a piece goes on following
 
   func beginDataPaths() throws(Fault) { try shaper.dataPaths.begin(shaper.rules.keepKeys) }
 
@@ -44,10 +44,10 @@ struct ShaperFront: ~Copyable {
     shaper.dataPaths.way = slot.isMember ? .token(slot.key.token) : .index(UInt32(slot.index))
   }
 
-  // MARK: Choosing the part
+  // MARK: Choosing the piece
 
-  @inline(__always) private mutating func beginPart() {
-    if !hasBegun { shaper.beginParts(of: input, outputLimit: outputLimit) }
+  @inline(__always) private mutating func beginPiece() {
+    if !hasBegun { shaper.beginPieces(of: input, outputLimit: outputLimit) }
     hasBegun = true
     shaper.draft.events.removeAll()
   }
@@ -61,7 +61,7 @@ struct ShaperFront: ~Copyable {
 
   /// A scalar, or a container without its items.
   mutating func hold(_ token: Token) throws(Fault) {
-    beginPart()
+    beginPiece()
     try shaper.tape.hold(node(for: token, next: 1))
   }
 
@@ -72,11 +72,11 @@ struct ShaperFront: ~Copyable {
 
   /// A whole value. Returns its length.
   mutating func scan(at position: UnsafePointer<UInt8>, _ grammar: Grammar) throws(Fault) -> Int {
-    beginPart()
-    return try shaper.tape.scan(partAt: position, grammar)
+    beginPiece()
+    return try shaper.tape.scan(pieceAt: position, grammar)
   }
 
-  // MARK: What it does with the part
+  // MARK: What it does with the piece
 
   /// Appends it as the value in the slot, after its key.
   mutating func write(in slot: Slot) throws(Fault) -> Shaper.Outcome {
@@ -90,7 +90,7 @@ struct ShaperFront: ~Copyable {
       return .dropped
     }
     if shaper.dataPaths.isInUse { aimDataPaths(at: slot) }
-    var outcome = try address.pointee.shapePart(
+    var outcome = try address.pointee.shapePiece(
       slot.shape, member?.setting ?? [], depth: slot.level.depth, isLossy: slot.isLossy, reserve: &reserve)
     guard let member else { return outcome }
     if outcome == .failed {

@@ -153,11 +153,28 @@ extension OnePass {
     if shape.route.strings == .areChecked, token.traits.isEmpty {
       return try copy(trimming: token, as: shape)
     }
+    if shape.route.grouped != nil, token.traits.isEmpty {
+      return try copy(grouped: token.string.content, as: shape)
+    }
     guard shape.route.strings == .areCopiedUnlessDates else { return false }
     try append(token)
     guard Moment.mightBeSpelled(by: output.bytes.slice(start &+ 1, output.count &- 1)) else { return true }
     output.count = start
     return false
+  }
+
+  /// The same for a text such as `-2,000`.
+  @inline(never) private mutating func copy(grouped text: Bytes, as shape: Shape.Reference) throws(Fault)
+    -> Bool
+  {
+    let digits = text.first == ascii("-") ? text.from(1) : text
+    guard (ascii("1")...ascii("9")).contains(digits[orZero: 0]),
+      digits.allSatisfy({ $0.isDigit || $0 == ascii(",") }),
+      !ledger.listsTallies, shape.values.leavesAlone(text),
+      try shape.route.grouped.unsafelyUnwrapped.pointee.appendNumber(in: text, to: &output)
+    else { return false }
+    ledger.tally.coerced &+= 1
+    return true
   }
 
   /// The same for a string with no escapes, which may need `trim`.

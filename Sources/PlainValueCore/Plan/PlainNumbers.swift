@@ -8,6 +8,8 @@ extension Extraction {
   /// Before a decimal point, commas can only part thousands.
   static var loosePattern: Bytes { #"^-?(?:0|[1-9]\d*|(?:0|[1-9][\d,]*)\.\d+)$"# }
 
+  var passesGroups: Bool { source == Self.groupedIntegerPattern || source == Self.groupedDecimalPattern }
+
   /// The types of the numbers that it leaves as they are, if they have no exponent and no leading zero.
   var passedNumbers: Types {
     if source == Self.integerPattern || source == Self.groupedIntegerPattern { return .integer }

@@ -25,6 +25,8 @@ struct Route: BitwiseCopyable {
   /// The numbers that pass if `range` holds them: as they stand, and taken out of a string.
   var bounded: Types = []
   var quoted: Types = []
+  /// The format that alone settles a string of digits, with or without a minus and commas.
+  var grouped: UnsafePointer<NumberFormat>?
   /// The scalars that nothing touches before `coerce` puts them in a list, which has no checks.
   var listed: Types = []
   var range = WholeRange()

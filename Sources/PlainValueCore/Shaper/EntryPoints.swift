@@ -1,4 +1,4 @@
-// The jobs that a shaper is given, and the work that each may take: a document, or a part of one that
+// The jobs that a shaper is given, and the work that each may take: a document, or a piece of one that
 // the one-pass writer hands over.
 extension Shaper {
   /// Appends the scanned value, shaped. False if it fails; the first `fault` among the events then says why.
@@ -43,8 +43,8 @@ extension Shaper {
     return false
   }
 
-  /// Gets ready for `shapePart`. The one-pass writer has followed `keepKeys` so far.
-  mutating func beginParts(of input: Bytes, outputLimit: Int) {
+  /// Gets ready for `shapePiece`. The one-pass writer has followed `keepKeys` so far.
+  mutating func beginPieces(of input: Bytes, outputLimit: Int) {
     draft.limit = outputLimit
     tape.begin(input)
     begin()
@@ -53,9 +53,9 @@ extension Shaper {
 
   /// Appends the value on the tape, which stands inside `depth` containers, and replaces the events.
   ///
-  /// Parts must never finish where the whole document could not. So each gets less than its share of
+  /// Pieces must never finish where the whole document could not. So each gets less than its share of
   /// the document's allowance, and takes what more it needs out of `reserve`.
-  @inline(__always) mutating func shapePart(
+  @inline(__always) mutating func shapePiece(
     _ shape: Shape.Reference, _ setting: Setting, depth: Int, isLossy: Bool, reserve: inout Int64
   ) throws(Fault) -> Outcome {
     draft.events.removeAll()
@@ -66,13 +66,13 @@ extension Shaper {
     stack.grantedUpTo = 0
     stack.depthLimit = rules.grammar.depthLimit &- depth
     let size = tape.nodes.count &+ tape.text(0).count / 8
-    budget = partBudget(forSize: size, reserve: reserve)
+    budget = pieceBudget(forSize: size, reserve: reserve)
     defer { reserve = min(reserve, budget.left) }
     guard try unwrapAll(within: 0) else { throw .needsTape }
     return try runAndRecover(0, shape, setting, isLossy: isLossy)
   }
 
-  @inline(__always) func partBudget(forSize size: Int, reserve: Int64) -> WorkBudget {
+  @inline(__always) func pieceBudget(forSize size: Int, reserve: Int64) -> WorkBudget {
     WorkBudget(reserve, rate: 48 &+ 3 &* schema.breadth, forSize: size)
   }
 

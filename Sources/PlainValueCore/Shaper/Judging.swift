@@ -121,12 +121,12 @@ extension Shaper {
   }
 
   /// For the one-pass writer: whether the value that ends the output passes the shape's checks of containers,
-  /// and its conditions. Its work is allowed as that of `shapePart`.
+  /// and its conditions. Its work is allowed as that of `shapePiece`.
   @inline(never) mutating func holds(_ shape: Shape.Reference, from start: Int, reserve: inout Int64)
     throws(Fault) -> Bool
   {
     defer { forgetFinishedValues() }
-    budget = partBudget(forSize: (draft.output.count - start) / 8, reserve: reserve)
+    budget = pieceBudget(forSize: (draft.output.count - start) / 8, reserve: reserve)
     defer { reserve = min(reserve, budget.left) }
     let value = try reread(from: start, origin: 0)
     let kind = finished.tape.kind(value)

@@ -11,7 +11,7 @@ struct UnionMemo: ~Copyable {
 
   /// What keeping decisions has cost since the budget last took it.
   var work = 0
-  /// Set for a part of a document, where the whole might be keeping decisions by now.
+  /// Set for a piece of a document, where the whole might be keeping decisions by now.
   var chargesAlways = false
   private var index: TextIndex
   private var labels = Arena()

@@ -1,10 +1,10 @@
-"""A repeated key and a dropped row are dealt with where they stand, as the tape would."""
+"""A repeated key, a dropped row and a grouped number are dealt with where they stand, as the tape would."""
 
 import json
 from collections import Counter
 
 import pytest
-from harness import seeds, some
+from harness import compiled, seeds, some
 from test_one_pass_shaped import READING, check
 from test_one_pass_unions import CHANGING, spelled, value
 
@@ -28,6 +28,50 @@ def test_long_values_among_repeated_keys():
         check(
             {"duplicates": rng.choice(["first", "last"])}, [b'{"a":{%s},"b":0,"b":1}' % members.encode()] * 6
         )
+
+
+def test_grouped_numbers():
+    texts = [
+        "2,000",
+        "-1,234,567",
+        "-5",
+        "12,34",
+        "1,",
+        "0,125",
+        "1234,567",
+        "-",
+        "-0",
+        "1,000.5",
+        " 1,000",
+        "9,999",
+        "1,000",
+    ]
+    for rng in seeds(150):
+        more = {
+            "x-extract": [r"^-?(?:0|[1-9][\d,]*)$", r"^-?(?:0|[1-9]\d*)$"],
+            "minimum": [0],
+            "x-nulls": [["9,999"]],
+            "x-map": [{"1,000": 7}],
+        }
+        forms = [
+            {"group": ","},
+            {"group": "."},
+            {"group": ",", "units": ["", "$"]},
+            {"group": ".", "decimal": ","},
+        ]
+        item = {
+            "type": rng.choice(["integer", "number"]),
+            "x-number-format": rng.choice(forms),
+            **some(rng, more),
+        }
+        rules = {
+            **some(rng, CHANGING, 0.15),
+            **some(rng, READING, 0.05),
+            "lossy": True,
+            "schema": {"items": item},
+        }
+        if compiled(rules):
+            check(rules, [json.dumps(texts).encode()])
 
 
 ROW = {

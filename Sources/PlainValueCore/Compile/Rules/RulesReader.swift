@@ -19,7 +19,7 @@ extension RulesSource {
       schema == nil && rules.epochKeys.isEmpty && rules.keepKeys.isEmpty && rules.wrappers == .keep
       && rules.output != .canonical && rules.values.decodings.isEmpty
     let respells = rules.schema?.respelling != nil
-    // Whether a DynamoDB object is a wrapper depends on what it stands in, which a part cannot see. And a second
+    // Whether a DynamoDB object is a wrapper depends on what it stands in, which a piece cannot see. And a second
     // pass would not know which keys were data, or what has been unwrapped.
     rules.allowsOnePass =
       rules.wrappers != .dynamodb && rules.nest == nil && !rules.audits

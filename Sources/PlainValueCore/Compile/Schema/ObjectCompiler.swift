@@ -21,6 +21,8 @@ extension ShapeCompiler {
       case .object: othersAreData = true
       default: break
       }
+      // Beside `additionalProperties`, no member is left unevaluated.
+      guard part.additionalProperties == nil else { continue }
       switch part.conditions?.pointee.unevaluatedProperties.map({ source.tape.kind(parts[$0].node) }) {
       case .true: isOpen = true
       case .object: othersAreData = true

@@ -111,6 +111,9 @@ extension Route {
       }
     }
     quoted = passed
+    if passed.contains(.integer), range.isUnbounded, shape.extraction?.pointee.passesGroups != false {
+      grouped = shape.numberFormat
+    }
   }
 
   private mutating func openForContainers(_ shape: Shape.Reference) {

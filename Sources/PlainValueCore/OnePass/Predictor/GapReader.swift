@@ -15,7 +15,7 @@ struct GapReader: ~Copyable {
 
 extension OnePass {
   /// Reviews a state that has missed at the cursor, and returns whether it has learned the gap there.
-  @inline(never) @_optimize(size) mutating func learn(
+  @inline(never) mutating func learn(
     at cursor: Cursor, in slot: Slot, _ state: Predictor.State.Reference
   )
     throws(Fault) -> Bool

@@ -141,7 +141,7 @@ struct Predictor: ~Copyable {
 
   /// Looks at how a state's gaps have done, and returns whether it is to learn one more. One that misses more often
   /// than it hits drops them all. The longer it goes without gain, the rarer its reviews.
-  @_optimize(size) mutating func review(_ state: State.Reference) -> Bool {
+  mutating func review(_ state: State.Reference) -> Bool {
     var (count, hits) = (0, 0)
     var weakest: (gap: Gap.Reference, hits: Int)?
     var next = state.firstGap

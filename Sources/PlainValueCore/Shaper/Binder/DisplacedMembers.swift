@@ -36,7 +36,9 @@ extension Binder {
     throws(Fault) -> Bool
   {
     let value = Int(member.value)
-    if tape.kind(tape.resolved(value)) == .null || paths.reads.passes(through: value) { return false }
+    if try paths.reads.count(at: value).passing > 0 || tape.kind(tape.resolved(value)) == .null {
+      return false
+    }
     if let index = winners[Int(member.property)] {
       let winner = members[index]
       if tape.isSpelledAlike(value, Int(winner.value)) { return false }

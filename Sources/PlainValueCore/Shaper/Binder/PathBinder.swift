@@ -186,7 +186,7 @@ struct PathBinder: ~Copyable {
           if path.steps.isEmpty {
             try add(object.properties[sourced.property].shape, &tape)
           } else if case .value = try follow(path, from: node, &tape, losers: nil) {
-            guard case .key(let key) = sought, !reads.passes(through: key + 1) else { return true }
+            guard case .key(let key) = sought, try reads.count(at: key + 1).passing == 0 else { return true }
           }
         }
       }

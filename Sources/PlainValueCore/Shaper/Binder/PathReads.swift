@@ -12,31 +12,38 @@ struct PathReads: ~Copyable {
     var end: UInt32
   }
 
-  /// By node, as far as any was read.
-  private var counts = Buffer<Count>()
   private var reads = Buffer<Read>()
+  /// By node, of the first `countedReads`. Few jobs ever ask, so reads are counted only then.
+  private var counts = Buffer<Count>()
+  private var countedReads = 0
 
   @inline(__always) var mark: Int { reads.count }
 
   @inline(__always) mutating func removeAll(keepingAtMost limit: Int = .max) {
     counts.removeAll(keepingAtMost: limit)
     reads.removeAll(keepingAtMost: limit)
-  }
-
-  func passes(through node: Int) -> Bool { node < counts.count && counts[node].passing > 0 }
-  func reaches(_ node: Int) -> Bool {
-    passes(through: node) || (node < counts.count && counts[node].covering > 0)
+    countedReads = 0
   }
 
   /// `end` is past the last node inside it that the path takes.
-  mutating func add(_ node: Int, upTo end: Int) throws(Fault) {
-    if counts.count < end { try counts.append(repeating: Count(), count: end - counts.count) }
-    try reads.append(Read(node: UInt32(node), end: UInt32(end)))
-    count(reads.last, times: 1)
+  @inline(__always) mutating func add(_ node: Int, upTo end: Int) throws(Fault) {
+    try reads.append(Read(node: UInt32(truncatingIfNeeded: node), end: UInt32(truncatingIfNeeded: end)))
   }
 
-  @inline(never) mutating func forget(since mark: Int) {
-    for read in reads.slice(from: mark) { count(read, times: -1) }
+  mutating func count(at node: Int) throws(Fault) -> Count {
+    for read in reads.slice(from: countedReads) {
+      try counts.append(repeating: Count(), count: max(0, Int(read.end) - counts.count))
+      count(read, times: 1)
+      countedReads += 1
+    }
+    return node < counts.count ? counts[node] : Count()
+  }
+
+  mutating func forget(since mark: Int) {
+    while countedReads > mark {
+      countedReads -= 1
+      count(reads[countedReads], times: -1)
+    }
     reads.count = mark
   }
 

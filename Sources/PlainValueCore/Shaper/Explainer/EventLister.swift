@@ -46,7 +46,7 @@ struct EventLister: ~Copyable {
       explainer.rules.listsAllErrors ? events.indices : first - (cause == nil ? 0 : 1)..<first
     faults.removeAll()
     try faults.want(range, of: events, in: tape)
-    try faults.locate(in: tape, partAt: nil, from: locator)
+    try faults.locate(in: tape, pieceAt: nil, from: locator)
     let message = try faults.describe(
       failure, cause: cause, faultsIn: range, of: events, in: tape, &explainer)
     diagnosis.set(explainer.status(of: failure), explainer.reason(of: failure), message)
@@ -54,10 +54,10 @@ struct EventLister: ~Copyable {
     try diagnosis.details.append(faults.details.bytes)
   }
 
-  /// Adds the events of a document, or of its part at the pointer `part`. `locator` is at or before its
-  /// start. For a part, paths that are too long throw `needsTape`.
+  /// Adds the events of a document, or of its piece at the pointer `piece`. `locator` is at or before its
+  /// start. For a piece, paths that are too long throw `needsTape`.
   mutating func add(
-    _ events: Table<Event>, of tape: borrowing Tape, partAt part: Bytes? = nil, to report: inout Report,
+    _ events: Table<Event>, of tape: borrowing Tape, pieceAt piece: Bytes? = nil, to report: inout Report,
     by locator: inout Locator
   ) throws(Fault) {
     let rules = explainer.rules
@@ -76,11 +76,11 @@ struct EventLister: ~Copyable {
       try faults.want(events.attachments(ofEventAt: each.event), of: events, in: tape)
     }
     if faults.isInUse {
-      // Lines are counted on from the last part, and not from the start of the document each time.
-      if part != nil { locator.advance(to: tape.text(0).base) }
-      try faults.locate(in: tape, partAt: part, from: locator)
+      // Lines are counted on from the last piece, and not from the start of the document each time.
+      if piece != nil { locator.advance(to: tape.text(0).base) }
+      try faults.locate(in: tape, pieceAt: piece, from: locator)
     }
-    try findPaths(of: events, in: tape, partAt: part, by: &locator)
+    try findPaths(of: events, in: tape, pieceAt: piece, by: &locator)
     for each in listed.all {
       guard let path = each.path, let failurePath = each.failurePath else { continue }
       let event = events[each.event]
@@ -109,7 +109,7 @@ struct EventLister: ~Copyable {
   }
 
   private mutating func findPaths(
-    of events: Table<Event>, in tape: borrowing Tape, partAt part: Bytes?, by locator: inout Locator
+    of events: Table<Event>, in tape: borrowing Tape, pieceAt piece: Bytes?, by locator: inout Locator
   ) throws(Fault) {
     targets.removeAll()
     paths.removeAll()
@@ -123,10 +123,10 @@ struct EventLister: ~Copyable {
     targets.all.heapSort {
       ($0.node, $0.listed, $0.isFailure ? 1 : 0) < ($1.node, $1.listed, $1.isFailure ? 1 : 0)
     }
-    var budget = PathBudget(paths: targets.count, in: tape, isPart: part != nil)
+    var budget = PathBudget(paths: targets.count, in: tape, isPiece: piece != nil)
     finder.restart()
     for target in targets.all {
-      let span = try budget.append(finder.path(to: target.node, in: tape), under: part, to: &paths)
+      let span = try budget.append(finder.path(to: target.node, in: tape), under: piece, to: &paths)
       if target.isFailure {
         listed[target.listed].failurePath = span
       } else {

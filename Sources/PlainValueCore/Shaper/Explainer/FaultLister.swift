@@ -36,15 +36,15 @@ struct FaultLister: ~Copyable {
     }
   }
 
-  /// `start` is at or before the tape's value, which is at the pointer `part` if it is not the document.
-  mutating func locate(in tape: borrowing Tape, partAt part: Bytes?, from start: Locator) throws(Fault) {
+  /// `start` is at or before the tape's value, which is at the pointer `piece` if it is not the document.
+  mutating func locate(in tape: borrowing Tape, pieceAt piece: Bytes?, from start: Locator) throws(Fault) {
     nodes.all.heapSort(by: <)
     var locator = start
-    var budget = PathBudget(paths: nodes.count, in: tape, isPart: part != nil)
+    var budget = PathBudget(paths: nodes.count, in: tape, isPiece: piece != nil)
     finder.restart()
     for node in nodes.all where places.isEmpty || places.last.node != node {
       locator.advance(to: tape.text(node).base)
-      let path = try budget.append(finder.path(to: node, in: tape), under: part, to: &paths)
+      let path = try budget.append(finder.path(to: node, in: tape), under: piece, to: &paths)
       try places.append(Located(node: node, path: path, locator: locator))
     }
   }
@@ -129,19 +129,19 @@ struct PathBudget {
 
   private var bytesLeft: Int64
 
-  init(paths count: Int, in tape: borrowing Tape, isPart: Bool) {
-    bytesLeft = 256 * Int64(count) + (isPart ? 0 : (1 << 20) + 4 * Int64(tape.nodes[0].end))
+  init(paths count: Int, in tape: borrowing Tape, isPiece: Bool) {
+    bytesLeft = 256 * Int64(count) + (isPiece ? 0 : (1 << 20) + 4 * Int64(tape.nodes[0].end))
   }
 
-  /// Where the path now lies in `paths`, or nil if there is no room. For a part, that throws `needsTape`.
-  mutating func append(_ path: Bytes, under part: Bytes?, to paths: inout Buffer<UInt8>) throws(Fault)
+  /// Where the path now lies in `paths`, or nil if there is no room. For a piece, that throws `needsTape`.
+  mutating func append(_ path: Bytes, under piece: Bytes?, to paths: inout Buffer<UInt8>) throws(Fault)
     -> Span?
   {
-    bytesLeft -= Int64((part?.count ?? 0) + path.count)
-    if bytesLeft < 0, part != nil { throw .needsTape }
+    bytesLeft -= Int64((piece?.count ?? 0) + path.count)
+    if bytesLeft < 0, piece != nil { throw .needsTape }
     if bytesLeft < 0 { return nil }
     let start = paths.count
-    try paths.append(part ?? "")
+    try paths.append(piece ?? "")
     try paths.append(path)
     return (start, paths.count)
   }

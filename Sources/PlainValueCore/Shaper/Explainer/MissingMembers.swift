@@ -1,7 +1,7 @@
 // What a `required` error adds, so that a vendor's rename can be told from the message alone.
 extension Explainer {
   /// Where a property was looked for, if not just under its name, and the object's key that came nearest.
-  @inline(never) @_optimize(size) mutating func search(
+  @inline(never) mutating func search(
     for index: Int, in node: Int, _ shape: Shape.Reference, _ tape: borrowing Tape
   ) throws(Fault) -> Message {
     let object = shape.object.unsafelyUnwrapped
@@ -39,6 +39,8 @@ extension Explainer {
         let text = try cleaner.decode(tape.string(key))
         guard text != name, object.names.find(text) == nil else { continue }
         let form = try cleaner.alikeForm(of: text).upTo(31)
+        // It takes an edit for each byte that one is longer.
+        guard 2 * min(form.count, wanted.count) >= max(form.count, wanted.count) else { continue }
         let edits = Vocabulary.edits(from: form, to: wanted)
         if 2 * edits <= max(form.count, wanted.count), edits < best?.edits ?? .max { best = (key, edits) }
       }

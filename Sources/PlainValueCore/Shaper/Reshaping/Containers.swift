@@ -32,9 +32,10 @@ extension Shaper {
       if loser < end, draft.events[loser].node == key + 1 {
         loser += 1
       } else {
+        let reads = try binder.paths.reads.count(at: key + 1)
         let isLoss =
           shape.unknown != .drop && tape.kind(tape.resolved(key + 1)) != .null
-          && !binder.paths.reads.reaches(key + 1)
+          && reads.passing + reads.covering == 0
         try draft.note(isLoss ? .dropped : .omitted, key + 1)
       }
     }

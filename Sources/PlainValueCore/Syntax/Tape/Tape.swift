@@ -49,7 +49,7 @@ package struct Tape: ~Copyable {
   }
 
   /// Makes the tape hold just the value that starts here in its source. Returns the value's length.
-  mutating func scan(partAt position: UnsafePointer<UInt8>, _ grammar: Grammar) throws(Fault) -> Int {
+  mutating func scan(pieceAt position: UnsafePointer<UInt8>, _ grammar: Grammar) throws(Fault) -> Int {
     begin(source)
     defer { inputCount = nodes.count }
     let offset = position - source.base
