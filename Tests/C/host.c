@@ -97,13 +97,16 @@ static int append_writable_segments(struct dl_phdr_info *object, size_t size, vo
   for (int i = 0; strstr(object->dlpi_name, "libplainvalue") && i < object->dlpi_phnum; i++) {
     const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
     CHECK(segment->p_type != PT_TLS, "the library has thread-local state");
-    if (segment->p_type == PT_LOAD && segment->p_flags & PF_W)
-      text_append(snapshot, borrow((const void *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz));
+    if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W)) continue;
+    const char *start = (const char *)(object->dlpi_addr + segment->p_vaddr);
+    const char *counter = (const char *)plainvalue_allocation_counter();
+    for (const char *at = start; at < start + segment->p_memsz; at++)
+      if (at < counter || at >= counter + sizeof(uint64_t)) text_append(snapshot, borrow(at, 1));
   }
   return 0;
 }
 
-TEST(no_global_of_the_library_ever_changes) {
+TEST(no_global_of_the_library_but_the_allocation_counter_ever_changes) {
   Text before = {0}, after = {0};
   dl_iterate_phdr(append_writable_segments, &before);
   check_unchanged_by(enter_locale, "C", "C");

@@ -13,7 +13,7 @@ import plainvalue
 
 
 class EagerPool(ProbedPool):
-    """It has one handle, which keeps what it has learned even after an error."""
+    """It has one handle, so that all inputs meet what it has learned."""
 
     def fresh(self):
         if not self.handles:
@@ -28,7 +28,6 @@ class Predicting(Probed):
         super().__init__(rules)
         if eagerly:
             self._pool = EagerPool(self._pool.fresh(), on_tape=False)
-            self._idle = self._pool.idle
 
     @property
     def predictions(self):

@@ -36,7 +36,9 @@ enum QuickDates: BitwiseCopyable {
 
   /// It passes over 29 February, and the first century.
   @_transparent private static func startsWithDay(_ text: Bytes) -> Bool {
-    guard let numbers = DigitWord.yearAndMonth.read(text.base), let day = twoDigits(text, at: 8) else { return false }
+    guard let numbers = DigitWord.yearAndMonth.read(text.base), let day = twoDigits(text, at: 8) else {
+      return false
+    }
     let month = DigitWord.number(at: 5, in: numbers)
     // Two bits for each month hold its days past the 28th.
     return DigitWord.number(at: 0, in: numbers) > 0 && (1...12).contains(month)
