@@ -59,6 +59,13 @@ def test_a_late_fault_is_placed_in_its_file(here, rows, capfd):
     assert f"in.jsonl:{len(rows) + 2}:1: " in capfd.readouterr().err
 
 
+def test_a_collision_is_placed_in_its_file(here, capfd):
+    (here / "one.json").write_text('{"a": 1}')
+    (here / "two.json").write_text('{"a_b": 1,\n "aB": 2}')
+    assert main(["infer", "--keys", "camel", "one.json", "two.json"]) == 1
+    assert "two.json:2:2: " in capfd.readouterr().err
+
+
 def test_a_large_pipe_is_read_to_its_end(command):
     data = gzip.compress(as_lines([USUAL] * 5000 + [{"price": 2.5}]).encode(), 1)
     schema = json.loads(command("infer", "--lines", input=data).stdout)["schema"]

@@ -102,6 +102,8 @@ final class Document {
     PlainNumber(copying: text(node))
   }
 
+  func loneScalar(in node: Int) -> Int? { tape.loneScalar(in: node) }
+
   /// Calls `body` with each key of an object.
   @inline(__always) func forEachKey(of object: Int, _ body: (Int) throws -> Void) rethrows {
     var (key, end) = (object &+ 1, next(object))

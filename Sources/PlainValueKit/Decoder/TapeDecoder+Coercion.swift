@@ -144,9 +144,7 @@ extension TapeDecoder {
   }
 
   /// The only element of an array of one scalar; else the node itself.
-  private func unwrapped(_ node: Int) -> Int {
-    document.kind(node) == .array && document.next(node) == node + 2 && isScalar(node + 1) ? node + 1 : node
-  }
+  private func unwrapped(_ node: Int) -> Int { document.loneScalar(in: node) ?? node }
 
   private func isScalar(_ node: Int) -> Bool {
     switch document.kind(node) {

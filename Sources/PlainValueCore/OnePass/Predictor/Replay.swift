@@ -134,7 +134,7 @@ extension OnePassWriter {
         }
         let (strings, text) = (shape.route.strings, Bytes(start + 1, count: cursor.position - start &- 2))
         if strings != .areCopied, strings != .areCopiedUnlessDates || Moment.isWorthALook(text) {
-          guard let length = shape.route.quickDates?.rewrite(text, copiedTo: outStart + 1), length > 0 else {
+          guard let length = quickDate(text, in: bytes, copiedTo: outStart + 1) else {
             if strings == .needSteps, gather(Token(.string, cursor.text(since: start)), at: outStart) {
               return nil
             }

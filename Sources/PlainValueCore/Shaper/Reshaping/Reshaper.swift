@@ -73,7 +73,7 @@ extension Tape {
   }
 
   /// The scalar that an array holds alone, unless it is null.
-  func loneScalar(in node: Int) -> Int? {
+  package func loneScalar(in node: Int) -> Int? {
     guard kind(node) == .array, next(node) > node + 1, next(node + 1) == next(node) else { return nil }
     let element = resolved(node + 1)
     return isContainer(element) || Types(kind(element)) == .null ? nil : element

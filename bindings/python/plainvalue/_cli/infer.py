@@ -88,12 +88,17 @@ def _from_lines(rules: Rules, inputs: list[Input], as_array: bool) -> bytes:
     def infer_from(sample: bytes) -> bytes:
         piece = cleaner.whole("infer", sample)
         if piece.error:
-            for _ in read_lines(schema=None):  # fails with the place in the user's own file
-                pass
             raise Failure(BAD_INPUT, f"the samples together: {piece.error.brief}")
         return bytes(piece.output)
 
     only_reading = {name: None for name in rules.stated.names if name not in kept}
+    # The other rules can fail too, and only the user's own file has the place. `keepKeys` starts at the top
+    # of a document, so an array's elements cannot be checked alone under it.
+    if only_reading.keys() - {"schema", "inference", "records"} and not (
+        as_array and "keepKeys" in only_reading
+    ):
+        for _ in read_lines(schema=None):
+            pass
     return rules_for(lambda: read_lines(**only_reading), infer_from, as_array)
 
 
