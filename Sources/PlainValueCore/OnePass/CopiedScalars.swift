@@ -105,18 +105,6 @@ extension OnePassWriter {
     return word.count
   }
 
-  /// The new length of a string's content, if it is a date that needs no call. Its first block is at `bytes`.
-  @_transparent func quickDate(
-    _ text: Bytes, in bytes: UnsafePointer<UInt8>, copiedTo out: UnsafeMutablePointer<UInt8>
-  )
-    -> Int?
-  {
-    guard let dates = shape.route.quickDates else { return nil }
-    let digits = ByteBlock(loading: bytes).within(ascii("0"), ascii("9")).bits >> 1
-    let length = dates.rewrite(text, digits: digits, copiedTo: out)
-    return length > 0 ? length : nil
-  }
-
   /// Puts a numbered key's value by, unless it is blank, and takes the key back. False if that takes a call.
   @_transparent mutating func gather(_ value: Token, at start: UnsafeMutablePointer<UInt8>) -> Bool {
     guard level.container == .object, let place = key.place,

@@ -186,12 +186,6 @@ struct Slot {
 
   @inline(__always) var isEpoch: Bool { isMember && key.member.isEpoch }
 
-  /// Whether its shape says all that becomes of the value.
-  @inline(__always) var isOrdinary: Bool {
-    !isMember
-      || (key.place == nil && key.member.role != .omitted && !key.member.isReported(under: level.shape))
-  }
-
   var mayBeBlank: Bool { isMember && key.member.mayBeBlank }
 
   var isLossy: Bool {

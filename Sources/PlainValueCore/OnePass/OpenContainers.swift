@@ -14,10 +14,13 @@ extension OnePass {
   {
     if slot.isMember, slot.key.place != nil { throw abandon(slot.level) }
     var (cursor, isWritten) = (start, false)
-    let (shape, isOrdinary) = (slot.shape, slot.isOrdinary)
+    let shape = slot.shape
+    let isOrdinary =
+      !slot.isMember
+      || (slot.key.member.role != .omitted && !slot.key.member.isReported(under: slot.level.shape))
     if isOrdinary, start.byte == ascii("{") {
       if readsWrappers, try cursor.isAtWrapper(grammar(in: slot.level)) {
-        if try take(wrapperAt: start, in: slot, at: output.end) != nil { return taken }
+        isWritten = try write(wrapperAt: &cursor, in: slot)
       } else if let inner = try self.shape(forObjectAt: start, under: shape) {
         return (inner, 0)
       } else if let row = shape.route.columns?.items?.route.object {

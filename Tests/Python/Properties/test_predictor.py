@@ -214,6 +214,40 @@ def test_dates_that_are_rewritten_in_the_loop(schema, dates):
         assert check(rules, [encoded(texts)])["hits"] > 7000
 
 
+def test_mongodb_wrappers_after_a_gap():
+    held = {
+        "$oid": ["a" * 24, "", "é", "2020-01-02 03:04:05Z", 1],
+        "$numberLong": ["7", "-7", "-0", "07", "1.0", "1e2", "9" * 30, "9" * 31, "", "-", 7],
+        "$numberDouble": ["1.50", "-1", "1e2", "1.", "NaN"],
+        "$date": [
+            "2020-01-02T03:04:05.120Z",
+            "2020-01-02 03:04:05+01:00",
+            "2020-01-02",
+            "x",
+            {"$numberLong": "5"},
+        ],
+        "$other": ["x"],
+    }
+    rows = [{name: each, **more} for name in held for each in held[name] for more in ({}, {"b": 1})]
+    kinds = [
+        {},
+        {"type": "integer", "minimum": 0},
+        {"type": "string"},
+        {"format": "date"},
+        {"format": "date-time"},
+    ]
+    for kind in kinds:
+        for more in (
+            {},
+            {"dates": "iso"},
+            {"trim": True},
+            {"bigIntegers": "string"},
+            {"limits": {"depth": 2}},
+        ):
+            rules = {"wrappers": "mongodb", "lossy": True, "schema": {"items": kind}, **more}
+            check(rules, [encoded([row] * 3, separators=(",", ":")) for row in rows])
+
+
 def test_public_records_under_their_inferred_rules():
     for name in ("football", "unemployment-across-industries"):
         data = (public_data("records") / f"{name}.json").read_bytes()

@@ -60,13 +60,7 @@ extension OnePassWriter {
     let container = Container(openedBy: cursor.byte)
     guard container != .none else { throw cursor.fault(.value) }
     guard state.grammar(in: level).depthLimit > 0 else { throw cursor.fault(.depth) }
-    if state.readsWrappers, container == .object,
-      let window = try state.take(wrapperAt: cursor, in: slot, at: out)
-    {
-      resume(in: window)
-      cursor.advance(state.taken.length)
-      return true
-    }
+    if state.readsWrappers, container == .object, copyWrapped(&cursor) { return true }
     if try takeWhole(container, &cursor) { return true }
     try open(container, at: cursor)
     cursor.advance()
@@ -134,7 +128,9 @@ extension OnePassWriter {
         }
         let (strings, text) = (shape.route.strings, Bytes(start + 1, count: cursor.position - start &- 2))
         if strings != .areCopied, strings != .areCopiedUnlessDates || Moment.isWorthALook(text) {
-          guard let length = quickDate(text, in: bytes, copiedTo: outStart + 1) else {
+          let length = shape.route.quickDates?.rewrite(
+            text, in: ByteBlock(loading: bytes), copiedTo: outStart + 1)
+          guard let length, length > 0 else {
             if strings == .needSteps, gather(Token(.string, cursor.text(since: start)), at: outStart) {
               return nil
             }

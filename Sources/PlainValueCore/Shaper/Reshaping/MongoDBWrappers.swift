@@ -8,20 +8,28 @@ extension Unwrapper {
     """
   }
 
+  enum MongoDBScalar { case text, integer, number, date }
+
+  /// What the wrapper of this name holds, if it is one for a scalar.
+  @inline(__always) static func scalar(ofMongoDB name: Bytes) -> MongoDBScalar? {
+    if name.isSame(as: "$oid") || name.isSame(as: "$uuid") { return .text }
+    if name.isSame(as: "$numberLong") || name.isSame(as: "$numberInt") { return .integer }
+    if name.isSame(as: "$numberDouble") || name.isSame(as: "$numberDecimal") { return .number }
+    return name.isSame(as: "$date") ? .date : nil
+  }
+
   /// What MongoDB's wrapper of this name makes of a scalar. It is `isOriginal` if it is just that scalar.
   mutating func value(ofMongoDB name: Bytes, holding scalar: Scalar) throws(Fault) -> Scalar? {
-    if name.isSame(as: "$date") {
+    guard let kind = Self.scalar(ofMongoDB: name) else { return nil }
+    if kind == .date {
       guard scalar.kind == .string || scalar.kind == .number else { return nil }
       text.removeAll()
       let isDate = try DateRules.appendUTC(scalar.text, isMilliseconds: scalar.kind == .number, to: &text)
       return isDate ? Scalar(date: text.bytes) : nil
     }
     guard scalar.kind == .string else { return nil }
-    if name.isSame(as: "$oid") || name.isSame(as: "$uuid") { return scalar }
-    let isInteger = name.isSame(as: "$numberLong") || name.isSame(as: "$numberInt")
-    guard isInteger || name.isSame(as: "$numberDouble") || name.isSame(as: "$numberDecimal") else {
-      return nil
-    }
+    if kind == .text { return scalar }
+    let isInteger = kind == .integer
     if ExactDecimal.isValid(scalar.text) {
       let number = Scalar(number: scalar.text)
       return isInteger && !number.isKnownInteger ? nil : number

@@ -7,12 +7,14 @@ enum QuickDates: BitwiseCopyable {
   case days, timesInUTC, timesAsZoned
 
   /// Rewrites the copy of a text, and returns its new length. 0, with nothing done, if it is not that simple.
-  /// `digits` has a bit for each of its first 31 bytes that is one.
-  @_transparent func rewrite(_ text: Bytes, digits: UInt64, copiedTo out: UnsafeMutablePointer<UInt8>) -> Int
+  /// `block` starts at the quote before it.
+  @_transparent func rewrite(_ text: Bytes, in block: ByteBlock, copiedTo out: UnsafeMutablePointer<UInt8>)
+    -> Int
   {
     @inline(__always) func number(at index: Int) -> Int {
       10 &* Int(text[index]) &+ Int(text[index &+ 1]) &- 11 &* Int(ascii("0"))
     }
+    let digits = block.within(ascii("0"), ascii("9")).bits >> 1
     guard digits & 0x3FF == 0b11_0110_1111, text.count >= 10, text[4] == ascii("-"), text[7] == ascii("-"),
       number(at: 0) > 0, Self.isDay(number(at: 8), ofMonth: number(at: 5))
     else { return 0 }
