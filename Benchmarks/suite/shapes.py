@@ -66,6 +66,11 @@ def _tagged_unions(required: list[str], count: int) -> tuple[Record, str]:
     return {**DEEP, "schema": {"oneOf": branches}}, tree
 
 
+def _cut_unions(count: int) -> tuple[Record, str]:
+    """Each union looks ahead for its object's end, and there is none."""
+    return _untagged_unions(0)[0], '{"child":' * count + "[" + "1," * 50 * count
+
+
 def _untagged_unions(count: int) -> tuple[Record, str]:
     """Both branches go all the way down, at every level."""
     branches = [{"type": "object", "properties": {"child": SELF, name: INTEGER}} for name in "ab"]
@@ -229,6 +234,7 @@ GROWING = (
     Shape("nested unions, tagged", 9_000, lambda n: _tagged_unions(["kind"], n)),
     Shape("nested unions, the tag optional", 3_000, lambda n: _tagged_unions([], n), ("ok", "limit: work")),
     Shape("nested unions, untagged", 3_000, _untagged_unions, ("ok", "limit: work")),
+    Shape("nested unions, cut off", 3_000, _cut_unions, ("syntax: truncated",)),
     Shape("a condition at every depth", 3_000, _conditions),
     Shape("`unevaluatedProperties` at every depth", 3_000, _unevaluated),
     Shape(

@@ -1,5 +1,6 @@
 /* The edges of the caller's memory: unreadable pages, impossible lengths and a small stack. */
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -158,9 +159,11 @@ static void *call_body(void *body) {
 static void on_a_small_stack(void (*body)(void)) {
   pthread_attr_t attributes;
   pthread_t thread;
+  /* Code that counts its coverage has larger frames than any that is shipped. */
+  size_t size = getenv("LLVM_PROFILE_FILE") ? 2 * SMALL_STACK : SMALL_STACK;
   pthread_attr_init(&attributes);
   pthread_attr_setguardsize(&attributes, 1 << 20);
-  if (CHECK(!pthread_attr_setstacksize(&attributes, SMALL_STACK) &&
+  if (CHECK(!pthread_attr_setstacksize(&attributes, size) &&
                 !pthread_create(&thread, &attributes, call_body, &body),
             "no thread"))
     pthread_join(thread, NULL);

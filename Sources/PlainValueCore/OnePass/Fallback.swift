@@ -9,6 +9,7 @@
 //     ▼
 //   document   which alone ever explains an error
 //
+// A union's container first tries its next leaf, and a row that the report has no room for is just read to its end.
 // Which step does the work depends on what the cache holds, so all must give the same result.
 
 /// How the writer goes on after it has given up on a container.

@@ -132,7 +132,11 @@ extension Ref<Level> {
 
   // MARK: Keys that are new to the cache
 
-  /// An object that starts with two keys which a full cache lacks is taken to have no cached key.
+  /// Whether it has had uncached keys alone. Only the scanner may then take the next: see `skipsCache`.
+  @_transparent var hasOnlyStrangers: Bool { fields.contents.strangerCount != 0 }
+
+  /// An object that starts with two keys that stay uncached is taken to have no cached key. All its keys are then
+  /// compared by hash, so one that was claimed instead would hide a repeat.
   @inline(__always) var skipsCache: Bool { fields.contents.strangerCount == 2 }
 
   @inline(__always) func noteKnownKey() {

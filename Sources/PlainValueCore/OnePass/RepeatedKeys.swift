@@ -36,9 +36,11 @@ extension OnePass {
       try keys.repeats.add(keys.cache.label(member.key, in: 0).hash)
     }
     let hashes = keys.repeats.leaveObject()
-    // What was counted for a value is not known apart from the rest, unless it was written as it came.
-    guard try !keys.repeats.hasRepeat(among: hashes),
-      ledger.tally == level.tally || flat.members.all.allSatisfy({ $0.stays || $0.isUnchanged })
+    // What was counted for a value is not known apart from the rest. One that was written as it came was not
+    // converted, but a default may have put back what it had.
+    let (now, before) = (ledger.tally, level.tally)
+    guard try !keys.repeats.hasRepeat(among: hashes), now.filled == before.filled,
+      now == before || flat.members.all.allSatisfy({ $0.stays || $0.isUnchanged })
     else { return false }
     flat.text.removeAll()
     for key in kept { try flat.text.append(flat.members[Int(key.value) / 2 - 1].text) }

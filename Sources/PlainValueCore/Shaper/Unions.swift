@@ -20,6 +20,8 @@ extension Shaper {
     var start: Draft.Mark
     var bestEnd: Draft.Mark
     var blemishes: Blemishes
+    /// The draft's, outside the union.
+    var limit: Int
     /// The branch that the tag seems to name, to be tried before the rest.
     var guess: Int?
     /// Whether the union is itself a branch, and whether a tag has ruled out one of its own.
@@ -68,7 +70,7 @@ extension Shaper {
     var frame = UnionFrame(
       shape: shape, node: node, setting: setting.union(.branch).subtracting(.hurried), way: dataPaths.way,
       types: types, start: start, bestEnd: start, blemishes: draft.blemishes,
-      isBranch: setting.contains(.branch))
+      limit: draft.limit, isBranch: setting.contains(.branch))
     if union.hasUntaggedRivals { frame.setting.insert(.hurried) }
     if kind == .object, let tag = union.tag {
       let value = try value(of: tag, in: node)
@@ -112,6 +114,7 @@ extension Shaper {
       frame.current = branch
       dataPaths.way = frame.way
       draft.blemishes = frame.blemishes
+      draft.limit = frame.limit.adding(clamped: heldLength(of: frame))
       stack.lastFound = MatchCount()
       let depth = stack.unions.count
       outcome = try enter(frame.node, frame.union.branches[branch], frame.setting)
@@ -120,6 +123,7 @@ extension Shaper {
         return .pending
       }
     }
+    draft.limit = frame.limit
     stack.unions.count &-= 1
     stack.tasks.count &-= 1
     if let first = frame.firstShared {
@@ -136,6 +140,13 @@ extension Shaper {
       closest: closest)
     try memo.offer(decision, frame.node, frame.shape, frame.setting, isWanted: budget.isStrained)
     return outcome
+  }
+
+  /// The best result is no output while another is tried. What defaults have added to it still counts, so that
+  /// nested unions cannot each hold a limit's worth.
+  @inline(__always) private func heldLength(of frame: UnionFrame) -> Int {
+    let held = frame.bestEnd.output &- frame.start.output
+    return held == 0 ? 0 : min(held, tape.text(tape.origin(frame.node)).count &+ 1)
   }
 
   /// The branch to enter next, if there is one. `outcome` is pending before the first.

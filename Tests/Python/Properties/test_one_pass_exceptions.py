@@ -114,3 +114,16 @@ def test_failing_rows_with_repeated_keys_and_a_full_report():
             rules,
             [spelled([value(rng, 3, rng.random() < 0.4) for _ in range(30)]).encode() for _ in range(3)],
         )
+
+
+@pytest.mark.parametrize(
+    "member, loser",
+    [
+        ({"x-on-null": "default", "default": None}, "null"),
+        ({"properties": {"b": {"x-on-null": "drop", "default": None}}}, '{"b":null}'),
+        ({"x-map": {"x": "x"}}, '"x"'),
+    ],
+)
+def test_a_value_that_loses_to_a_repeat_leaves_no_count(member, loser):
+    (found,) = check({"schema": {"properties": {"a": member}}}, [f'{{"a":{loser},"a":1}}'.encode()])
+    assert (found.output, found.report.counts) == (b'{"a":1}', {"duplicate": 1})

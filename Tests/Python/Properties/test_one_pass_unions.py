@@ -127,3 +127,15 @@ def test_no_valid_document_of_the_vendors_goes_to_the_tape_whole():
         found = stream_outcome(one_pass, [lines])
         assert found.error is None and found == stream_outcome(Probed(rules, on_tape=True), [lines]), path
         assert (one_pass.ways.one_pass, one_pass.ways.documents) == (len(lines.splitlines()), 0), path
+
+
+def test_a_wrapped_fraction_keeps_its_spelling_under_the_branch_that_takes_it():
+    branches = [{"items": {"type": name}} for name in ("integer", "number")]
+    (found,) = check({"wrappers": "mongodb", "schema": {"anyOf": branches}}, [b'[{"$numberDecimal":"1.0"}]'])
+    assert found.output == b"[1.0]"
+
+
+def test_a_result_that_waits_for_another_branch_does_not_count_as_output():
+    branches = [{"properties": {"a": {"$ref": "#"}}}, {"properties": {"b": {"type": "string"}}}]
+    data = b'{"a":{"a":{"b":"yyyyyyyyyyyyyyyyyyyy"},"b":"y"},"b":"y"}'
+    assert check({"limits": {"bytes": len(data)}, "schema": {"anyOf": branches}}, [data])[0].output == data

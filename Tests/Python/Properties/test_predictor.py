@@ -252,3 +252,14 @@ def test_public_records_under_their_inferred_rules():
     for name in ("football", "unemployment-across-industries"):
         data = (public_data("records") / f"{name}.json").read_bytes()
         assert check(plainvalue.infer(data), [data], eagerly=False)["hits"] > 0.95 * len(json.loads(data))
+
+
+@pytest.mark.parametrize("rules, twins", [({}, '"k_a":1,"k_a":2'), ({"keys": "camel"}, '"k_a":1,"kA":2')])
+def test_a_gap_hides_no_repeat_in_an_object_that_starts_with_uncached_keys(rules, twins):
+    rows = "".join(f'{{"a{n}":1,"b{n}":[1],"k_a":1}},' for n in range(1000))
+    check(rules, [f'[{{"k_a":1}},{rows}{{"x":1,"y":[1],{twins}}}]'.encode()], eagerly=False)
+
+
+def test_a_gap_hides_no_repeat_in_an_object_that_starts_with_an_id():
+    start = b'{"xK3pQ9zT7vBn2M":[1],"k":1'
+    check({"keys": "snake"}, [b'{"k":1}', *[start + b"}"] * 12, start + b',"yK3pQ9zT7vBn2M":1,"k":2}'])

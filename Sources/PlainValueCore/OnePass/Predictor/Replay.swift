@@ -186,14 +186,16 @@ extension OnePassWriter {
     }
     while let move = next {
       if move.closes {
-        guard _fastPath(level.missing == 0 && level.outer.context == move.outerContext) else {
+        let outer = level.outer
+        guard _fastPath(level.missing == 0 && outer.context == move.outerContext && !outer.hasOnlyStrangers)
+        else {
           cursor.advance(move.input &+ 1)
           out = start + move.output
           if level.written > 0 { out.put(ascii(",")) }
           gap.countHit()
           return .bracket
         }
-        (key, level) = (level.key, level.outer)
+        (key, level) = (level.key, outer)
         level.countWritten()
       }
       if let claimed = move.key {

@@ -38,7 +38,8 @@ extension OnePass {
     try sieve.found.append(repeating: 0, count: choice.leaves.count)
     var (cursor, alive) = (start.advanced(1), leaves)
     while try !cursor.peek(ascii("}"), grammar) {
-      guard let (key, value) = try cursor.takeMember(grammar) else { return alive }
+      // The text is at fault, and each union inside would skip to that place again.
+      guard let (key, value) = try cursor.takeMember(grammar) else { throw .needsTape }
       let kind = readsWrappers && value.kind == .object ? .alias : value.kind
       let clue = try clue(key.text, kind, of: union, key, value: nil)
       alive &= ~clue.refusing

@@ -69,7 +69,10 @@ extension OnePass {
       guard alive != 0, choice.changesNothing else { return nil }
       // Where only one leaf may pass, it does not matter that another would write something else.
       if choice.respellsNumbers, !choice.isExclusive {
-        guard let length = try cursor.lengthIfNoWholeFraction(rules.grammar) else { return nil }
+        // A wrapper has its number in a string, where the search does not look.
+        guard !readsWrappers, let length = try cursor.lengthIfNoWholeFraction(rules.grammar) else {
+          return nil
+        }
         try rescue.spend(bytes: length / 8)
       }
     }
