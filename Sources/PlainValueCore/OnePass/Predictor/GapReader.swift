@@ -2,7 +2,7 @@
 /// has to think about: a key that it has not cached, a comment, or a container that has no plain route or needs care.
 struct GapReader: ~Copyable {
   /// A container that the reader is in.
-  fileprivate struct Sketch: BitwiseCopyable {
+  struct Sketch: BitwiseCopyable {
     var contents: Level.Opening
     var key: KeyBook.Entry
   }

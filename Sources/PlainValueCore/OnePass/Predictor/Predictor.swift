@@ -30,7 +30,7 @@ struct Predictor: ~Copyable {
   }
 
   /// A state that is not after a member, which its key would hold.
-  private struct Site: BitwiseCopyable {
+  struct Site: BitwiseCopyable {
     var state: State
     let key: KeyBook.Entry
     let context: Int

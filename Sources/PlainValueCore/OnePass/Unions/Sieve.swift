@@ -6,7 +6,7 @@
 /// Rules out the leaves of a union that an object must fail, by one look at its own members.
 struct Sieve: ~Copyable {
   /// What a member says of each leaf.
-  fileprivate struct Clue: BitwiseCopyable {
+  struct Clue: BitwiseCopyable {
     var refusing: Choice.Mask = 0
     /// Those that require it, and those that list the values that it may have.
     var needing: Choice.Mask = 0

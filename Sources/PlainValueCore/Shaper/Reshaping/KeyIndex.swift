@@ -6,7 +6,7 @@ struct KeyIndex: ~Copyable {
     case key(Int)
   }
 
-  private struct Slot: BitwiseCopyable {
+  struct Slot: BitwiseCopyable {
     var owner = UInt32.max
     /// It is odd, but for the slot which says that the owner is in the index.
     var hash: UInt32 = 0

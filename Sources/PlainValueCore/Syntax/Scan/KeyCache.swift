@@ -50,7 +50,7 @@ struct KeyCache<Meaning: BitwiseCopyable>: ~Copyable {
   }
 
   /// With a part of its hash, so that a search reads no entry but the one that it finds.
-  private struct Slot: BitwiseCopyable {
+  struct Slot: BitwiseCopyable {
     var hash: UInt32 = 0
     var number: UInt32 = 0
   }
