@@ -66,7 +66,7 @@ extension String {
   var arrayIndex: Int? { Int(self).flatMap { $0 >= 0 && String($0) == self ? $0 : nil } }
 
   func converted(to style: PlainValueCore.KeyStyle) -> String {
-    String.written { out in try withBytes { try style.convert($0, to: &out) } }
+    String.written { out in try withBytes { _ = try style.convert($0, to: &out) } }
   }
 
   /// This key as a step of a JSON Pointer, with its slash.

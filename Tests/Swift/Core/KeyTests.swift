@@ -16,7 +16,7 @@ private func appended(for key: String, by body: (Bytes, inout Buffer<UInt8>) thr
 }
 
 private func converted(_ key: String, _ style: KeyStyle) throws -> String {
-  String(decoding: try appended(for: key) { try style.convert($0, to: &$1) }, as: UTF8.self)
+  String(decoding: try appended(for: key) { _ = try style.convert($0, to: &$1) }, as: UTF8.self)
 }
 
 private func alikeForm(_ key: String) throws -> [UInt8] {
