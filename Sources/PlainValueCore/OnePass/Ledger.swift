@@ -44,7 +44,7 @@ struct Ledger: ~Copyable {
 
   private var report: Report {
     @_transparent unsafeAddress { UnsafePointer(lentReport) }
-    @_transparent nonmutating unsafeMutableAddress { lentReport }
+    @_transparent unsafeMutableAddress { lentReport }
   }
 
   @inline(__always) var hasRoom: Bool { report.room(under: rules.limits) > 0 }
@@ -58,7 +58,7 @@ struct Ledger: ~Copyable {
   }
 
   /// Moves the tally into the report.
-  @inline(__always) func commit() {
+  @inline(__always) mutating func commit() {
     guard tally.coerced | tally.filled | tally.omitted | tally.rounded != 0 else { return }
     report.count(.coerced, times: Int(tally.coerced))
     report.count(.filled, times: Int(tally.filled))
