@@ -21,6 +21,8 @@ struct KeyBook: ~Copyable {
   private(set) var closedShape = Shape.Reference.unset
   /// The key above the top value, and the stand-ins.
   private var arena = Arena()
+  /// A bit for each shape that has had an object. It is empty unless the schema is large.
+  private var metShapes = Buffer<UInt64>()
 
   init(rules: Ref<Rules>, hashKey: HashKey) {
     cache = KeyCache(hashKey: hashKey)
@@ -33,7 +35,8 @@ struct KeyBook: ~Copyable {
   }
 
   /// Forgets every key, and returns the one above the top value.
-  mutating func restart() throws(Fault) -> Entry {
+  mutating func restart(shapeCount: Int) throws(Fault) -> Entry {
+    if metShapes.isEmpty, shapeCount > 1000 { try metShapes.append(repeating: 0, count: shapeCount / 64 + 1) }
     cache.removeAll()
     arena.removeAll()
     closedShape = Ref(try arena.store(Shape()))
@@ -47,7 +50,21 @@ struct KeyBook: ~Copyable {
     -> Bool
   {
     !meaning.member.isSpared && !level.flags.contains(.uncachedKeys) && cache.hasRoom(for: token)
-      && level.admitsNewKey(isFirst: isFirst)
+      && !isFirstOfItsShape(level) && level.admitsNewKey(isFirst: isFirst)
+  }
+
+  /// Most shapes of a large schema have one object in a document, and fresh memory for its keys costs more than
+  /// finding them twice. An object with more watched properties than bits needs the cache to tell which it has.
+  @inline(__always) private func isFirstOfItsShape(_ level: Level.Reference) -> Bool {
+    let (word, bit) = (level.shape.id >> 6, 1 &<< UInt64(truncatingIfNeeded: level.shape.id) as UInt64)
+    if metShapes.isEmpty || metShapes[word] & bit != 0 { return false }
+    metShapes[word] |= bit
+    return !level.members.properties.isEmpty && level.members.watched.count <= Route.watchBitCount
+  }
+
+  /// Adds a text to those that `repeats` compares.
+  @inline(__always) mutating func note(_ text: Bytes) throws(Fault) {
+    try repeats.add(cache.label(text, in: 0).hash)
   }
 
   /// Has the level's stand-in stand for a key that is not cached.

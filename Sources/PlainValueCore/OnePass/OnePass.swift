@@ -20,11 +20,14 @@ struct OnePass: ~Copyable {
   var keys: KeyBook
   var scalars = ScalarSteps()
   var unwrapper = Unwrapper()
+  /// The input without Firestore's wrappers.
+  var unwrapped = Buffer<UInt8>()
   var predictor = Predictor()
   var gapReader = GapReader()
   var sieve: Sieve
   var trials = Trials()
   var ledger: Ledger
+  var splice = Splice()
   var flat = FlatScratch()
   var lifting = FlatWriter.Scratch()
   var rescue = Rescue()
@@ -50,6 +53,8 @@ struct OnePass: ~Copyable {
     keys.removeAll(keepingAtMost: limit)
     scalars.removeAll(keepingAtMost: limit)
     unwrapper.removeAll(keepingAtMost: limit)
+    unwrapped.removeAll(keepingAtMost: limit)
+    splice.removeAll(keepingAtMost: limit)
     trials.removeAll(keepingAtMost: limit)
     ledger.removeAll(keepingAtMost: limit)
     flat.removeAll(keepingAtMost: limit)
@@ -104,7 +109,7 @@ struct OnePass: ~Copyable {
     guard _slowPath(rules.wrappers == .firestore) else { return try writePlain(input, isWhole: isWhole) }
     let length = try FirestoreUnwrapper.read(input, &self, isWhole: isWhole)
     ledger.hasNoPlaces = true
-    _ = try writePlain(flat.unwrapped.bytes, isWhole: true)
+    _ = try writePlain(unwrapped.bytes, isWhole: true)
     return length
   }
 
@@ -138,8 +143,9 @@ struct OnePass: ~Copyable {
     levels.removeAll()
     flat.forgetEntries()
     predictor.removeAll()
-    contextsPerDepth = 4 * rules.schema.unsafelyUnwrapped.shapes.count
-    try addLevels(8, under: keys.restart())
+    let shapeCount = rules.schema.unsafelyUnwrapped.shapes.count
+    contextsPerDepth = 4 * shapeCount
+    try addLevels(8, under: keys.restart(shapeCount: shapeCount))
   }
 
   private mutating func addLevels(_ count: Int, under key: KeyBook.Entry) throws(Fault) {

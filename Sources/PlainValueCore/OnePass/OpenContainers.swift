@@ -102,8 +102,7 @@ extension OnePass {
     throws(Fault)
   {
     if level.take(.uncachedKeys) {
-      let hashes = keys.repeats.leaveObject()
-      if try keys.repeats.hasRepeat(among: hashes) { level.add(.repeatedKey) }
+      if try keys.repeats.leaveObjectFindingRepeat() { level.add(.repeatedKey) }
       if level.members.watched.count > Route.watchBitCount { throw abandon(level) }
     }
     if level.take(.repeatedKey), try !spliceRepeats(in: level, spelledAs: text) { throw abandon(level) }
@@ -189,13 +188,12 @@ extension OnePass {
       while cursor.byte == .quote {
         let start = cursor.position
         guard try !cursor.skipString(.unlimited).contains(.respelled) else { return false }
-        try keys.repeats.add(keys.cache.label(cursor.text(since: start), in: 0).hash)
+        try keys.note(cursor.text(since: start))
         cursor.advance()
       }
       return cursor.isAtEnd
     }
-    let hashes = keys.repeats.leaveObject()
-    return areStrings ? try !keys.repeats.hasRepeat(among: hashes) : false
+    return try !keys.repeats.leaveObjectFindingRepeat() && areStrings
   }
 
   /// Has the shaper read what was written, for a shape's conditions and for the checks that compare values.

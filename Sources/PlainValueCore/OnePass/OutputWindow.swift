@@ -69,6 +69,14 @@ extension Cursor {
   }
 }
 
+extension Buffer<UInt8> {
+  /// Appends a part of a text that ends at `end`.
+  @inline(__always) mutating func append(_ part: Bytes, readableUpTo end: UnsafePointer<UInt8>) throws(Fault)
+  {
+    if end - part.base >= ByteBlock.size { try append(padded: part) } else { try append(part) }
+  }
+}
+
 extension UnsafeMutablePointer<UInt8> {
   /// Copies a text that can be read as whole blocks, and moves past it.
   @_transparent mutating func put(padded text: Bytes) {

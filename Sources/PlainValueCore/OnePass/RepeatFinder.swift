@@ -21,7 +21,10 @@ struct RepeatFinder: ~Copyable {
     return hashes.slice(from: start + 1)
   }
 
-  mutating func hasRepeat(among own: Table<UInt64>) throws(Fault) -> Bool {
+  /// The same, and tells whether two of them are equal.
+  mutating func leaveObjectFindingRepeat() throws(Fault) -> Bool { try hasRepeat(among: leaveObject()) }
+
+  private mutating func hasRepeat(among own: Table<UInt64>) throws(Fault) -> Bool {
     if own.count <= 24 {
       // A bit for each hash tells the few that need comparing.
       var seen: UInt64 = 0

@@ -31,31 +31,30 @@ extension OnePass {
     }
     try keys.repeats.enterObject()
     for key in kept {
-      let member = flat.members[Int(key.value) / 2 - 1]
-      flat.members[Int(key.value) / 2 - 1].stays = true
-      try keys.repeats.add(keys.cache.label(member.key, in: 0).hash)
+      let member = splice.members[Int(key.value) / 2 - 1]
+      splice.members[Int(key.value) / 2 - 1].stays = true
+      try keys.note(member.key)
     }
-    let hashes = keys.repeats.leaveObject()
     // What was counted for a value is not known apart from the rest. One that was written as it came was not
     // converted, but a default may have put back what it had.
     let (now, before) = (ledger.tally, level.tally)
-    guard try !keys.repeats.hasRepeat(among: hashes), now.filled == before.filled,
-      now == before || flat.members.all.allSatisfy({ $0.stays || $0.isUnchanged })
+    guard try !keys.repeats.leaveObjectFindingRepeat(), now.filled == before.filled,
+      now == before || splice.members.all.allSatisfy({ $0.stays || $0.isUnchanged })
     else { return false }
-    flat.text.removeAll()
-    for key in kept { try flat.text.append(flat.members[Int(key.value) / 2 - 1].text) }
+    splice.text.removeAll()
+    for key in kept { try splice.text.append(splice.members[Int(key.value) / 2 - 1].text) }
     output.count = level.outputStart + 1
-    try output.append(flat.text.bytes)
+    try output.append(splice.text.bytes)
     level.countWritten(kept.count - level.written)
     try shaper.report(to: &ledger, in: level.slot, changing: level)
     return true
   }
 
-  /// Puts each member's key and value on the shaper's tape, and what was written for it in `flat.members`.
+  /// Puts each member's key and value on the shaper's tape, and what was written for it in `splice.members`.
   @_optimize(size) private mutating func listMembers(of level: Level.Reference, spelledAs text: Bytes)
     throws(Fault) -> Bool
   {
-    flat.members.removeAll()
+    splice.members.removeAll()
     let grammar = rules.grammar
     let long = level.fields.longItem.serial == level.serial ? level.fields.longItem.text : nil
     return try Cursor.reading(text) { (given) throws(Fault) in
@@ -72,8 +71,8 @@ extension OnePass {
           guard let new = try written.takeMember(grammar, { _ in length }) else { return false }
           try shaper.hold(item: old.key)
           try shaper.hold(item: old.value)
-          try flat.members.append(
-            WrittenMember(
+          try splice.members.append(
+            Splice.Member(
               key: new.key.text, text: Bytes(start, count: written.position + 1 - start),
               isUnchanged: rules.output != .canonical && old.value.text.count <= 4096
                 && old.value.text == new.value.text))
@@ -85,10 +84,21 @@ extension OnePass {
   }
 }
 
-struct WrittenMember: BitwiseCopyable {
-  var key: Bytes
-  /// With its key and its comma.
-  var text: Bytes
-  var isUnchanged: Bool
-  var stays = false
+/// The members of the object that is being spliced, and the text of those that stay.
+struct Splice: ~Copyable {
+  struct Member: BitwiseCopyable {
+    var key: Bytes
+    /// With its key and its comma.
+    var text: Bytes
+    var isUnchanged: Bool
+    var stays = false
+  }
+
+  fileprivate var members = Buffer<Member>()
+  fileprivate var text = Buffer<UInt8>()
+
+  mutating func removeAll(keepingAtMost limit: Int) {
+    members.removeAll(keepingAtMost: limit)
+    text.removeAll(keepingAtMost: limit)
+  }
 }

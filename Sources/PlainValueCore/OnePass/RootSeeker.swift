@@ -1,10 +1,9 @@
 /// The consumer that passes over a document, and has the container at `root` written in one pass.
 /// Anything unusual on the way there is left to the tape.
-struct RootSeeker: Consumer {
+struct RootSeeker: StructureConsumer {
   private let writer: UnsafeMutablePointer<OnePass>
   private let steps: Table<Bytes>
-  /// A bit for each open container that is an object, the innermost lowest.
-  private var objects: UInt64 = 0
+  private var containers = ShallowStack()
   private var depth = 0
   /// How many of the open containers lie on the way, and the matcher for the innermost of those.
   private var depthOnWay = 0
@@ -35,20 +34,20 @@ struct RootSeeker: Consumer {
   }
 
   @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
-    guard depth < UInt64.bitWidth else { throw .needsTape }
     if isNextOnWay {
       (depthOnWay, matcher) = (depth &+ 1, RootMatcher(steps[depth], in: container))
       if matcher.spreads { throw .needsTape }
     }
-    (objects, depth) = (objects << 1 | (container == .object ? 1 : 0), depth &+ 1)
+    try containers.push(container)
+    depth &+= 1
   }
 
   @_transparent mutating func close(_ container: Container, at cursor: Cursor) -> Container {
     if depth == depthOnWay, depth > 1 {
       (depthOnWay, matcher) = (depth &- 1, RootMatcher(past: steps[depth &- 2]))
     }
-    (objects, depth) = (objects >> 1, depth &- 1)
-    return depth == 0 ? .none : objects & 1 == 1 ? .object : .array
+    depth &-= 1
+    return containers.pop()
   }
 
   @_transparent mutating func comma(in container: Container) {
@@ -59,11 +58,4 @@ struct RootSeeker: Consumer {
     guard depth == depthOnWay else { return }
     guard token.traits.isEmpty, matcher.pass(key: token.content) else { throw .needsTape }
   }
-
-  @_transparent func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
-    _ = try cursor.skipString(grammar)
-  }
-
-  @_transparent func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) {}
-  @_transparent func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) {}
 }

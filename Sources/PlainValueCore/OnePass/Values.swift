@@ -197,10 +197,8 @@ extension OnePass {
   @inline(__always) private mutating func append(_ token: Token) throws(Fault) {
     if token.traits.contains(.respelled) {
       try output.append(token.string)
-    } else if input.end - token.text.base >= ByteBlock.size {
-      try output.append(padded: token.text)
     } else {
-      try output.append(token.text)
+      try output.append(token.text, readableUpTo: input.end)
     }
   }
 

@@ -3,13 +3,12 @@
 
 /// The consumer that is the one-pass twin of `wrappers: firestore`. It copies the input without its wrappers, for
 /// the writer to read in its place. One that cannot be read needs the tape.
-struct FirestoreUnwrapper: Consumer {
+struct FirestoreUnwrapper: StructureConsumer {
   private let address: UnsafeMutablePointer<OnePass>
   /// The input from here to the cursor is still to be copied.
   private var uncopied: UnsafePointer<UInt8>
-  /// Under a leading one, a bit for each open container, the innermost lowest: set if it is an object, and if it is
-  /// a wrapper's shell.
-  private var objects: UInt64 = 1
+  private var containers = ShallowStack()
+  /// A bit for each of those, the innermost lowest: set if it is a wrapper's shell.
   private var shells: UInt64 = 0
   /// Where the content of the last wrapper starts. An object there has the user's own keys.
   private var content: UnsafePointer<UInt8>
@@ -23,13 +22,13 @@ struct FirestoreUnwrapper: Consumer {
     @_transparent nonmutating unsafeMutableAddress { address }
   }
 
-  /// Puts the value that `input` starts with in `flat.unwrapped`, and returns the length read.
+  /// Puts the value that `input` starts with in `unwrapped`, and returns the length read.
   @inline(never) static func read(_ input: Bytes, _ address: UnsafeMutablePointer<OnePass>, isWhole: Bool)
     throws(Fault) -> Int
   {
     try Cursor.reading(input) { (start) throws(Fault) in
       var (cursor, reader) = (start, Self(address, at: input.base))
-      reader.state.flat.unwrapped.removeAll()
+      reader.state.unwrapped.removeAll()
       try reader.scan(&cursor, reader.state.grammar(in: reader.state.top), isWhole: isWhole)
       try reader.copy(upTo: cursor.position)
       return cursor.offset
@@ -37,7 +36,7 @@ struct FirestoreUnwrapper: Consumer {
   }
 
   @_transparent private mutating func copy(upTo end: UnsafePointer<UInt8>) throws(Fault) {
-    try state.flat.unwrapped.append(Bytes(uncopied, count: end - uncopied))
+    try state.unwrapped.append(Bytes(uncopied, count: end - uncopied))
     uncopied = end
   }
 
@@ -89,14 +88,13 @@ struct FirestoreUnwrapper: Consumer {
       return nil
     }
     guard try cursor.take(ascii("}"), grammar) else { throw .needsTape }
-    try state.flat.unwrapped.append(plain)
+    try state.unwrapped.append(plain)
     uncopied = cursor.position
     return uncopied
   }
 
   @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
-    guard objects >> 63 == 0 else { throw .needsTape }
-    objects = objects << 1 | (container == .object ? 1 : 0)
+    try containers.push(container)
     shells = shells << 1 | (cursor.position < content ? 1 : 0)
   }
 
@@ -105,17 +103,11 @@ struct FirestoreUnwrapper: Consumer {
       try copy(upTo: cursor.position - 1)
       uncopied = cursor.position
     }
-    (objects, shells) = (objects >> 1, shells >> 1)
-    return objects == 1 ? .none : objects & 1 == 1 ? .object : .array
+    shells >>= 1
+    return containers.pop()
   }
 
   @_transparent func comma(in container: Container) throws(Fault) { if shells & 1 == 1 { throw .needsTape } }
 
-  @_transparent func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
-    _ = try cursor.skipString(grammar)
-  }
-
   @_transparent func key(_ token: StringToken, at cursor: Cursor) {}
-  @_transparent func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) {}
-  @_transparent func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) {}
 }

@@ -2,7 +2,7 @@
 // of pairs, and the slots of numbered keys. They are written whole. At the first surprise, the function
 // returns false, and the shaper does them instead.
 
-/// What the twins keep.
+/// What the writers of flat objects keep.
 struct FlatScratch: ~Copyable {
   /// The numbered values of all open objects.
   var fillings = Buffer<Filling>()
@@ -11,17 +11,11 @@ struct FlatScratch: ~Copyable {
   var entriesAreFor: (names: UnsafeRawPointer?, context: Int) = (nil, 0)
   /// What is left of each column of a table.
   var columns = Buffer<Bytes>()
-  /// Of an object whose repeated keys are being spliced.
-  var members = Buffer<WrittenMember>()
-  /// The input without Firestore's wrappers.
-  var unwrapped = Buffer<UInt8>()
   var text = Buffer<UInt8>()
 
   mutating func removeAll(keepingAtMost limit: Int) {
     fillings.removeAll(keepingAtMost: limit)
     columns.removeAll(keepingAtMost: limit)
-    members.removeAll(keepingAtMost: limit)
-    unwrapped.removeAll(keepingAtMost: limit)
     text.removeAll(keepingAtMost: limit)
   }
 
@@ -135,12 +129,11 @@ extension OnePass {
       } while try here.take(ascii(","), grammar)
       return try here.take(ascii("]"), grammar)
     }
-    cursor = here
     guard isWritten else {
-      output.count = start
-      ledger.tally = tally
+      (output.count, ledger.tally) = (start, tally)
       return false
     }
+    cursor = here
     try end(.written, in: slot, startingAt: start)
     return true
   }

@@ -1,6 +1,6 @@
 /// The consumer that is the one-pass twin of `Flattener`. It reads the compact JSON that the writer has made, in
 /// which no key is data. Two names that may meet send the document to the tape, which knows where they came from.
-struct FlatWriter: Consumer {
+struct FlatWriter: StructureConsumer {
   /// What it keeps from one document to the next.
   struct Scratch: ~Copyable {
     struct Open: BitwiseCopyable {
@@ -51,19 +51,14 @@ struct FlatWriter: Consumer {
   @_transparent private var innermost: Scratch.Open { state.lifting.open.last }
 
   @_transparent private mutating func copy(upTo end: UnsafePointer<UInt8>, of cursor: Cursor) throws(Fault) {
-    let text = Bytes(uncopied, count: end - uncopied)
-    if cursor.end - uncopied >= ByteBlock.size {
-      try state.output.append(padded: text)
-    } else {
-      try state.output.append(text)
-    }
+    try state.output.append(Bytes(uncopied, count: end - uncopied), readableUpTo: cursor.end)
     uncopied = end
   }
 
   @_transparent mutating func key(_ token: StringToken, at cursor: Cursor) throws(Fault) {
     let outer = innermost
     isLifting = cursor.byte == ascii("{") && cursor.byte(after: 1) != ascii("}")
-    guard isLifting || outer.isLifted else { return try note(name: token.bytes) }
+    guard isLifting || outer.isLifted else { return try state.keys.note(token.bytes) }
     try copy(upTo: token.bytes.base, of: cursor)
     if isLifting {
       try state.lifting.prefixes.append(token.content)
@@ -79,11 +74,7 @@ struct FlatWriter: Consumer {
     uncopied += 1
     try copy(upTo: token.bytes.end, of: cursor)
     try state.checkSize()
-    try note(name: state.output.bytes.from(start))
-  }
-
-  @_transparent private func note(name: Bytes) throws(Fault) {
-    try state.keys.repeats.add(state.keys.cache.label(name, in: 0).hash)
+    try state.keys.note(state.output.bytes.from(start))
   }
 
   @_transparent mutating func open(_ container: Container, at cursor: Cursor) throws(Fault) {
@@ -104,21 +95,14 @@ struct FlatWriter: Consumer {
     if innermost.isLifted {
       try copy(upTo: cursor.position - 1, of: cursor)
       uncopied += 1
-    } else if container == .object {
-      let hashes = state.keys.repeats.leaveObject()
-      if try state.keys.repeats.hasRepeat(among: hashes) { throw .needsTape }
+    } else if container == .object, try state.keys.repeats.leaveObjectFindingRepeat() {
+      throw .needsTape
     }
     state.lifting.open.count &-= 1
     state.lifting.prefixes.count = innermost.prefix.end
     return innermost.container
   }
 
-  @_transparent func takeString(_ cursor: inout Cursor, _ grammar: Grammar) throws(Fault) {
-    _ = try cursor.skipString(grammar)
-  }
-
   @_transparent func takeWhole(_ container: Container, _ cursor: inout Cursor) -> Bool { false }
   @_transparent func comma(in container: Container) {}
-  @_transparent func number(_ text: Bytes, block: ByteBlock, at cursor: Cursor) {}
-  @_transparent func word(_ kind: Kind, _ text: Bytes, at cursor: Cursor) {}
 }
