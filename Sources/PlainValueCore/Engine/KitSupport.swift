@@ -30,7 +30,8 @@ package struct KeyNumbers: ~Copyable {
 }
 
 extension Bytes {
-  package var trimmedText: Bytes { trimmed }
+  /// Whether it is white space at most.
+  package var isBlankText: Bool { trimmed.isEmpty }
 }
 
 extension Buffer<UInt8> {

@@ -67,7 +67,9 @@ final class DecodingPlan: Sendable {
     collisions = rules.collisions ?? .error
     tolerance = [given.coerce == true ? .coerce : [], given.lossy == true ? .lossy : []]
     mayDrop = given.lossy == true || given.badRecords == .drop
-    let inner = rules.without("root", "keys", "keepKeys", "truncated", "schema", "coerce", "lossy", "unknown")
+    // As under a schema, JSON in a string is not decoded again, unwrapped or nested.
+    let inner = rules.without("decode", "wrappers", "nest")
+      .without("root", "keys", "keepKeys", "truncated", "schema", "coerce", "lossy", "unknown")
     embedded = given.coerce == true ? Self.compiling(inner) : nil
   }
 

@@ -102,7 +102,9 @@ final class Document {
     PlainNumber(copying: text(node))
   }
 
-  func loneScalar(in node: Int) -> Int? { tape.loneScalar(in: node) }
+  func loneScalar(in node: Int) -> Int? { node < 0 ? nil : tape.loneScalar(in: node) }
+
+  func standsForEmptyObject(_ node: Int) -> Bool { node >= 0 && tape.standsForEmptyObject(node) }
 
   /// Calls `body` with each key of an object.
   @inline(__always) func forEachKey(of object: Int, _ body: (Int) throws -> Void) rethrows {
@@ -113,13 +115,8 @@ final class Document {
     }
   }
 
-  func elements(of array: Int) -> some Sequence<Int> {
-    sequence(state: array + 1) { [self] element -> Int? in
-      guard element < next(array) else { return nil }
-      defer { element = next(element) }
-      return element
-    }
-  }
+  /// An array's elements, or an object's keys.
+  func children(_ container: Int) -> Tape.Children { tape.children(container) }
 
   /// How many elements or members a container has.
   func count(_ container: Int) -> Int {

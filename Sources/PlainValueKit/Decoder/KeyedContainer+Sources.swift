@@ -128,7 +128,7 @@ extension KeyedContainer {
       return try value(of: keys.match(step.name, step.text, of: nil, in: node, takesAlike: true), for: key)
     }
     guard document.kind(node) == .array, let index = step.index else { return Document.noNode }
-    return document.elements(of: node).dropFirst(index).first { _ in true } ?? Document.noNode
+    return document.children(node).dropFirst(index).first { _ in true } ?? Document.noNode
   }
 
   /// Nil if the array has elements, and none of them has the rest of the path.
@@ -141,7 +141,7 @@ extension KeyedContainer {
       nodes = try nodes.flatMap { node -> [Int] in
         guard fansOut(step, at: node) else { return [try child(of: node, at: step, for: key)] }
         if document.next(node) == node + 1 { metEmptyArray = true }
-        return Array(document.elements(of: node))
+        return Array(document.children(node))
       }
       nodes.removeAll { $0 == Document.noNode }
     }

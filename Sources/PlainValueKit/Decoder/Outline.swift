@@ -17,6 +17,7 @@ final class Outline {
   /// Where the values start that the other version lacks.
   private let discarded: Set<Int>
   private var childLists: [Int: [Int]] = [:]
+  private var keptLists: [Int: [Int]] = [:]
   private var memberTables: [Int: (byName: [CodePoints: Int], byForm: [CodePoints: Int])] = [:]
 
   init(_ document: Document, discarded: Set<Int> = []) {
@@ -28,12 +29,7 @@ final class Outline {
   func children(of container: Int) -> [Int] {
     if let known = childLists[container] { return known }
     let step = document.kind(container) == .object ? 1 : 0
-    var children: [Int] = []
-    var child = container + 1
-    while child < document.next(container) {
-      children.append(child + step)
-      child = document.next(child + step)
-    }
+    let children = document.children(container).map { $0 + step }
     childLists[container] = children
     return children
   }
@@ -76,8 +72,6 @@ final class Outline {
     let ours = keptChildren(of: container)
     return ours.count == theirs.count ? ours[step.position] : nil
   }
-
-  private var keptLists: [Int: [Int]] = [:]
 
   private func keptChildren(of container: Int) -> [Int] {
     let kept =

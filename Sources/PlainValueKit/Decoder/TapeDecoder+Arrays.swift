@@ -56,7 +56,7 @@ extension Array: ConfiguredArray where Element: DecodableWithConfiguration {
   fileprivate static func survivors(from decoder: TapeDecoder, configuration: Any) throws -> Self {
     try decoder.checkDepth()
     let configuration = configuration as! Element.DecodingConfiguration
-    return try Outline(decoder.document).children(of: decoder.node).enumerated().compactMap { index, node in
+    return try decoder.document.children(decoder.node).enumerated().compactMap { index, node in
       do {
         return try decoder.read(Element.self, node, at: .index(index), configuration: configuration)
       } catch

@@ -1,7 +1,7 @@
 internal import Foundation
 internal import PlainValueCore
 
-// What becomes of a value that is not of the kind that its type reads. The spellings come from the core's
+// What becomes of a value that is not of the kind that its type reads. The decisions are those of the core's
 // table; only the way to the value is found here.
 
 extension TapeDecoder {
@@ -55,31 +55,38 @@ extension TapeDecoder {
 
   /// The decoder of the object that this value stands for.
   @inline(never) func coercedObject() throws -> TapeDecoder {
-    let isEmptyArray = document.kind(node) == .array && document.next(node) == node + 1
-    return try accept(isEmptyArray ? self : embedded(.object), as: [String: Any].self, node, at: .here)
+    let object = document.standsForEmptyObject(node) ? self : try embedded(.object)
+    return try accept(object, as: [String: Any].self, node, at: .here)
   }
 
   /// The elements that this value stands for.
   @inline(never) func coercedArray() throws -> UnkeyedContainer {
-    var list: UnkeyedContainer?
-    if isBlank(node) {
-      list = UnkeyedContainer(emptying: self)
-    } else if document.kind(node) == .string, !Coercion.mayBeWrapped(document.content(node).trimmedText) {
-      list = try embedded(.array).map(UnkeyedContainer.init(decoder:))
-    } else if document.kind(node) == .object, let indices = digitKeys() {
-      let isList = indices.enumerated().allSatisfy { String($0) == $1 }
-      list = isList ? UnkeyedContainer(decoder: self) : nil
-    } else if document.kind(node) != .null, !isWrapped {
-      list = UnkeyedContainer(wrapping: self)
-    }
-    return try accept(list, as: [Any].self, node, at: .here)
+    try accept(list(), as: [Any].self, node, at: .here)
   }
 
-  /// Reads this value as the only element of a list. A boolean must fit as it is, and an object must have a
-  /// member that the type knows, or else an envelope would become one blank row.
+  private func list() throws -> UnkeyedContainer? {
+    switch document.kind(node) {
+    case .null: return nil
+    case .string:
+      if isBlank(node) { return UnkeyedContainer(emptying: self) }
+      if let array = try embedded(.array) { return UnkeyedContainer(decoder: array) }
+      guard Coercion.ContainerText(document.content(node)).mayBeWrapped else { return nil }
+    case .object:
+      var list = Coercion.ObjectAsList.values
+      for (position, key) in document.children(node).enumerated() {
+        list.add(key: document.content(key), at: position)
+      }
+      guard list == .element else { return list == .values ? UnkeyedContainer(decoder: self) : nil }
+    default: break
+    }
+    return isWrapped ? nil : UnkeyedContainer(wrapping: self)
+  }
+
+  /// Reads this value as the only element of a list. An object must have a member that the type knows, or
+  /// else an envelope would become one blank row.
   @inline(never) func readWrapped<Value: Decodable>(_ type: Value.Type) throws -> Value {
-    let isBoolean = document.kind(node) == .true || document.kind(node) == .false
-    let list = TapeDecoder(node, in: self, at: .here, as: [Any].self, ceiling: isBoolean ? [] : ceiling)
+    let mustFit = Coercion.isWrappedOnlyIfItFits(document.kind(node))
+    let list = TapeDecoder(node, in: self, at: .here, as: [Any].self, ceiling: mustFit ? [] : ceiling)
     list.granted = list.ceiling
     guard document.kind(node) == .object else { return try list.read(type, node, at: .index(0)) }
     guard let value = try list.readIfItFindsAMember(type, at: .index(0)) else {
@@ -90,7 +97,7 @@ extension TapeDecoder {
 
   /// Whether the node is a string of white space at most.
   func isBlank(_ node: Int) -> Bool {
-    document.kind(node) == .string && document.content(node).trimmedText.isEmpty
+    document.kind(node) == .string && document.content(node).isBlankText
   }
 
   /// What `coerce` makes of this node if it is a blank string that a property refuses.
@@ -153,22 +160,18 @@ extension TapeDecoder {
     }
   }
 
-  /// This object's keys, if they are all made of digits.
-  private func digitKeys() -> [String]? {
-    var keys: [String] = []
-    document.forEachKey(of: node) { keys.append(document.string($0)) }
-    let digits = UInt8(ascii: "0")...UInt8(ascii: "9")
-    return keys.allSatisfy { !$0.isEmpty && $0.utf8.allSatisfy(digits.contains) } ? keys : nil
-  }
-
   /// The decoder of the JSON that this string holds, if that is of the wanted kind.
   private func embedded(_ kind: Kind) throws -> TapeDecoder? {
     guard ceiling.contains(.coerce), document.kind(node) == .string, let normalizer = context.plan.embedded
     else { return nil }
-    let text = String(copying: document.content(node).trimmedText)
-    guard text.utf8.first == UInt8(ascii: kind == .array ? "[" : "{") else { return nil }
+    let string = Coercion.ContainerText(document.content(node))
+    guard string.kind == kind,
+      string.isInBrackets
+        || Document(scanning: string.text, as: normalizer.value.engines.compiled.grammar) != nil
+    else { return nil }
     do {
-      let (inner, report) = try Document.cleaning(Data(text.utf8), with: normalizer.value, reports: true)
+      let (inner, report) = try Document.cleaning(
+        Data(copying: string.text), with: normalizer.value, reports: true)
       guard inner.kind(0) == kind else { return nil }
       context.notes?.relay(report, about: node)
       let notes = context.notes?.inside(node)

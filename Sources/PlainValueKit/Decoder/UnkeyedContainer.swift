@@ -73,6 +73,7 @@ struct UnkeyedContainer: UnkeyedDecodingContainer {
 
   private mutating func optional<Value: Decodable>() throws -> Value? {
     guard !isAtEnd else { return nil }
+    if isWrapping { return try decode(Value.self) }
     let value = try decoder.readIfPresent(Value.self, Int(node), at: .index(currentIndex))
     advance()
     return value

@@ -80,6 +80,6 @@ private struct Blankness: Decodable {
       return
     }
     let text = try ifTypeMatches { try decoder.singleValueContainer().decode(String.self) }
-    isBlank = text?.allSatisfy(\.isWhitespace) ?? false
+    isBlank = text?.withBytes(\.isBlankText) ?? false
   }
 }

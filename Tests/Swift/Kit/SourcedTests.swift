@@ -222,20 +222,55 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
     #expect(form.list == [] && form.flags == [nil] && form.isOn && places.contains("filled /isOn"))
   }
 
-  @Test(arguments: [
-    #"{"id":1}"#, #"{"error":"x"}"#, "{}", #"{"0":{"id":1}}"#, #"{"7":{"id":1}}"#, "false", "7", #""""#,
-    #""a""#,
-    #""[\"a\"]""#, #""['a', 'b']""#, #""[a""#, "null",
-  ]) func aListTakesWhatASchemasListTakes(json: String) throws {
+  @Test(
+    arguments: [
+      #"{"id":1}"#, #"{"error":"x"}"#, "{}", #"{"0":{"id":1}}"#, #"{"7":{"id":1}}"#, "false", "7", #""""#,
+      #""a""#,
+      #""[\"a\"]""#, #""['a', 'b']""#, #""[a""#, "null", #"{"01":{"id":1}}"#, #"{"1":"b","0":"a"}"#,
+      #"{"0":"a","id":1}"#,
+      #"{"":1}"#, #""[true] // c""#, #""[a] b""#, #""{id: 1}""#, #""{id: 1} or so""#, #""[\"&amp;lt;\"]""#,
+      "[[]]",
+    ], [Rules(), Rules(syntax: .relaxed), Rules(syntax: .repair), Rules(decode: [.html])])
+  func aListTakesWhatASchemasListTakes(json: String, others: Rules) throws {
     struct Row: Decodable, Equatable { let id: Int? }
     func compare<Value: Decodable & Equatable>(_ type: [Value].Type, _ items: PlainValue) throws {
-      let rules = Rules(schema: ["type": "array", "items": items], coerce: true)
+      let rules = others.merging(Rules(schema: ["type": "array", "items": items], coerce: true))
       let expected = try (try? Normalizer(rules).normalize(json)).map { try decode(type, $0.text) }
-      #expect((try? read(type, json, Rules(coerce: true)).value) == expected, "\(type)")
+      #expect((try? read(type, json, others.merging(Rules(coerce: true))).value) == expected, "\(type)")
     }
     try compare([Row].self, ["type": "object", "properties": ["id": ["type": "integer"]]])
     try compare([String].self, ["type": "string"])
     try compare([Bool].self, ["type": "boolean"])
+  }
+
+  @Test(arguments: [Rules(nest: "."), Rules(wrappers: .mongodb)])
+  func jsonInAStringIsReshapedAsUnderASchema(rules: Rules) throws {
+    let json = #""{\"a.b\":1,\"c\":{\"$numberLong\":\"2\"}}""#
+    let expected = try Normalizer(rules.merging(Rules(schema: ["type": "object"], coerce: true))).normalize(
+      json)
+    let members = try read([String: PlainValue].self, json, rules.merging(Rules(coerce: true))).value
+    #expect(members == (try decode([String: PlainValue].self, expected.text)))
+  }
+
+  @Test func anOnlyElementIsHeldToTheSameRulesIfItIsOptional() throws {
+    struct First: Decodable {
+      let text: String?
+      init(from decoder: any Decoder) throws {
+        var list = try decoder.unkeyedContainer()
+        text = try list.decodeIfPresent(String.self)
+      }
+    }
+    #expect(try read(First.self, "7", Rules(coerce: true)).value.text == "7")
+    #expect(throws: DecodingError.self) { try read(First.self, "false", Rules(coerce: true)) }
+  }
+
+  @Test func anAbsentValueIsCoercedToNothing() throws {
+    struct Parent: Decodable {
+      init(from decoder: any Decoder) throws {
+        _ = try Int(from: decoder.container(keyedBy: AnyCodingKey.self).superDecoder())
+      }
+    }
+    #expect(failure { try read(Parent.self, "{}", Rules(coerce: true)) } == "valueNotFound at super")
   }
 
   @Test func aDropThatNobodyHearsOfWarnsOnce() async throws {

@@ -37,6 +37,7 @@ private struct Ingredients: Decodable {
     let json =
       #"{"strIngredient10":"c","str_ingredient_2":"b","strIngredient3":" ","strIngredient4":null,"x5":0}"#
     #expect(try decoder.decode(Ingredients.self, json).numbered == ["2 b", "10 c"])
+    #expect(try decoder.decode(Ingredients.self, #"{"strIngredient1":" \u0301"}"#).numbered.count == 1)
     for json in [
       #"{"strIngredient1":"a","strIngredient01":"b"}"#, #"{"strIngredient99999999999999999999":"a"}"#,
     ] {

@@ -8,13 +8,17 @@ extension Shaper {
     let wanted = shape.wanted
     // The text may lie among the tape's derived text, which is about to grow.
     let text = try reshaper.keep(scalar.spelling)
-    let mayWrap = wanted.contains(.array) && !setting.contains(.wrapped)
-    if scalar.kind == .string, let container = try container(in: text.trimmed, node, ofTypes: wanted) {
-      try draft.note(blemish: .coerced, node)
-      return try enterContainer(container, shape, setting)
+    if scalar.kind == .string {
+      let string = Coercion.ContainerText(text)
+      if let container = try container(in: string, node, ofTypes: wanted) {
+        try draft.note(blemish: .coerced, node)
+        return try enterContainer(container, shape, setting)
+      }
+      guard string.mayBeWrapped else { return nil }
     }
-    guard mayWrap, Coercion.mayBeWrapped(scalar.kind == .string ? text.trimmed : "") else { return nil }
-    if Types(scalar.kind) == .boolean, !shape.element(at: 0).wanted.contains(.boolean) {
+    guard wanted.contains(.array), !setting.contains(.wrapped) else { return nil }
+    if Coercion.isWrappedOnlyIfItFits(scalar.kind), !shape.element(at: 0).wanted.overlaps(Types(scalar.kind))
+    {
       return nil
     }
     guard scalar.isOriginal else {
@@ -28,14 +32,15 @@ extension Shaper {
     return try enterWrapper(around: node, shape, setting)
   }
 
-  /// The container that a string stands for, if it has one of `types`: none but white space is an empty list.
-  private mutating func container(in text: Bytes, _ node: Int, ofTypes types: Types) throws(Fault) -> Int? {
-    if text.isEmpty { return types.contains(.array) ? try tape.derive(.array, from: node) : nil }
-    let (type, closer): (Types, UInt8) = text[0] == ascii("{") ? (.object, ascii("}")) : (.array, ascii("]"))
-    guard text[0] == closer - 2, types.contains(type) else { return nil }
-    var container = try tape.derive(jsonIn: text, rules.grammar, from: node)
-    if container == nil, rules.syntax >= .json5, text.last == closer {
-      container = try self.container(mending: text, node)
+  /// The container that a string stands for, if it has one of `types`.
+  private mutating func container(in string: Coercion.ContainerText, _ node: Int, ofTypes types: Types)
+    throws(Fault) -> Int?
+  {
+    if string.isBlank { return types.contains(.array) ? try tape.derive(.array, from: node) : nil }
+    guard let kind = string.kind, types.contains(Types(kind)) else { return nil }
+    var container = try tape.derive(jsonIn: string.text, rules.grammar, from: node)
+    if container == nil, rules.syntax >= .json5, string.isInBrackets {
+      container = try self.container(mending: string.text, node)
     }
     return try container.map { (found) throws(Fault) in try listingRepeats(within: found) }
   }
@@ -106,7 +111,7 @@ extension Shaper {
   {
     let wanted = shape.wanted
     if shape.takesJSONText { return try enterJSONText(of: node, shape, setting) }
-    if tape.kind(node) == .array, tape.next(node) == node + 1, wanted.contains(.object) {
+    if tape.standsForEmptyObject(node), wanted.contains(.object) {
       try draft.note(blemish: .coerced, node)
       return try enterObject(tape.derive(.object, from: node), shape, setting)
     }
@@ -135,30 +140,30 @@ extension Shaper {
     return nil
   }
 
-  /// An object is one row, unless it is a list that PHP or Firebase wrote with its indices as keys, or has
-  /// nothing that a row has, as an envelope does.
+  /// An object is one row, unless its keys are digits that no row has, or it has nothing that a row has, as an
+  /// envelope does.
   private mutating func coerce(toList object: Int, _ shape: Shape.Reference, _ setting: Setting) throws(Fault)
     -> Outcome
   {
     let element = shape.element(at: 0)
-    var isInOrder = true
+    var list = Coercion.ObjectAsList.values
     for (position, key) in tape.children(object).enumerated() {
       let text = try scalars.cleaner.decode(tape.string(key))
-      guard !text.isEmpty, text.allSatisfy({ $0.isDigit }) else {
+      list.add(key: text, at: position)
+      if list == .element {
         if try binder.paths.missesAll(of: object, element, &binder.careful.finder, &tape) {
           return fail(.type, object, shape)
         }
         return try enterWrapper(around: object, shape, setting)
       }
-      if Pointer.index(text) != position { isInOrder = false }
       binder.work &+= 1 &+ text.count / 8
     }
     if try binder.paths.takes(.anyKeyOrData, of: object, element, &binder.careful.finder, &tape) {
       return try enterWrapper(around: object, shape, setting)
     }
-    guard isInOrder else { return fail(.numberedRows, object, shape) }
+    guard list == .values else { return fail(.numberedRows, object, shape) }
     try draft.note(blemish: .coerced, object)
-    guard let list = try convert(object, by: .rows(nil), shape) else { return .failed }
-    return try enterArray(list, shape, setting)
+    guard let values = try convert(object, by: .rows(nil), shape) else { return .failed }
+    return try enterArray(values, shape, setting)
   }
 }

@@ -7,10 +7,4 @@ extension Coercion {
   package static func blank(nullFits: Bool, isNeeded: Bool) -> Blank? {
     nullFits ? .null : isNeeded ? nil : .missing
   }
-
-  /// Whether a trimmed string that is no JSON may be a list's only element. Text in square brackets is a list
-  /// in some other spelling.
-  package static func mayBeWrapped(_ text: Bytes) -> Bool {
-    text.first != ascii("[") || text.last != ascii("]")
-  }
 }
