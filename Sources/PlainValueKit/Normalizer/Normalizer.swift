@@ -28,11 +28,11 @@ public struct Normalizer: Sendable {
   static let standard = allocating { try Normalizer() }
   static let relaxed = allocating { try Normalizer(Rules(syntax: .relaxed)) }
 
-  /// The rules that are known to change no strict JSON document by themselves. Any other needs the engine.
+  /// The rules that are known to change no strict JSON document by themselves, but for `report: audit` and
+  /// `truncated: partial`, which holds back a number that may yet grow. Any other needs the engine.
   private static let idleRules: Set = [
     "version", "$schema", "$comment", "syntax", "truncated", "collisions", "zone", "dateFormats",
-    "monthNames",
-    "zoneData", "epochUnit", "coerce", "lossy", "report",
+    "monthNames", "zoneData", "epochUnit", "coerce", "lossy", "report",
   ]
 
   /// The rules that it cleans by.
@@ -48,7 +48,9 @@ public struct Normalizer: Sendable {
   init(_ rules: Rules, defaultKeys: PlainValueCore.KeyStyle) throws(PlainValueError) {
     self.rules = rules
     engines = try Engines(rules: Data(rules.file.description.utf8), defaultKeys: defaultKeys)
-    changesNothing = rules.file.keys.allSatisfy(Self.idleRules.contains) && rules.file["report"] != "audit"
+    changesNothing =
+      rules.file.keys.allSatisfy(Self.idleRules.contains) && rules.report != .audit
+      && rules.truncated != .partial
   }
 
   /// Cleans one document, given in UTF-8, UTF-16 or UTF-32.
