@@ -28,6 +28,17 @@ extension Data {
   init(holding bytes: some ContiguousBytes) { self = bytes as? Data ?? bytes.withBytes(Data.init(copying:)) }
 }
 
+extension Buffer<UInt8> {
+  /// This compact JSON, as it is or indented.
+  func data(isPretty: Bool) throws(Fault) -> Data {
+    guard isPretty else { return Data(copying: bytes) }
+    var pretty = Buffer<UInt8>()
+    try pretty.append(indenting: bytes, limit: .max)
+    defer { withExtendedLifetime(pretty) {} }
+    return Data(copying: pretty.bytes)
+  }
+}
+
 extension String {
   @inline(__always) init(copying bytes: Bytes) { self.init(decoding: bytes.memory, as: UTF8.self) }
 
@@ -53,40 +64,43 @@ extension String {
   var alikeForm: String { String.written { out in try withBytes { try appendAlikeForm(of: $0, to: &out) } } }
 
   /// The form that keys share if they are alike, or become one by `.convertFromSnakeCase`.
-  var looseForm: String { converted(to: .snake).alikeForm.replacing("_", with: "") }
+  var looseForm: String {
+    var forms = KeyForms()
+    let form = allocating { try withBytes { String(copying: try forms.forms(of: $0).loose) } }
+    withExtendedLifetime(forms) {}
+    return form
+  }
 
-  /// The keys of this JSON Pointer.
-  var pointerKeys: [String] {
-    unicodeScalars.split(separator: "/", omittingEmptySubsequences: false).dropFirst().map {
-      String($0).replacing("~1", with: "/").replacing("~0", with: "~")
-    }
+  /// The keys of this JSON Pointer; nil if it is none.
+  var pointerKeys: [String]? {
+    var arena = Arena()
+    let keys = allocating { try withBytes { try $0.pointerKeys(in: &arena) } }?.map(String.init(copying:))
+    withExtendedLifetime(arena) {}
+    return keys
   }
 
   /// The index in an array that this step of a pointer spells.
-  var arrayIndex: Int? { Int(self).flatMap { $0 >= 0 && String($0) == self ? $0 : nil } }
+  var arrayIndex: Int? { withBytes(\.arrayIndex) }
 
   func converted(to style: PlainValueCore.KeyStyle) -> String {
     String.written { out in try withBytes { _ = try style.convert($0, to: &out) } }
   }
 
   /// This key as a step of a JSON Pointer, with its slash.
-  var pointerStep: String {
-    String.written { out in
-      try out.append("/")
-      for byte in utf8 {
-        switch byte {
-        case UInt8(ascii: "~"): try out.append("~0")
-        case UInt8(ascii: "/"): try out.append("~1")
-        default: try out.append(byte)
-        }
-      }
-    }
-  }
+  var pointerStep: String { String.written { out in try withBytes { try out.append(pointerStep: $0) } } }
 
   /// The start of the text, quoted and escaped, for a message.
   var excerpt: String {
     let start = String(unicodeScalars.prefix(80))
     return start.debugDescription + (start.utf8.count < utf8.count ? "…" : "")
+  }
+
+  /// Someone else's message may quote the input at any length, with its control characters.
+  var printable: String {
+    let start = unicodeScalars.prefix(400).map {
+      $0.properties.generalCategory == .control ? $0.escaped(asASCII: true) : String($0)
+    }
+    return start.joined() + (unicodeScalars.dropFirst(400).isEmpty ? "" : "…")
   }
 }
 

@@ -1,4 +1,3 @@
-internal import Foundation
 internal import PlainValueCore
 
 /// The sources that apply where one type of key is used, parsed and checked. Decoder and encoder share them.
@@ -99,14 +98,12 @@ final class Sourcing: @unchecked Sendable {
     switch form {
     case .keys(let names): return .keys(names)
     case .paths(let pointers):
-      for pointer in pointers {
-        let isEscaped = pointer.components(separatedBy: "~").dropFirst().allSatisfy {
-          $0.utf8.first == UInt8(ascii: "0") || $0.utf8.first == UInt8(ascii: "1")
-        }
-        let isRooted = pointer.isEmpty || pointer.utf8.first == UInt8(ascii: "/")
-        require(isRooted && isEscaped, #"a JSON Pointer like "/data/0""#, pointer)
+      let paths = pointers.map { pointer in
+        let keys = pointer.pointerKeys
+        require(keys != nil, #"a JSON Pointer like "/data/0""#, pointer)
+        return keys ?? []
       }
-      return .paths(pointers.map(\.pointerKeys))
+      return .paths(paths)
     case .numbered(let pattern): return .numbered([field(nil, pattern)])
     case .numberedObjects(let patterns):
       let fields = patterns.sorted { $0.key < $1.key }.map { field($0.key, $0.value) }

@@ -3,8 +3,7 @@ package struct KeyNumbers: ~Copyable {
   private var texts = TextIndex()
   private var forms = TextIndex()
   private var arena = Arena()
-  private var snake = Buffer<UInt8>()
-  private var scratch = Buffer<UInt8>()
+  private var scratch = KeyForms()
 
   package init() {}
 
@@ -12,35 +11,78 @@ package struct KeyNumbers: ~Copyable {
     try texts.insert(text, copyingTo: &arena).number
   }
 
-  /// The numbers of its alike form, and of that form without any `_`, as Foundation's camel case has none.
+  package mutating func numbers(ofFormsOf text: Bytes) throws(Fault) -> (alike: Int, loose: Int) {
+    let (alike, loose) = try scratch.forms(of: text)
+    let number = try forms.insert(alike, copyingTo: &arena).number
+    return (number, loose.count == alike.count ? number : try forms.insert(loose, copyingTo: &arena).number)
+  }
+}
+
+/// Works out the forms by which a key finds a property. They last until the next call.
+package struct KeyForms: ~Copyable {
+  private var alike = Buffer<UInt8>()
+  private var scratch = Buffer<UInt8>()
+
+  package init() {}
+
+  /// Its alike form, and that form without any `_`, as Foundation's camel case has none.
   ///
   /// A style rewrites the separator between two digits, which tells alike keys apart. The forms are taken
   /// from the snake case, so that a name has the same ones in every style.
-  package mutating func numbers(ofFormsOf text: Bytes) throws(Fault) -> (alike: Int, loose: Int) {
-    snake.removeAll()
+  package mutating func forms(of text: Bytes) throws(Fault) -> (alike: Bytes, loose: Bytes) {
+    alike.removeAll()
     scratch.removeAll()
-    try KeyStyle.snake.convert(text, to: &snake)
-    try appendAlikeForm(of: snake.bytes, to: &scratch)
-    let alike = try forms.insert(scratch.bytes, copyingTo: &arena).number
-    guard scratch.bytes.index(of: ascii("_")) != nil else { return (alike, alike) }
-    snake.removeAll()
-    for byte in scratch.bytes where byte != ascii("_") { try snake.append(byte) }
-    return (alike, try forms.insert(snake.bytes, copyingTo: &arena).number)
+    try KeyStyle.snake.convert(text, to: &scratch)
+    try appendAlikeForm(of: scratch.bytes, to: &alike)
+    scratch.removeAll()
+    for byte in alike.bytes where byte != ascii("_") { try scratch.append(byte) }
+    return (alike.bytes, scratch.bytes)
   }
 }
 
 extension Bytes {
   /// Whether it is white space at most.
   package var isBlankText: Bool { trimmed.isEmpty }
+
+  /// The index in an array that this step of a pointer spells.
+  package var arrayIndex: Int? { Pointer.index(self) }
+
+  /// Nil unless this is a JSON Pointer.
+  package func pointerKeys(in arena: inout Arena) throws(Fault) -> Table<Bytes>? {
+    try Pointer.steps(of: self, in: &arena)
+  }
 }
 
 extension Buffer<UInt8> {
   package mutating func append(whole number: Int64) throws(Fault) { try append(integer: number) }
 
+  package mutating func append(pointerStep key: Bytes) throws(Fault) { try append(step: key) }
+
   /// Appends a JSON number of seconds since 2001 as RFC 3339 in UTC, with every digit. False, with nothing
   /// appended, if that cannot be written.
   package mutating func append(timeSince2001 seconds: Bytes) throws(Fault) -> Bool {
     try DateRules(epochUnit: .apple).rewriteEpoch(seconds, to: &self)
+  }
+}
+
+extension Action {
+  package static func isProblem(named name: Bytes) -> Bool {
+    var rawValue: UInt8 = 0
+    while let action = Action(rawValue: rawValue) {
+      if action.name == name { return action.isProblem }
+      rawValue += 1
+    }
+    return false
+  }
+}
+
+extension Tape {
+  /// The time that an array or object such as `[2024,3,5]` spells.
+  package func instant(structure node: Int, _ dates: DateRules) throws(Fault) -> DateRules.Instant {
+    var text = Buffer<UInt8>()
+    let outcome = try convert(structure: node, as: .dateTime, dates, to: &text)
+    defer { withExtendedLifetime(text) {} }
+    return outcome.isSuccess ? DateRules().instant(text.bytes, isNumber: false) : .refused(outcome)
   }
 }
 

@@ -57,38 +57,12 @@ final class DateReader: @unchecked Sendable {
 
   /// The date that `[2024,3,5]` or `{"seconds":…,"nanos":…}` stands for.
   func date(in document: Document, structure node: Int) -> Date? {
-    let found: DateRules.Instant
-    switch document.kind(node) {
-    case .array:
-      var fields = DateFields()
-      guard (node + 1..<document.next(node)).allSatisfy({ fields.append(document.text($0)) }) else {
-        return nil
-      }
-      found = instant { $0.instant(fields) }
-    case .object:
-      guard let timestamp = Self.timestamp(in: document, at: node) else { return nil }
-      found = instant { $0.instant(timestamp) }
-    default: return nil
-    }
+    let found = instant { document.instant(structure: node, $0) }
     guard case .at(let seconds, let fraction) = found else { return nil }
     return Date(timeIntervalSinceReferenceDate: Double(seconds - Self.reference) + fraction)
   }
 
   private static var reference: Int64 { Int64(Date.timeIntervalBetween1970AndReferenceDate) }
-
-  private static func timestamp(in document: Document, at object: Int) -> Timestamp? {
-    var fields: [Timestamp.Field?: String] = [:]
-    document.forEachKey(of: object) { key in
-      let field = Timestamp.Field(named: document.content(key))
-      fields[field] = String(copying: document.scalarText(key + 1))
-    }
-    guard fields[nil] == nil, fields.count == document.count(object), let seconds = fields[.seconds] else {
-      return nil
-    }
-    return seconds.withBytes { seconds in
-      (fields[.nanoseconds] ?? "0").withBytes { Timestamp(seconds: seconds, nanoseconds: $0) }
-    }
-  }
 
   /// The double nearest to `whole` plus the fraction with these digits, of which the last is not 0.
   private static func nearest(_ whole: Int64, plus digits: String) -> Double {

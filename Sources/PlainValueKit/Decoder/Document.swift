@@ -106,6 +106,11 @@ final class Document {
 
   func standsForEmptyObject(_ node: Int) -> Bool { node >= 0 && tape.standsForEmptyObject(node) }
 
+  func instant(structure node: Int, _ rules: DateRules) -> DateRules.Instant {
+    guard kind(node) == .array || kind(node) == .object else { return .refused(.notADate) }
+    return allocating { try tape.instant(structure: node, rules) }
+  }
+
   /// Calls `body` with each key of an object.
   @inline(__always) func forEachKey(of object: Int, _ body: (Int) throws -> Void) rethrows {
     var (key, end) = (object &+ 1, next(object))

@@ -60,7 +60,7 @@ final class Notebook {
     guard !notes.isEmpty else { return report }
     var report = report
     let notes = distinctNotes()
-    for note in notes { report.count(note.action, isProblem: note.isProblem) }
+    for note in notes { report.count(note.action) }
     // Problems have the first claim on the room.
     let others = normalizer.rules.report == .problems ? [] : notes.filter { !$0.isProblem }
     let room = (normalizer.rules.limits ?? Rules.Limits()).report - report.entries.count
@@ -199,7 +199,7 @@ private struct Places {
     guard let given = scanned.document else { return }
     let left = (0..<given.nodeCount).filter { discarded.contains(scanned.span(of: $0).lowerBound) }
     let outline = Outline(given, discarded: Set(left.map(given.start)))
-    let root = rootPointer.pointerKeys.reduce(0 as Int?) { node, key in
+    let root = rootPointer.pointerKeys?.reduce(0 as Int?) { node, key in
       node.flatMap { outline.child(of: $0, at: AnyCodingKey(key)) }
     }
     source = root.map { (outline, $0) }
@@ -216,15 +216,5 @@ private struct Places {
     let span = scanned?.span(of: finding.node) ?? start..<start + outline.document.text(finding.node).count
     let line = firstLine.map { $0 + (scanned?.lineBreaks(before: span.lowerBound) ?? 0) }
     return (outline.pointer(to: finding.node) + finding.rest, span.lowerBound, span.count, line)
-  }
-}
-
-extension String {
-  /// Someone else's message may quote the input at any length, with its control characters.
-  var printable: String {
-    let start = unicodeScalars.prefix(400).map {
-      $0.properties.generalCategory == .control ? $0.escaped(asASCII: true) : String($0)
-    }
-    return start.joined() + (unicodeScalars.dropFirst(400).isEmpty ? "" : "…")
   }
 }

@@ -195,7 +195,7 @@ private final class RecordReader<Value: Decodable> {
   }
 
   private func inputs() -> [GivenText] {
-    let isBelowRoot = rules.records == .array || rules.root?.split(separator: "/").contains("*") == true
+    let isBelowRoot = rules.records == .array || rules.root?.pointerKeys?.contains("*") == true
     let text = Data(copying: engine.handle.pointee.origins.text.bytes)
     var start = 0
     return (0..<engine.handle.pointee.origins.all.count).map { index in

@@ -77,7 +77,9 @@ extension EncodedTree {
       }
       for (field, node) in values where field.key == nil {
         number = String(copying: text(of: node)).replacing("\"", with: "")
-        guard number.arrayIndex != nil else { throw refusal(at: node, "{n} needs a whole number from 0") }
+        guard UInt64(number)?.description == number else {
+          throw refusal(at: node, "{n} needs a whole number from 0")
+        }
       }
       for (field, node) in values where field.key != nil {
         adopt(named(field.pattern.replacing("{n}", with: number), node), in: object)

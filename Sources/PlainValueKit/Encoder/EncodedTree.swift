@@ -117,17 +117,12 @@ final class EncodedTree {
     if let failure { throw failure }
     if !places.isEmpty { try moveToSources() }
     var compact = Buffer<UInt8>()
-    var pretty = Buffer<UInt8>()
     do {
       try write(to: &compact)
-      if isPretty { try pretty.append(indenting: compact.bytes, limit: .max) }
+      return try compact.data(isPretty: isPretty)
     } catch is Fault {
       throw PlainValueError.outOfMemory
     }
-    let data = Data(copying: isPretty ? pretty.bytes : compact.bytes)
-    withExtendedLifetime(compact) {}
-    withExtendedLifetime(pretty) {}
-    return data
   }
 
   private func write(to output: inout Buffer<UInt8>) throws {

@@ -70,9 +70,7 @@ public struct PlainEncoder: Sendable {
 
   private static func canonicalForm(of json: Data) throws(EncodingError) -> Data {
     func refusal(at pointer: String, _ message: String) -> EncodingError {
-      let steps = pointer.split(separator: "/", omittingEmptySubsequences: false).dropFirst()
-      let names = steps.map { $0.replacing("~1", with: "/").replacing("~0", with: "~") }
-      return .refusing(json, at: names.map { AnyCodingKey(String($0)) }, message)
+      .refusing(json, at: pointer.pointerKeys?.map { AnyCodingKey($0) } ?? [], message)
     }
     let output: Normalizer.Output
     do { output = try canonical.normalize(json) } catch { throw refusal(at: error.path ?? "", error.message) }

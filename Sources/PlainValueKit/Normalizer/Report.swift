@@ -1,3 +1,5 @@
+internal import PlainValueCore
+
 /// What one call discarded or invented.
 public struct Report: Hashable, Sendable {
   /// Something that was done to a value. Later versions may add actions.
@@ -10,7 +12,7 @@ public struct Report: Hashable, Sendable {
     /// The action with this name.
     public init(rawValue: String) { self.rawValue = rawValue }
 
-    var isProblem: Bool { ![.coerced, .filled, .omitted, .respelled].contains(self) }
+    var isProblem: Bool { rawValue.withBytes(PlainValueCore.Action.isProblem(named:)) }
 
     /// An invalid value was left out.
     public static let dropped = Action(rawValue: "dropped")
@@ -102,9 +104,9 @@ public struct Report: Hashable, Sendable {
     Set(entries.lazy.filter { $0.action == .dropped || $0.action == .duplicate }.map(\.offset))
   }
 
-  mutating func count(_ action: Action, isProblem: Bool) {
+  mutating func count(_ action: Action) {
     counts[action, default: 0] += 1
-    if isProblem { problemCount += 1 }
+    if action.isProblem { problemCount += 1 }
   }
 
   mutating func list(_ entry: Entry) { entries.append(entry) }

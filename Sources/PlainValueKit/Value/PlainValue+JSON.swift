@@ -25,13 +25,8 @@ extension PlainValue {
   /// - Throws: `EncodingError.invalidValue` for a number that is not finite, or more than 512 levels.
   public func json(prettyPrinted: Bool = false) throws(EncodingError) -> Data {
     var compact = Buffer<UInt8>()
-    var pretty = Buffer<UInt8>()
     try compact.append(self, below: 0, at: [])
-    if prettyPrinted { allocating { try pretty.append(indenting: compact.bytes, limit: .max) } }
-    let data = Data(copying: prettyPrinted ? pretty.bytes : compact.bytes)
-    withExtendedLifetime(compact) {}
-    withExtendedLifetime(pretty) {}
-    return data
+    return allocating { try compact.data(isPretty: prettyPrinted) }
   }
 }
 

@@ -28,13 +28,6 @@ private let mealSchema = """
     "ingredients": {"x-collect": {"id": "{n}", "name": "strIngredient{n}", "measure": "strMeasure{n}"}}}}}
   """
 
-private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules: Rules = Rules()) throws -> (
-  value: Value, places: [String]
-) {
-  let (value, report) = try PlainDecoder(rules: rules).decodeWithReport(type, from: json.data)
-  return (value, report.entries.map { "\($0.action) \($0.path)" })
-}
-
 @Suite struct SourcedTests {
   @Test func theRecipeAPINeedsNoSchemaAndNoInitializer() throws {
     struct Answer: Decodable { let meals: [Meal] }
@@ -137,6 +130,14 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
     }
     let json = #"{"geo":{"at":[10,59],"near":[{"name":"a","id":1}]}}"#
     #expect(try PlainEncoder().encode(decode(Spot.self, json)).text == json)
+  }
+
+  @Test func anEscapeInAPathEndsBeforeACombiningMark() throws {
+    struct Marked: Decodable, Sourced {
+      let value: Int
+      static let sources: [String: Source] = ["value": .path("/a~1\u{301}")]
+    }
+    #expect(try decode(Marked.self, #"{"a/\u0301":1}"#).value == 1)
   }
 
   @Test func aWrongSourceIsAnErrorThatNothingSwallows() throws {
@@ -271,6 +272,12 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
       }
     }
     #expect(failure { try read(Parent.self, "{}", Rules(coerce: true)) } == "valueNotFound at super")
+  }
+
+  @Test func aNumberThatMayYetGrowIsHeldBackWhoeverListens() throws {
+    let decoder = try PlainDecoder(rules: Rules(truncated: .partial))
+    #expect(try decoder.decodeWithReport(Int?.self, from: "12".data).value == nil)
+    #expect(try decoder.decode(Int?.self, from: "12".data) == nil)
   }
 
   @Test func aDropThatNobodyHearsOfWarnsOnce() async throws {

@@ -48,6 +48,14 @@ func decode<Value: Decodable>(_ type: Value.Type, _ json: String) throws -> Valu
   try AnyDecoder.plain.decode(type, json)
 }
 
+/// The value and where something was done to it.
+func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules: Rules = Rules()) throws -> (
+  value: Value, places: [String]
+) {
+  let (value, report) = try PlainDecoder(rules: rules).decodeWithReport(type, from: json.data)
+  return (value, report.entries.map { "\($0.action) \($0.path)" })
+}
+
 func encode(_ value: some Encodable) throws -> String {
   let encoder = JSONEncoder()
   encoder.outputFormatting = .sortedKeys

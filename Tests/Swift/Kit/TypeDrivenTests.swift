@@ -9,19 +9,6 @@ private enum Tier: String, Codable, UnknownCaseDecodable {
   static var unknownCase: Self { .other }
 }
 
-extension Report {
-  fileprivate var places: [String] { entries.map { "\($0.action) \($0.path)" } }
-}
-
-/// The value and where something was done to it.
-private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules: Rules = Rules()) throws -> (
-  value: Value, places: [String]
-) {
-  let decoder = try PlainDecoder(rules: rules.merging(Rules(report: .all)))
-  let (value, report) = try decoder.decodeWithReport(type, from: json.data)
-  return (value, report.places)
-}
-
 @Suite struct TypeDrivenTests {
   fileprivate struct Item: Decodable, Equatable {
     var count: Int
@@ -133,6 +120,18 @@ private func read<Value: Decodable>(_ type: Value.Type, _ json: String, _ rules:
     let json = #"[[2024,3,5,10,20,30],{"_seconds":1709634030,"_nanoseconds":0}]"#
     let dates = try read([Date].self, json, Rules(coerce: true)).value
     #expect(dates.map(\.timeIntervalSince1970) == [1_709_634_030, 1_709_634_030])
+    let local = #"[[2024,3,5,11,20,30,250000000],{"seconds":"1709634030","nanos":250000000}]"#.data
+    let berlin = try #require(TimeZone(identifier: "Europe/Berlin"))
+    for decoder in [
+      try PlainDecoder(rules: Rules(coerce: true), zone: berlin),
+      try PlainDecoder(rules: Rules(zone: "Europe/Berlin", coerce: true)),
+    ] {
+      let times = try decoder.decode([Date].self, from: local).map(\.timeIntervalSince1970)
+      #expect(times == [1_709_634_030.25, 1_709_634_030.25])
+    }
+    for json in ["true", "[]", "{}", "[2024,2,30]", #"{"seconds":1,"other":2}"#] {
+      #expect(throws: DecodingError.self) { try read(Date.self, json, Rules(coerce: true)) }
+    }
   }
 
   @Test func anAlikeValueWinsOverTheUnknownCase() throws {
