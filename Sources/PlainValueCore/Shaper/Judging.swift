@@ -85,6 +85,12 @@ extension Shaper {
     return node
   }
 
+  /// Nil if a finished container passes the check. The job that asks pays for it.
+  mutating func complaint(aboutFinished value: Int, by check: Check) throws(Fault) -> Complaint? {
+    defer { budget.charge(containerChecker.work.take()) }
+    return try containerChecker.complaint(about: value, of: finished.tape, by: check)
+  }
+
   /// Whether a finished value meets all the criteria.
   mutating func meets(_ criteria: Table<Criteria.ID>, _ value: Int, mostFaults: Int = 1) throws(Fault) -> Bool
   {
@@ -132,7 +138,7 @@ extension Shaper {
     let kind = finished.tape.kind(value)
     if kind == .null, shape.isNullable { return true }
     for check in shape.checks where check.types.intersection(.containers).overlaps(Types(kind)) {
-      if try containerChecker.complaint(about: value, of: finished.tape, by: check) != nil { return false }
+      if try complaint(aboutFinished: value, by: check) != nil { return false }
     }
     return try meets(shape.conditions, value)
   }

@@ -302,9 +302,9 @@ struct Shaper: ~Copyable {
       let verdict = ContainerChecker.verdict(of: check, on: type, size: frame.written)
       var complaint: Complaint? = verdict == false ? .check : nil
       if verdict == nil {
-        if value == nil { value = try reread(from: frame.start, origin: frame.node) }
-        complaint = try containerChecker.complaint(about: value ?? 0, of: finished.tape, by: check)
-        budget.charge(containerChecker.work.take())
+        let read = if let value { value } else { try reread(from: frame.start, origin: frame.node) }
+        value = read
+        complaint = try self.complaint(aboutFinished: read, by: check)
       }
       guard let complaint else { continue }
       failure = Failure(complaint, frame.node, frame.shape, detail: index)
