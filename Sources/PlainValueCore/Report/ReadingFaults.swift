@@ -50,16 +50,12 @@ struct ReadingFault {
   private var isTruncated: Bool {
     if refusal == .cutOff || refusal == .nothingLeft || (refusal == .openTag && rest.isEmpty) { return true }
     guard rest.count < Self.lookahead, refusal == nil else { return false }
-    func isCutEscape(_ text: Bytes) -> Bool {
-      text.count < 6 && Bytes("\\u").hasPrefix(text.upTo(2))
-        && text.from(min(2, text.count)).allSatisfy { $0.hexValue != nil }
-    }
     switch kind {
     case _ where rest.isEmpty: return true
     case .literal:
       return Bytes("true").hasPrefix(rest) || Bytes("false").hasPrefix(rest) || Bytes("null").hasPrefix(rest)
-    case .escape: return isCutEscape(rest)
-    case .surrogate: return rest[3] | 0x20 < ascii("c") && isCutEscape(rest.from(6))
+    case .escape: return rest.isCutEscape
+    case .surrogate: return rest[3] | 0x20 < ascii("c") && rest.from(6).isCutEscape
     case .utf8: return rest.isCutCharacter
     default: return false
     }

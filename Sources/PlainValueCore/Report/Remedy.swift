@@ -146,7 +146,8 @@ struct RemedyTrial: ~Copyable {
       }
       next = self.syntax(after: syntax, mayMend: false)
     }
-    return mustBeComplete || !Bytes("{[\u{1E}").contains(text.first { !$0.isBlank } ?? 0) ? nil : partial
+    return mustBeComplete || !Bytes("{[\u{1E}").contains(text[orZero: text.endOfBlanks(from: 0)])
+      ? nil : partial
   }
 
   private mutating func countValues(in text: Bytes, _ syntax: Syntax) throws(Fault) -> (Int, isComplete: Bool)

@@ -102,13 +102,3 @@ struct Draft: ~Copyable {
     if _slowPath(output.count > limit) { throw Fault(.outputBytes) }
   }
 }
-
-extension Buffer<UInt8> {
-  /// `text` is followed by enough readable bytes to make whole blocks.
-  @inline(__always) mutating func append(padded text: Bytes) throws(Fault) {
-    guard text.count <= ByteBlock.size else { return try append(text) }
-    try reserve(extra: ByteBlock.size)
-    ByteBlock(loading: text.base).store(to: end)
-    count &+= text.count
-  }
-}

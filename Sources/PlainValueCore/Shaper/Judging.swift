@@ -1,6 +1,7 @@
 // Where the shaper has the validator judge what it has written.
 extension Shaper {
-  /// A value whose shape has conditions, or compares spellings. This lies under the value's own frame, and so ends after it.
+  /// A value whose shape has conditions, or compares spellings. This lies under the value's own frame, and so
+  /// ends after it.
   struct Judgement: BitwiseCopyable {
     var node: Int
     var shape: Shape.Reference

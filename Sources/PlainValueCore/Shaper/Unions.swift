@@ -336,8 +336,8 @@ extension Shaper {
       guard wanted.overlaps(types) || (types == .null && !frame.shape.isNullable) else {
         continue
       }
-      if result == nil { result = try reread(from: frame.start.output, origin: frame.node) }
-      guard let value = result else { break }
+      let value = if let result { result } else { try reread(from: frame.start.output, origin: frame.node) }
+      result = value
       if try meets(Table(rebasing: union.rivals[index...index]), value) { return true }
     }
     return false

@@ -93,7 +93,7 @@ struct ElementCutter: ~Copyable {
   @inline(never) private mutating func takeValue(_ rest: Bytes, _ sink: inout RecordSink) throws(Fault)
     -> Int?
   {
-    let opened: Container = rest[0] == ascii("[") ? .array : rest[0] == ascii("{") ? .object : .none
+    let opened = Container(openedBy: rest[0])
     let depth = walker.containers.count
     guard let length = opened != .none ? 1 : try reader.tokenLength(rest, &sink) else { return nil }
     hasBegun = true

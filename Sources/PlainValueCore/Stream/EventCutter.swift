@@ -174,8 +174,8 @@ struct EventCutter: ~Copyable {
 extension Bytes {
   /// Whether this is a number in any syntax, with nothing after it.
   fileprivate var isBareNumber: Bool {
-    let token = from((0..<count).first { !self[$0].isBlank } ?? count)
-    return (token[orZero: 0].isDigit || Bytes("+-.").contains(token[orZero: 0]))
+    let token = from(endOfBlanks(from: 0))
+    return token[orZero: 0].startsNumber
       && token.allSatisfy { $0.hexValue != nil || Bytes("+-.xX").contains($0) }
   }
 

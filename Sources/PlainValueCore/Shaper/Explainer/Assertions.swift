@@ -20,7 +20,7 @@ extension Assertion {
       var message = Explainer.message(lacking: requirement.pointee.names.texts[Int(detail)])
       if let trigger = requirement.pointee.trigger { message = "\(message), but with \(quoting: trigger)" }
       return message
-    case .propertyNames: return "expected a key that satisfies \"propertyNames\", found \(found)"
+    case .propertyNames: return Explainer.message(refusingKey: found)
     case .contains(_, let least, let most, _):
       if shortfall == .tooMany {
         return "expected at most \(most) of the elements to fit \"contains\", found more"
@@ -34,7 +34,7 @@ extension Assertion {
     case .not: return "expected a value that does not fit \"not\", found \(found), which does"
     case .unevaluated:
       return "no other keyword describes this, and \(quoting: keyword) does not allow \(found)"
-    default: return "the schema allows no value here, found \(found)"
+    default: return Explainer.message(allowingNo: found)
     }
   }
 }

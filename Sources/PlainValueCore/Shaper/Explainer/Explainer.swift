@@ -98,7 +98,7 @@ struct Explainer: ~Copyable {
     let node = Int(failure.node)
     switch failure.complaint {
     case .type, .noBranch, .check, .required, .date: return nil
-    case .never: return "the schema allows no value here, found \(found)"
+    case .never: return Self.message(allowingNo: found)
     case .missingTag: return Self.message(lacking: shape(of: failure).union?.tag?.name ?? "")
     case .assertion: return assertion(of: failure).message(detail: failure.detail, found: found)
     case .additionalProperties:
@@ -115,7 +115,7 @@ struct Explainer: ~Copyable {
     case .nonFinite:
       let advice = Advice(" (set \"nonFinite\": \"null\" to read it as null)", fix: #"{"nonFinite":"null"}"#)
       return "expected a number, found \(found), which JSON lacks\(advice)"
-    case .propertyNames: return "expected a key that satisfies \"propertyNames\", found \(found)"
+    case .propertyNames: return Self.message(refusingKey: found)
     case .decoding:
       let name: StaticString = failure.detail == Decoding.url.rawValue ? "percent escapes" : "Base64"
       return "expected UTF-8 text in \(name), found \(found)"
@@ -163,6 +163,14 @@ struct Explainer: ~Copyable {
       return "expected \(demand(of: check)), found \(found)"
     }
     return "expected \(demand(of: check)), found \(least > 0 ? "fewer" as StaticString : "more")"
+  }
+
+  @inline(never) static func message(allowingNo found: Message) -> Message {
+    "the schema allows no value here, found \(found)"
+  }
+
+  @inline(never) static func message(refusingKey found: Message) -> Message {
+    "expected a key that satisfies \"propertyNames\", found \(found)"
   }
 
   @inline(never) static func message(lacking name: Bytes) -> Message {

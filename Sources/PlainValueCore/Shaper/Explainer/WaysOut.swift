@@ -66,8 +66,8 @@ extension Explainer {
       if listCount == tape.children(node).count {
         return #" (if its arrays are the columns, say so with "x-table": "columns")"#
       }
+      return #" (if its values are the rows, say so with "x-rows")"#
     }
-    if wanted.contains(.array) { return #" (if its values are the rows, say so with "x-rows")"# }
     guard wanted.overlaps(Types.scalars.subtracting(.null)) else { return "" }
     return #" (if the value is inside it, say where with "x-unwrap" or "x-path")"#
   }

@@ -180,7 +180,7 @@ struct ScalarSteps: ~Copyable {
         scalar = Scalar(.string, number.bytes)
         notes.insert(.coerced)
       case .wholeNumber:
-        guard try makeWhole(&scalar, shape) else { return .failed }
+        guard try makeWhole(&scalar) else { return .failed }
       case .checkType:
         guard shape.types.contains(scalar.type) else { return fail(.type) }
       case .check(let position):
@@ -315,10 +315,7 @@ struct ScalarSteps: ~Copyable {
   }
 
   /// False if the number is too long to be told or written.
-  @inline(never) private mutating func makeWhole(_ scalar: inout Scalar, _ shape: Shape.Reference)
-    throws(Fault)
-    -> Bool
-  {
+  @inline(never) private mutating func makeWhole(_ scalar: inout Scalar) throws(Fault) -> Bool {
     guard let exact = ExactDecimal(scalar.text) else { return fail(.longExponent) == .passed }
     guard exact.isInteger, !isIntegerLiteral(scalar.text) else { return true }
     whole.removeAll()

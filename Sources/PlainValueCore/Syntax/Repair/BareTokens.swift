@@ -150,11 +150,7 @@ enum BareTokens {
       var (scalar, length) = rewrite.text.character(at: end)
       if scalar == UInt32(UInt8.backslash) {
         let rest = rewrite.text.slice(end, rewrite.contentEnd)
-        if rest.count < 6, Bytes("\\u").hasPrefix(rest.upTo(2)),
-          rest.dropFirst(2).allSatisfy({ $0.hexValue != nil })
-        {
-          return rewrite.contentEnd
-        }
+        if rest.isCutEscape { return rewrite.contentEnd }
         guard let escape = Escape(rest), escape.length == 6 else { break }
         scalar = escape.scalar
         length = escape.length
@@ -179,6 +175,9 @@ enum BareTokens {
 }
 
 extension UInt8 {
+  /// Whether a number starts so, in some syntax.
+  var startsNumber: Bool { isDigit || Bytes("+-.").contains(self) }
+
   /// Whether this is an ASCII character that an identifier may hold.
   @_transparent var isInIdentifier: Bool { isLetter || isDigit || self == ascii("_") || self == ascii("$") }
 }

@@ -29,7 +29,7 @@ enum Repairer {
     do {
       let start = try surroundings.findValue(&rewrite)
       let end = try ValueReader.read(from: start, &rewrite)
-      let mayGrow = end == text.count && (text[start].isDigit || Bytes("+-.").contains(text[start]))
+      let mayGrow = end == text.count && text[start].startsNumber
       return mayGrow && rewrite.isArriving && !rewrite.leniency.isRecord ? nil : end
     } catch {
       guard rewrite.isArriving, rewrite.frames.isEmpty, !rewrite.hasCutString else {

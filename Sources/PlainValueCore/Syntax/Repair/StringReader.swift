@@ -182,7 +182,7 @@ struct StringReader {
     guard last.count >= 2 else { return last.isEmpty || last[0] == .backslash }
     let digits = last.from(2)
     return last[0] == .backslash && digits.count < Self.digitCount(after: last[1], syntax)
-      && digits.allSatisfy { $0.hexValue != nil }
+      && digits.holdsOnlyHexDigits
   }
 
   /// How many hexadecimal digits follow this letter in an escape.

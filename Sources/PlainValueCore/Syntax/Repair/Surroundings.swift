@@ -109,7 +109,7 @@ struct Surroundings {
       guard !name.isEmpty, !name[0].isDigit, length + name.count < text.count else { return nil }
       length += name.count + 1
     } while text[length - 1] == ascii(".")
-    let next = text.from(length).first { !$0.isBlank } ?? 0
+    let next = text[orZero: text.endOfBlanks(from: length)]
     return text[length - 1] == ascii("(") && next | 0x20 == ascii("{") ? length : nil
   }
 

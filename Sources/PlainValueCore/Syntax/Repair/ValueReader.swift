@@ -328,7 +328,7 @@ struct ValueReader {
     if let opening = StringReader.Opening(cursor.rest, rewrite.syntax) {
       return (.value, try StringReader.read(at: cursor, opening, isKey: false, &rewrite))
     }
-    if cursor.byte.isDigit || Bytes("+-.").contains(cursor.byte),
+    if cursor.byte.startsNumber,
       cursor.byte.isDigit || !cursor.byte(after: 1).isLetter
     {
       return (.number, try BareTokens.number(at: start, &rewrite))

@@ -112,3 +112,10 @@ package struct StringToken {
     }
   }
 }
+
+extension Bytes {
+  /// Whether this is only the start of an escape `\uHHHH`, or empty.
+  var isCutEscape: Bool {
+    count < 6 && Bytes("\\u").hasPrefix(upTo(2)) && from(Swift.min(2, count)).holdsOnlyHexDigits
+  }
+}

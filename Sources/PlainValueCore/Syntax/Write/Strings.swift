@@ -27,6 +27,14 @@ extension Buffer<UInt8> {
     try append(.quote)
   }
 
+  /// `text` is followed by enough readable bytes to make whole blocks.
+  @inline(__always) mutating func append(padded text: Bytes) throws(Fault) {
+    guard text.count <= ByteBlock.size else { return try append(text) }
+    try reserve(extra: ByteBlock.size)
+    ByteBlock(loading: text.base).store(to: end)
+    count &+= text.count
+  }
+
   /// Ends a container in which every item is followed by a comma.
   @inline(__always) mutating func closeContainer(_ bracket: UInt8) throws(Fault) {
     if last == ascii(",") { last = bracket } else { try append(bracket) }
