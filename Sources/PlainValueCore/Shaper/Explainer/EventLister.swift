@@ -50,7 +50,7 @@ struct EventLister: ~Copyable {
     let message = try faults.describe(
       failure, cause: cause, faultsIn: range, of: events, in: tape, &explainer)
     diagnosis.set(explainer.status(of: failure), explainer.reason(of: failure), message)
-    try diagnosis.locate(node: tape.origin(Int(failure.node)), of: tape, by: locator)
+    try diagnosis.locate(node: tape.place(of: Int(failure.node)), of: tape, by: locator)
     try diagnosis.details.append(faults.details.bytes)
   }
 
@@ -86,7 +86,7 @@ struct EventLister: ~Copyable {
       let event = events[each.event]
       var entry = Report.Entry(
         event.action, path: paths.bytes.slice(path.start, path.end),
-        span: locator.span(of: tape.text(tape.origin(Int(event.node)))))
+        span: locator.span(of: tape.text(tape.place(of: Int(event.node)))))
       if let record = locator.record { entry.record = (record, each.line) }
       if let cause = event.cause, event.action != .filled { entry.reason = explainer.reason(of: cause) }
       if let reason = event.unconverted { entry.reason = reason.reason }
@@ -115,9 +115,9 @@ struct EventLister: ~Copyable {
     paths.removeAll()
     for index in listed.indices {
       let event = events[listed[index].event]
-      try targets.append(Target(node: tape.origin(Int(event.node)), listed: index, isFailure: false))
+      try targets.append(Target(node: tape.place(of: Int(event.node)), listed: index, isFailure: false))
       if let cause = event.recoveredFailure {
-        try targets.append(Target(node: tape.origin(Int(cause.node)), listed: index, isFailure: true))
+        try targets.append(Target(node: tape.place(of: Int(cause.node)), listed: index, isFailure: true))
       }
     }
     targets.all.heapSort {

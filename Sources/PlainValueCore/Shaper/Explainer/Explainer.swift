@@ -60,8 +60,7 @@ struct Explainer: ~Copyable {
 
   @inline(never) mutating func message(for failure: Failure, in tape: borrowing Tape) throws(Fault) -> Message
   {
-    let node = Int(failure.node)
-    let found: Message = "\(tape.description(of: node))\(try remark(on: failure, in: tape))"
+    let found = try description(of: failure, in: tape)
     if let plain = plainMessage(failure, found: found, in: tape) { return plain }
     switch failure.complaint {
     case .check: return try checkMessage(failure, found: found, in: tape)
@@ -221,24 +220,38 @@ struct Explainer: ~Copyable {
     }
   }
 
+  /// The value that failed, with what the rules had made of it.
+  @inline(never) private mutating func description(of failure: Failure, in tape: borrowing Tape)
+    throws(Fault) -> Message
+  {
+    let node = Int(failure.node)
+    let found = tape.description(of: node)
+    if tape.isNested(node) { return "\(found) (made by \"nest\")" }
+    switch failure.complaint {
+    case .type, .check, .date, .noBranch:
+      guard let value = try mappedScalar(at: node, shape(of: failure), in: tape) else {
+        return "\(found)\(try remark(on: failure, in: tape))"
+      }
+      let quote: StaticString = value.kind == .string ? "\"" : ""
+      return "\(found) (\(quote)\(showing: value.spelling)\(quote), by \"x-map\")"
+    default: return found
+    }
+  }
+
   /// What the rules made of a string before it failed, if the failure makes no sense without that.
   private mutating func remark(on failure: Failure, in tape: borrowing Tape) throws(Fault) -> StaticString {
     let node = Int(failure.node)
     guard tape.kind(node) == .string else { return "" }
-    switch failure.complaint {
-    case .type, .check, .date, .noBranch:
-      let shape = shape(of: failure)
-      let spelled = try cleaner.decode(tape.string(node))
-      let whole = try decoded(spelled, shape)
-      guard let text = shape.values.tidied(whole) else { return " (null, by \"nulls\")" }
-      if shape.extraction != nil { return " (before \"x-extract\")" }
-      if whole != spelled { return " (before it was decoded)" }
-      if failure.complaint == .type, shape.numberFormat != nil {
-        return " (read by \"x-number-format\")"
-      }
-      return failure.complaint == .check && text.count < whole.count ? " (before \"trim\")" : ""
-    default: return ""
+    let shape = shape(of: failure)
+    let spelled = try cleaner.decode(tape.string(node))
+    let whole = try decoded(spelled, shape)
+    guard let text = shape.values.tidied(whole) else { return " (null, by \"nulls\")" }
+    if shape.extraction != nil { return " (before \"x-extract\")" }
+    if whole != spelled { return " (before it was decoded)" }
+    if failure.complaint == .type, shape.numberFormat != nil {
+      return " (read by \"x-number-format\")"
     }
+    return failure.complaint == .check && text.count < whole.count ? " (before \"trim\")" : ""
   }
 
   private func property(of failure: Failure) -> Property {
@@ -302,7 +315,8 @@ struct Explainer: ~Copyable {
   private mutating func dateRefusal(_ failure: Failure, in tape: borrowing Tape) throws(Fault) -> DateRefusal
   {
     let shape = shape(of: failure)
-    let scalar = try scalar(at: Int(failure.node), shape, in: tape)
+    var scalar = try mappedScalar(at: Int(failure.node), shape, in: tape)
+    if scalar == nil { scalar = try self.scalar(at: Int(failure.node), shape, in: tape) }
     return DateRefusal(
       outcome: DateOutcome(rawValue: UInt8(failure.detail)).unsafelyUnwrapped,
       kind: shape.dateKind ?? shape.values.dates.kindOfEpoch,
@@ -318,7 +332,19 @@ struct Explainer: ~Copyable {
     return decoded
   }
 
-  /// A scalar as it is when dates and coercion come to it.
+  /// What `x-map` made of a scalar, if it is one of the codes.
+  @inline(never) mutating func mappedScalar(at node: Int, _ shape: Shape.Reference, in tape: borrowing Tape)
+    throws(Fault) -> Scalar?
+  {
+    guard let map = shape.fields.firstStep({ if case .map(let it) = $0 { it } else { nil } }),
+      !tape.isCutString(node), let scalar = try scalar(at: node, shape, in: tape),
+      let code = try map.pointee.code(
+        spelled: scalar.spelling, isNumber: scalar.kind == .number, scratch: &scratch)
+    else { return nil }
+    return Scalar(map.pointee.values[code].kind, map.pointee.values[code].text)
+  }
+
+  /// A scalar as it is when `x-map`, dates and coercion come to it.
   mutating func scalar(at node: Int, _ shape: Shape.Reference, in tape: borrowing Tape) throws(Fault)
     -> Scalar?
   {

@@ -32,7 +32,7 @@ struct FaultLister: ~Copyable {
   /// Asks for the places of those of these events that are faults or causes.
   mutating func want(_ range: Range<Int>, of events: Table<Event>, in tape: borrowing Tape) throws(Fault) {
     for index in range where events[index].action.isAttachment {
-      try nodes.append(tape.origin(Int(events[index].node)))
+      try nodes.append(tape.place(of: Int(events[index].node)))
     }
   }
 
@@ -68,7 +68,9 @@ struct FaultLister: ~Copyable {
     // The attachments of an entry are its own. Among an error's, those that were recovered are not.
     let wanted: Action = range.count == events.count ? .fault : .recoveredFault
     for index in range where events[index].action == wanted { try faults.append(index) }
-    faults.all.heapSort { (tape.origin(Int(events[$0].node)), $0) < (tape.origin(Int(events[$1].node)), $1) }
+    faults.all.heapSort {
+      (tape.place(of: Int(events[$0].node)), $0) < (tape.place(of: Int(events[$1].node)), $1)
+    }
     try details.append(",\"errors\":[")
     var previous = 0..<0
     for index in faults.all.prefix(explainer.rules.limits.report) {
@@ -113,7 +115,7 @@ struct FaultLister: ~Copyable {
   private mutating func diagnose(
     _ failure: Failure, _ message: Message, in tape: borrowing Tape, _ explainer: borrowing Explainer
   ) throws(Fault) -> Bool {
-    let place = places[places.all.firstIndex(notBelow: tape.origin(Int(failure.node))) { $0.node }]
+    let place = places[places.all.firstIndex(notBelow: tape.place(of: Int(failure.node))) { $0.node }]
     guard let path = place.path else { return false }
     diagnosis.set(explainer.status(of: failure), explainer.reason(of: failure), message)
     diagnosis.locate(tape.text(place.node).base, by: place.locator)

@@ -5,7 +5,8 @@ extension Explainer {
     throws(Fault)
     -> Message
   {
-    guard shape.union == nil else { return "" }
+    // The ways out are for the input's value, which is not what failed if a map has replaced it.
+    guard shape.union == nil, try mappedScalar(at: node, shape, in: tape) == nil else { return "" }
     let mayCoerce = !shape.coerces && !shape.statesCoerce
     guard let scalar = try scalar(at: node, shape, in: tape) else {
       if mayCoerce, try isCoercible(container: node, shape, in: tape) { return "\(Self.coerce)" }

@@ -120,7 +120,9 @@ struct Regrouper: ~Copyable {
         try tape.derive(aliasOf: twig.key + 1)
         current = twig.next
       } else {
-        try open.append((tape.derive(.object, from: object), twig.next))
+        let group = try tape.derive(.object, from: object)
+        tape.nodes[group].traits = .nested
+        try open.append((group, twig.next))
         current = twig.first
       }
     }
@@ -153,10 +155,18 @@ struct Regrouper: ~Copyable {
   }
 }
 
+extension StringTraits {
+  /// Of an object: it is a group that `nest` made.
+  @_transparent fileprivate static var nested: Self { .nul }
+}
+
 extension Tape {
-  /// Whether a member's value is a group that `nest` made. Any other value in a regrouped object is an alias.
-  func isNested(_ value: Int) -> Bool {
-    isDerived(value) && kind(value) == .object && kind(origin(value)) == .object
+  func isNested(_ node: Int) -> Bool { kind(node) == .object && nodes[node].traits.contains(.nested) }
+
+  /// The input node at which an error or an entry points. A group that `nest` made is open for as long as its
+  /// origin is, but stands where its first key stood.
+  @inline(never) func place(of node: Int) -> Int {
+    origin(isNested(resolved(node)) ? resolved(node) + 1 : node)
   }
 }
 
