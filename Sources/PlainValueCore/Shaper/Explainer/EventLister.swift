@@ -86,7 +86,7 @@ struct EventLister: ~Copyable {
       let event = events[each.event]
       var entry = Report.Entry(
         event.action, path: paths.bytes.slice(path.start, path.end),
-        span: locator.span(of: tape.text(tape.place(of: Int(event.node)))))
+        span: locator.span(of: tape.text(tape.origin(Int(event.node)))))
       if let record = locator.record { entry.record = (record, each.line) }
       if let cause = event.cause, event.action != .filled { entry.reason = explainer.reason(of: cause) }
       if let reason = event.unconverted { entry.reason = reason.reason }

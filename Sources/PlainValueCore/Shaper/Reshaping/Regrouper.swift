@@ -163,8 +163,8 @@ extension StringTraits {
 extension Tape {
   func isNested(_ node: Int) -> Bool { kind(node) == .object && nodes[node].traits.contains(.nested) }
 
-  /// The input node at which an error or an entry points. A group that `nest` made is open for as long as its
-  /// origin is, but stands where its first key stood.
+  /// The input node that gives an error or an entry its path. A group that `nest` made stands where its first key
+  /// stood, though its origin is the object over which its members are spread.
   @inline(never) func place(of node: Int) -> Int {
     origin(isNested(resolved(node)) ? resolved(node) + 1 : node)
   }
