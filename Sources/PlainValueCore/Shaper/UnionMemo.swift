@@ -13,9 +13,9 @@ struct UnionMemo: ~Copyable {
   var work = 0
   /// Set for a piece of a document, where the whole might be keeping decisions by now.
   var chargesAlways = false
-  private var decisions: Memo<Decision>
+  private var decisions: KeptResults<Decision>
 
-  init(hashKey: HashKey) { decisions = Memo(hashKey: hashKey) }
+  init(hashKey: HashKey) { decisions = KeptResults(hashKey: hashKey) }
 
   @inline(__always) mutating func removeAll() {
     work = 0
@@ -25,7 +25,7 @@ struct UnionMemo: ~Copyable {
   @inline(__always) private static func label(
     _ node: Int, _ shape: Shape.Reference, _ setting: Shaper.Setting
   )
-    -> Memo<Decision>.Label
+    -> KeptResults<Decision>.Label
   {
     // The literal of an option set could stay an array here.
     let telling = Shaper.Setting.underEpochKey.union(.wrapped).union(.unwrapped).union(.ownObject)

@@ -2,17 +2,17 @@
 /// with this, each pair is judged once. Nothing is kept until far more frames have ended than the values explain.
 struct VerdictMemo: ~Copyable {
   var isPaused = false
-  private var verdicts: Memo<Bool>
+  private var verdicts: KeptResults<Bool>
   private var frameCount = 0
 
-  init(hashKey: HashKey) { verdicts = Memo(hashKey: hashKey) }
+  init(hashKey: HashKey) { verdicts = KeptResults(hashKey: hashKey) }
 
   @inline(__always) mutating func removeAll() {
     frameCount = 0
     verdicts.removeAll()
   }
 
-  @inline(__always) private static func label(_ task: Validator.Task) -> Memo<Bool>.Label {
+  @inline(__always) private static func label(_ task: Validator.Task) -> KeptResults<Bool>.Label {
     (UInt32(truncatingIfNeeded: task.value), UInt32(truncatingIfNeeded: task.criteria), 0)
   }
 

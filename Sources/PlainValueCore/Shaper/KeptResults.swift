@@ -1,5 +1,5 @@
 /// Results that are kept so as not to be worked out again. Few jobs keep any, so it holds no memory between them.
-struct Memo<Value: BitwiseCopyable>: ~Copyable {
+struct KeptResults<Value: BitwiseCopyable>: ~Copyable {
   /// A node, the shape or criteria that were applied to it, and whatever else the result depends on.
   typealias Label = (node: UInt32, subject: UInt32, setting: UInt32)
 
