@@ -306,12 +306,11 @@ def test_inferred_rules_keep_those_given_and_fit_the_sample():
     assert failure(plainvalue.infer, "[1,").reason == "truncated"
 
 
-@pytest.mark.slow
 def test_a_document_does_not_pay_for_the_checks_of_earlier_ones():
-    normalizer = plainvalue.Normalizer({"schema": {"properties": {"rows": {"uniqueItems": True}}}})
+    normalizer = Normalizer({"schema": {"properties": {"rows": {"uniqueItems": True}}}})
     distinct = json.dumps({"rows": [[f"{row:01000}"] for row in range(1000)]})
     for _ in range(20):
         normalizer.normalize(distinct)
-    with pytest.raises(plainvalue.Error) as caught:
+    with pytest.raises(Error) as caught:
         normalizer.normalize('{"rows":[[1],[1]]}')
     assert caught.value.reason == "uniqueItems"
