@@ -28,10 +28,7 @@ extension Sample {
   }
 
   private var hasMongoDBWrappers: Bool {
-    tape.nodes.indices.contains { node in
-      guard let key = onlyKey(of: node), key.hasPrefix("$") else { return false }
-      return key.isOne(of: "$oid $uuid $date $numberInt $numberLong $numberDouble $numberDecimal")
-    }
+    tape.nodes.indices.contains { onlyKey(of: $0).flatMap(Unwrapper.scalar(ofMongoDB:)) != nil }
   }
 
   /// `{"S": "small"}` may be anything. So some object must hold two wrappers or more, and none may hold
@@ -48,37 +45,22 @@ extension Sample {
   }
 
   private func isDynamoDBWrapper(_ node: Int) -> Bool {
-    guard let key = onlyKey(of: node) else { return false }
-    switch tape.kind(node + 2) {
-    case .string: return key.isOne(of: "S B N")
-    case .true, .false: return key.isOne(of: "BOOL NULL")
-    case .array: return key.isOne(of: "SS BS NS L")
-    case .object: return key == "M"
-    // The `nulls` rule may have made a null of the string.
-    case .null: return key == "S"
-    default: return false
-    }
+    guard let key = onlyKey(of: node), let type = Unwrapper.DynamoDBType(named: key) else { return false }
+    // The `nulls` rule may have made a null of the text.
+    return type.holds(tape.kind(node + 2)) || (type == .text && tape.kind(node + 2) == .null)
   }
 
   /// Some `fields` must hold typed values and nothing else.
   private var hasFirestoreFields: Bool {
-    let kinds: Vocabulary = """
-      nullValue booleanValue integerValue doubleValue timestampValue stringValue bytesValue referenceValue \
-      geoPointValue arrayValue mapValue
-      """
-    return tape.nodes.indices.contains { node in
+    tape.nodes.indices.contains { node in
       guard tape.kind(node) == .object, let fields = member("fields", of: node), tape.kind(fields) == .object
       else { return false }
       return !isEmptyContainer(fields)
-        && tape.children(fields).allSatisfy { onlyKey(of: $0 + 1)?.isOne(of: kinds) == true }
+        && tape.children(fields).allSatisfy { onlyKey(of: $0 + 1).map(Unwrapper.isFirestoreType) == true }
     }
   }
 
-  /// Nil unless the node is an object with one member.
   private func onlyKey(of node: Int) -> Bytes? {
-    guard tape.kind(node) == .object, !isEmptyContainer(node), tape.next(node + 2) == tape.next(node) else {
-      return nil
-    }
-    return tape.string(node + 1).content
+    tape.hasOneMember(node) ? tape.string(node + 1).content : nil
   }
 }

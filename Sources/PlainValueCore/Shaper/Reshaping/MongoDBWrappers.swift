@@ -1,11 +1,14 @@
 // MongoDB's Extended JSON, in its canonical and its relaxed form.
 extension Unwrapper {
-  /// With those that have no plain value.
-  static var mongoDBNames: Vocabulary {
-    """
-    $oid $date $numberInt $numberLong $numberDouble $numberDecimal $uuid $binary $timestamp \
-    $regularExpression $minKey $maxKey $undefined $symbol $code $dbPointer
-    """
+  private static var binaryName: Bytes { "$binary" }
+  private static var namesWithoutPlainValue: Vocabulary {
+    "$timestamp $regularExpression $minKey $maxKey $undefined $symbol $code $dbPointer"
+  }
+
+  static func isMongoDBType(_ name: Bytes) -> Bool {
+    name.first == ascii("$")
+      && (scalar(ofMongoDB: name) != nil || name == binaryName
+        || namesWithoutPlainValue.index(of: name) != nil)
   }
 
   enum MongoDBScalar { case text, integer, number, date }
@@ -28,20 +31,23 @@ extension Unwrapper {
       return isDate ? Scalar(date: text.bytes) : nil
     }
     guard scalar.kind == .string else { return nil }
-    if kind == .text { return scalar }
-    let isInteger = kind == .integer
-    if ExactDecimal.isValid(scalar.text) {
-      let number = Scalar(number: scalar.text)
+    return kind == .text ? scalar : Self.number(quotedAs: scalar.text, isInteger: kind == .integer)
+  }
+
+  /// MongoDB and Firestore quote a number as JSON spells it, or as `NaN` or an infinity.
+  static func number(quotedAs text: Bytes, isInteger: Bool) -> Scalar? {
+    if ExactDecimal.isValid(text) {
+      let number = Scalar(number: text)
       return isInteger && !number.isKnownInteger ? nil : number
     }
-    let isNonFinite = !scalar.text.isEmpty && scalar.text.nonFiniteLength == scalar.text.count
-    return isNonFinite && !isInteger ? Scalar(.nonFinite, scalar.text) : nil
+    let isNonFinite = !text.isEmpty && text.nonFiniteLength == text.count
+    return isNonFinite && !isInteger ? Scalar(.nonFinite, text) : nil
   }
 
   mutating func value(ofMongoDB name: Bytes, at wrapper: Int, _ tape: inout Tape) throws(Fault)
     -> Int?
   {
-    if name == "$binary" { return try uuid(inBinary: wrapper, &tape) }
+    if name == Self.binaryName { return try uuid(inBinary: wrapper, &tape) }
     var held = wrapper + 2
     var kind = tape.kind(held)
     if name == "$date", tape.hasOneMember(held), tape.kind(held + 2) == .string,

@@ -2,26 +2,53 @@
 extension Unwrapper {
   // MARK: DynamoDB
 
+  enum DynamoDBType {
+    case text, number, boolean, null, list, map, textSet, numberSet
+
+    init?(named name: Bytes) {
+      switch name {
+      case "S", "B": self = .text
+      case "N": self = .number
+      case "BOOL": self = .boolean
+      case "NULL": self = .null
+      case "L": self = .list
+      case "M": self = .map
+      case "SS", "BS": self = .textSet
+      case "NS": self = .numberSet
+      default: return nil
+      }
+    }
+
+    /// Whether its content is written as a value of this kind.
+    func holds(_ kind: Kind) -> Bool {
+      switch self {
+      case .text, .number: kind == .string
+      case .boolean, .null: kind == .true || kind == .false
+      case .list, .textSet, .numberSet: kind == .array
+      case .map: kind == .object
+      }
+    }
+  }
+
   /// An item may have one attribute with a type's name, such as `{"M": {"S": "medium"}}`.
   static func isDynamoDBType(_ name: Bytes, holding held: Int, _ tape: borrowing Tape) -> Bool {
-    switch name {
-    case "M": tape.kind(held) == .object && tape.children(held).allSatisfy { tape.hasWrapperForm($0 + 1) }
-    case "L": tape.kind(held) == .array && tape.children(held).allSatisfy { tape.hasWrapperForm($0) }
-    case "S", "N", "BOOL", "NULL", "B", "SS", "NS", "BS": tape.kind(held) != .object
-    default: false
+    switch DynamoDBType(named: name) {
+    case .map: tape.kind(held) == .object && tape.children(held).allSatisfy { tape.hasWrapperForm($0 + 1) }
+    case .list: tape.kind(held) == .array && tape.children(held).allSatisfy { tape.hasWrapperForm($0) }
+    case nil: false
+    default: tape.kind(held) != .object
     }
   }
 
   mutating func value(ofDynamoDB name: Bytes, at wrapper: Int, _ tape: inout Tape) throws(Fault) -> Int? {
     let held = wrapper + 2
-    switch (name, tape.kind(held)) {
-    case ("S", .string), ("B", .string), ("BOOL", .true), ("BOOL", .false), ("L", .array), ("M", .object):
-      return held
-    case ("NULL", .true): return try tape.derive(.null, "null", from: wrapper)
-    case ("N", .string): return try deriveNumber(in: held, from: wrapper, &tape)
-    case ("SS", .array), ("BS", .array):
-      return tape.children(held).allSatisfy { tape.kind($0) == .string } ? held : nil
-    case ("NS", .array):
+    guard let type = DynamoDBType(named: name), type.holds(tape.kind(held)) else { return nil }
+    switch type {
+    case .text, .boolean, .list, .map: return held
+    case .null: return tape.kind(held) == .true ? try tape.derive(.null, "null", from: wrapper) : nil
+    case .number: return try deriveNumber(in: held, from: wrapper, &tape)
+    case .textSet: return tape.children(held).allSatisfy { tape.kind($0) == .string } ? held : nil
+    case .numberSet:
       let list = try tape.derive(.array, from: held)
       var children = tape.walk(held)
       while let element = children.next(in: tape) {
@@ -29,7 +56,6 @@ extension Unwrapper {
       }
       tape.closeDerived(list)
       return list
-    default: return nil
     }
   }
 
@@ -57,42 +83,52 @@ extension Unwrapper {
 
   // MARK: Firestore
 
+  enum FirestoreType {
+    case text, integer, double, boolean, null, point, array, map
+
+    init?(named name: Bytes) {
+      switch name {
+      case "stringValue", "timestampValue", "bytesValue", "referenceValue": self = .text
+      case "integerValue": self = .integer
+      case "doubleValue": self = .double
+      case "booleanValue": self = .boolean
+      case "nullValue": self = .null
+      case "geoPointValue": self = .point
+      case "arrayValue": self = .array
+      case "mapValue": self = .map
+      default: return nil
+      }
+    }
+  }
+
   /// A document may have one field with a type's name, which then holds a wrapper.
   static func isFirestoreType(_ name: Bytes, holding held: Int, _ tape: borrowing Tape) -> Bool {
     isFirestoreType(name) && (!tape.hasWrapperForm(held) || !tape.hasOneMember(held))
   }
 
-  static func isFirestoreType(_ name: Bytes) -> Bool {
-    switch name {
-    case "stringValue", "integerValue", "doubleValue", "booleanValue", "nullValue", "timestampValue",
-      "bytesValue", "referenceValue", "geoPointValue", "arrayValue", "mapValue":
-      true
-    default: false
-    }
-  }
+  static func isFirestoreType(_ name: Bytes) -> Bool { FirestoreType(named: name) != nil }
 
   /// For a type that holds its value in an object of one member: that value's kind, and the member's name.
   static func firestoreContent(of name: Bytes) -> (kind: Kind, name: Bytes)? {
-    name == "arrayValue" ? (.array, "values") : name == "mapValue" ? (.object, "fields") : nil
+    switch FirestoreType(named: name) {
+    case .array: (.array, "values")
+    case .map: (.object, "fields")
+    default: nil
+    }
   }
 
   /// What Firestore's wrapper of this name makes of a scalar. It is `isOriginal` if it is just that scalar.
   mutating func value(ofFirestore name: Bytes, holding token: Token) throws(Fault) -> Scalar? {
     let same = Scalar(original: token.kind, token.text)
-    switch token.kind {
-    case .true, .false: return name == "booleanValue" ? same : nil
-    case .null: return name == "nullValue" ? same : nil
-    case .number where name == "doubleValue": return same
-    case .number where name == "integerValue": return isIntegerLiteral(token.text) ? same : nil
-    case .string where name == "stringValue" || name == "timestampValue": return same
-    case .string where name == "bytesValue" || name == "referenceValue": return same
-    case .string where name == "integerValue" || name == "doubleValue":
-      // Both databases quote their numbers as JSON spells them.
-      let number = Scalar(.string, try cleaner.decode(token.string))
-      return try value(ofMongoDB: name == "doubleValue" ? "$numberDouble" : "$numberLong", holding: number)
-    default:
-      let isNull = name == "nullValue" && (token.text == "\"NULL_VALUE\"" || token.text == "0")
-      return isNull ? Scalar(.null, "null") : nil
+    let type = FirestoreType(named: name)
+    switch (type, token.kind) {
+    case (.text, .string), (.double, .number), (.boolean, .true), (.boolean, .false), (.null, .null):
+      return same
+    case (.integer, .number): return isIntegerLiteral(token.text) ? same : nil
+    case (.integer, .string), (.double, .string):
+      return Self.number(quotedAs: try cleaner.decode(token.string), isInteger: type == .integer)
+    case (.null, _): return token.text == "\"NULL_VALUE\"" || token.text == "0" ? Scalar(.null, "null") : nil
+    default: return nil
     }
   }
 
@@ -100,7 +136,7 @@ extension Unwrapper {
     let held = wrapper + 2
     if tape.kind(held) == .object {
       guard let (kind, member) = Self.firestoreContent(of: name) else {
-        return name == "geoPointValue" ? held : nil
+        return FirestoreType(named: name) == .point ? held : nil
       }
       return try content(kind, named: member, of: wrapper, &tape)
     }

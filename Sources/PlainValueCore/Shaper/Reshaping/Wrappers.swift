@@ -56,7 +56,7 @@ struct Unwrapper: ~Copyable {
     let key = try tape.string(object + 1).decoded(in: &name)
     switch database {
     case .keep: return false
-    case .mongodb: return key.first == ascii("$") && Self.mongoDBNames.index(of: key) != nil
+    case .mongodb: return Self.isMongoDBType(key)
     case .dynamodb: return Self.isDynamoDBType(key, holding: object + 2, tape)
     case .firestore: return Self.isFirestoreType(key, holding: object + 2, tape)
     }
