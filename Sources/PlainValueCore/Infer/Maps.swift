@@ -15,10 +15,10 @@ enum KeyLook {
     if letters == key.count, (2...5).contains(letters), !key.contains(where: { $0.isLowercase }) {
       self = key.isOne(of: letters == 2 ? Self.countries : Self.currencies) ? .code : .capitals
     } else if letters == 2, key.count == 2, key.allSatisfy({ $0.isLowercase }) {
-      self = key.isOne(of: Self.languages) ? .code : .pair
+      self = ISOCodes.isCommonLanguage(key, loosely: true) ? .code : .pair
     } else if Self.isLowercaseCurrency(key) {
       self = .code
-    } else if Self.isLocale(key) || Self.isRandom(key) || KeyStyle.isIdOrLocale(key) {
+    } else if isLocaleTag(KeyParts(key).stem, loosely: true) || mayHoldRandomId(key) {
       self = .token
     } else {
       let isNumeric = digits > 0 && (letters == 0 || (key[0].isDigit && digits > letters))
@@ -28,10 +28,7 @@ enum KeyLook {
     }
   }
 
-  // Codes that are also common names of members (`id`, `to`, `lt`, `ALL`) are left out.
-  private static var languages: Vocabulary {
-    "ar bg bn ca cs da de el en es et fa fi fr he hu ja ko lv nb nl pl pt ro ru sk sl sr sv sw ta th tr uk ur vi zh"
-  }
+  // Codes that are also common names of members (`ID`, `TO`, `ALL`) are left out.
   private static var countries: Vocabulary {
     "AR AU BR CA CH CN DE DK EG ES FI FR GB GR IE IL IT JP KR MX NG NL NY NZ PL PT RU SE SG TR UA UK US ZA"
   }
@@ -45,28 +42,6 @@ enum KeyLook {
   static func isLowercaseCurrency(_ key: Bytes) -> Bool {
     key.count == 3 && !key.isOne(of: "try php cop")
       && currencies.contains { key.elementsEqual($0) { $0 == $1.lowercased } }
-  }
-
-  /// `en-US`, `pt_br`, `zh-Hant`; not `is_ok`.
-  private static func isLocale(_ key: Bytes) -> Bool {
-    guard key.count >= 5, key[0].isLowercase, key[1].isLowercase, key[2] == ascii("-") || key[2] == ascii("_")
-    else { return false }
-    let (isKnown, region) = (key.upTo(2).isOne(of: languages), key.from(3))
-    if region.count == 2 { return region.allSatisfy { $0.isUppercase } || (isKnown && region != "id") }
-    return isKnown && region.upTo(4).isOne(of: "Hans Hant Latn Cyrl Arab 419")
-  }
-
-  /// Whether digits, capitals and small letters alternate as they do in no name.
-  private static func isRandom(_ key: Bytes) -> Bool {
-    guard key.count >= 6 else { return false }
-    var (digitEdges, caseEdges) = (0, 0)
-    for index in 1..<key.count {
-      let (left, right) = (key[index - 1], key[index])
-      if (left.isDigit && right.isLetter) || (left.isLetter && right.isDigit) { digitEdges += 1 }
-      if left.isLowercase, right.isUppercase { caseEdges += 1 }
-    }
-    return (digitEdges >= 3 && !key.contains(ascii("_")))
-      || (key.count >= 12 && (digitEdges + caseEdges) * 10 >= key.count * 3)
   }
 }
 

@@ -104,6 +104,8 @@ def test_other_keys_with_numbers_stay(keys):
         "205705993",
         "2024-03-05 2024-03-06",
         "en-US pt_BR zh-Hant",
+        "en-UK iw_IL pt_br sk-sk es_419 sr_Latn_RS",
+        "x7Kq2m 3fa9bc c3pl1 k3j9x2.png",
         "en de id",
         "USD EUR XOF",
         "usd eur",
@@ -142,6 +144,9 @@ def test_maps_are_told_by_their_name_their_values_or_their_company(sample):
         {"lt": 1, "gt": 2},
         {"ID": 1, "SKU": "a"},
         {"is_ok": 1},
+        {"ca_id": 1},
+        {"isAtEndOfLine": 1},
+        {"proxy2jmx": "a"},
         {"labels": [{"name": "a"}]},
     ],
 )

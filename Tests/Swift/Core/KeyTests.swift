@@ -105,7 +105,7 @@ private enum WrittenRule {
   @Test(arguments: styles) func conversionFollowsTheWrittenRuleToItsFixedPoint(_ style: KeyStyle) throws {
     for key in mixedKeys {
       let once = try converted(key, style)
-      let isId = key.withBytes { KeyStyle.isIdOrLocale($0) }
+      let isId = key.withBytes { KeyStyle.isIdOrLocale(KeyParts($0)) }
       let wanted = isId ? Array(key.unicodeScalars) : WrittenRule.convert(key, style)
       #expect(Array(once.unicodeScalars) == wanted, "\(key)")
       #expect(try converted(once, style).utf8.elementsEqual(once.utf8), "\(key)")

@@ -44,10 +44,8 @@ package enum KeyStyle: UInt8, BitwiseCopyable, Sendable {
   }
 
   /// Whether the key is a random id or a locale tag, which only `identifier` respells.
-  static func isIdOrLocale(_ key: Bytes) -> Bool { isIdOrLocale(KeyParts(key)) }
-
-  @inline(__always) private static func isIdOrLocale(_ parts: KeyParts) -> Bool {
-    isLocaleTag(parts.stem) || (holdsRandomId(parts.stem) && !isHexId(parts.stem))
+  @inline(__always) static func isIdOrLocale(_ parts: KeyParts) -> Bool {
+    isLocaleTag(parts.stem, loosely: false) || (holdsRandomId(parts.stem) && !isHexId(parts.stem))
   }
 
   /// What stands between words, in the styles that do not mark them with capitals.

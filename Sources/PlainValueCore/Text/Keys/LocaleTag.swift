@@ -1,19 +1,35 @@
-/// Whether the text is a language with a script, a region or both: `pt-BR`, `zh-Hant`, `sr-Latn-RS`.
-@inline(__always) func isLocaleTag(_ text: Bytes) -> Bool {
-  guard (5...12).contains(text.count), text[2] == ascii("-") || text[3] == ascii("-") else { return false }
-  return ISOCodes.spell(text)
+/// Whether the text is a language with a script, a region or both: `pt-BR`, `zh-Hant`, `sr-Latn-RS`. `loosely`, an
+/// underscore may part them, and a code of two letters need not be the standard's: `pt_BR`, `en-UK`, `iw_IL`.
+@inline(__always) func isLocaleTag(_ text: Bytes, loosely: Bool) -> Bool {
+  guard (5...12).contains(text.count), loosely || text[2] == ascii("-") || text[3] == ascii("-") else {
+    return false
+  }
+  return ISOCodes.spell(text, loosely: loosely)
 }
 
-private enum ISOCodes {
-  @inline(never) static func spell(_ tag: Bytes) -> Bool {
-    guard let (language, rest) = tag.cut(at: "-"), rest.count >= 2 else { return false }
-    let (script, region) = rest.cut(at: "-") ?? (rest.count == 4 ? (rest, "") : ("", rest))
+enum ISOCodes {
+  /// Whether a code is that of a well-known language, and seldom anything else.
+  static func isCommonLanguage(_ code: Bytes, loosely: Bool) -> Bool {
+    commonLanguages.index(of: code) != nil || (loosely && fairlyCommonLanguages.index(of: code) != nil)
+  }
+
+  @inline(never) fileprivate static func spell(_ tag: Bytes, loosely: Bool) -> Bool {
+    func cut(_ text: Bytes) -> (Bytes, Bytes)? { (loosely ? text.cut(at: "_") : nil) ?? text.cut(at: "-") }
+    func isSmallPair(_ code: Bytes) -> Bool { code.count == 2 && code[0].isLowercase && code[1].isLowercase }
+    guard let (language, rest) = cut(tag), rest.count >= 2 else { return false }
+    let (script, region) = cut(rest) ?? (rest.count == 4 ? (rest, "") : ("", rest))
     guard script.count == 4 ? scripts.index(of: script) != nil : region == rest else { return false }
+    if loosely, isSmallPair(language), region.count == 2, region[0].isUppercase, region[1].isUppercase {
+      return true
+    }
     guard languages.index(of: language) != nil else { return false }
     if script == rest || regions.index(of: region) != nil { return true }
     // In lower case, many a name is made of two codes: `to-do`, `as-is`, `ca-id`.
-    return region.count == 2 && region != "id" && commonLanguages.index(of: language) != nil
-      && regions.contains { $0.count == 2 && $0[0].lowercased == region[0] && $0[1].lowercased == region[1] }
+    guard isSmallPair(region), region != "id", isCommonLanguage(language, loosely: loosely) else {
+      return false
+    }
+    return loosely
+      || regions.contains { $0.count == 2 && $0[0].lowercased == region[0] && $0[1].lowercased == region[1] }
   }
 
   /// ISO 639-1, and some widely translated languages that it lacks.
@@ -32,6 +48,8 @@ private enum ISOCodes {
   private static var commonLanguages: Vocabulary {
     "ar bg cs da de el en es fi fr he hu ja ko nb nl pl pt ro ru sv th tr uk vi zh"
   }
+
+  private static var fairlyCommonLanguages: Vocabulary { "bn ca et fa lv sk sl sw ta ur" }
 
   /// Those of ISO 15924 that tell two ways to write one language apart.
   private static var scripts: Vocabulary {

@@ -17,26 +17,38 @@
     for _ in 1..<RandomId.leastLength { starts &= starts >> 1 }
     if starts == 0 { return false }
   }
-  return RandomId.isAmongChunks(of: stem)
+  return RandomId.isAmongChunks(of: stem, loosely: false)
 }
+
+/// The same, where a false yes costs little. A run with digits in two places may be shorter and score less, or
+/// be hex digits; and any character may stand around a run.
+func mayHoldRandomId(_ key: Bytes) -> Bool { RandomId.isAmongChunks(of: key, loosely: true) }
 
 private enum RandomId {
   @inline(__always) static var leastLength: Int { 10 }
   private static var leastScore: Int { 11 }
+  private static var looseLength: Int { 5 }
+  private static var looseScore: Int { 0 }
 
-  @inline(never) static func isAmongChunks(of stem: Bytes) -> Bool {
+  @inline(never) static func isAmongChunks(of stem: Bytes, loosely: Bool) -> Bool {
     var start = 0
     var isFound = false
     for end in 0...stem.count where !stem[orZero: end].isLetter && !stem[orZero: end].isDigit {
-      guard end == stem.count || stem[end].isWordSeparator else { return false }
+      guard loosely || end == stem.count || stem[end].isWordSeparator else { return false }
       let chunk = stem.slice(start, end)
-      if !isFound, chunk.count >= leastLength, score(of: chunk) >= leastScore {
+      if !isFound, loosely, chunk.count >= looseLength, hasTwoNumbers(chunk) {
+        isFound = chunk.holdsOnlyHexDigits || (score(of: chunk) >= looseScore && !holdsTerm(chunk))
+      } else if !isFound, chunk.count >= leastLength, score(of: chunk) >= leastScore {
         let isMixed = chunk.contains { $0.isDigit } || chunk.count(where: { $0.isUppercase }) >= 3
         isFound = isMixed && !holdsTerm(chunk)
       }
       start = end + 1
     }
     return isFound
+  }
+
+  private static func hasTwoNumbers(_ chunk: Bytes) -> Bool {
+    (0..<chunk.count).count { chunk[$0].isDigit && !chunk[orZero: $0 + 1].isDigit } >= 2
   }
 
   private static func score(of chunk: Bytes) -> Int {
