@@ -28,7 +28,7 @@ extension Verdicts {
     var (hasPoint, hasComma, isPadded) = (false, false, false)
     var allEndInPercent = !place.values.types.overlaps(.number)
     for node in sample.nodes(of: place.values) where sample.tape.kind(node) == .string {
-      guard let text = try text(of: node, sample) else { continue }
+      guard let text = try cleaner.text(of: node, in: sample) else { continue }
       guard let sign = try self.unit(in: text) else { return nil }
       guard sign.isEmpty || sign == unit ?? sign else {
         verdict.comment = "amounts in several currencies stay text, since a number would not say which"
@@ -111,7 +111,7 @@ extension Verdicts {
     let format = NumberFormat(group: spelling.group, decimal: spelling.decimal, units: units.all)
     var types: Types = []
     for node in sample.nodes(of: place.values) where sample.tape.kind(node) == .string {
-      guard let text = try text(of: node, sample) else { continue }
+      guard let text = try cleaner.text(of: node, in: sample) else { continue }
       scratch.removeAll()
       guard try format.appendNumber(in: text, to: &scratch), scratch.bytes.count(where: { $0.isDigit }) <= 15,
         !scratch.bytes.contains(where: { $0.isLetter })

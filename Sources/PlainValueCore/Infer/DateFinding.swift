@@ -73,7 +73,7 @@ extension Verdicts {
     let unit = place.phrase.statedEpochUnit
     var tally = DateTally()
     for node in sample.nodes(of: place.values) {
-      guard let text = try text(of: node, sample) else { continue }
+      guard let text = try cleaner.text(of: node, in: sample) else { continue }
       if !ExactDecimal.isValid(text) {
         guard try read(text, at: node, into: &tally) else { return }
       } else if hint <= .none {
@@ -125,7 +125,7 @@ extension Verdicts {
       guard orders == 1, let index = (0..<3).first(where: { tally.patterns[$0] >= 0 }),
         let order = DatePatterns.Order(rawValue: index)
       else {
-        verdict.comment = try patterns.question(about: text(of: example, sample) ?? "")
+        verdict.comment = try patterns.question(about: cleaner.text(of: example, in: sample) ?? "")
         return
       }
       choice = DatePatterns.Choice(order: order, bits: tally.patterns[index])
@@ -203,21 +203,12 @@ extension Verdicts {
     if let unit { dates.epochUnit = unit }
     defer { withExtendedLifetime(formats) {} }
     for node in sample.nodes(of: place.values) {
-      guard let text = try text(of: node, sample) else { continue }
+      guard let text = try cleaner.text(of: node, in: sample) else { continue }
       scratch.removeAll()
       let outcome = try dates.convert(
         text, isNumber: sample.tape.kind(node) == .number, as: kind, to: &scratch)
       guard outcome.isSuccess else { return false }
     }
     return true
-  }
-}
-
-extension EpochUnit {
-  /// The unit in which the number is a time from 1973 to 2286: seconds have 9 or 10 digits, and each finer
-  /// unit three more.
-  fileprivate init?(bySizeOf number: ExactDecimal) {
-    guard (9...19).contains(number.exponent), number.exponent % 3 != 2 else { return nil }
-    self.init(rawValue: UInt8((number.exponent - 9) / 3 + 1))
   }
 }

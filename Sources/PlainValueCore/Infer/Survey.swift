@@ -157,7 +157,7 @@ struct Survey: ~Copyable {
     let types = values.types.subtracting(.null)
     guard types.contains(.string) else { return types }
     for node in sample.nodes(of: values) where sample.tape.kind(node) == .string {
-      if try Verdict.standInBit(of: cleaner.decode(sample.tape.string(node))) == 0 { return types }
+      if try cleaner.text(of: node, in: sample) != nil { return types }
     }
     return types.subtracting(.string)
   }

@@ -76,7 +76,9 @@ extension Survey {
         for (number, cell) in sample.tape.children(row).enumerated() where sample.tape.kind(cell) != .null {
           var (isWords, isStandIn) = (false, false)
           if sample.tape.kind(cell) == .string {
-            (isWords, isStandIn) = (try self.isWords(cell, sample), try text(of: cell, sample) == nil)
+            (isWords, isStandIn) = (
+              try self.isWords(cell, sample), try cleaner.text(of: cell, in: sample) == nil
+            )
           }
           if isWords { columns[number].hasWords = true }
           if !isWords, !isStandIn { columns[number].hasOthers = true }
@@ -91,15 +93,9 @@ extension Survey {
     return columns.all.contains { $0.hasOthers && !$0.hasWords } ? rowCount : nil
   }
 
-  /// Nil for a string that stands in for null.
-  private mutating func text(of string: Int, _ sample: borrowing Sample) throws(Fault) -> Bytes? {
-    let text = try cleaner.decode(sample.tape.string(string))
-    return Verdict.standInBit(of: text) == 0 ? text : nil
-  }
-
   /// Whether a string could be a name: it is no number, date or stand-in, and not `true` or `false`.
   private mutating func isWords(_ string: Int, _ sample: borrowing Sample) throws(Fault) -> Bool {
-    guard let text = try text(of: string, sample) else { return false }
+    guard let text = try cleaner.text(of: string, in: sample) else { return false }
     return text.contains { $0.isLetter || $0 >= 0x80 } && !text.looksLikeNumber
       && !text.equals(lowercase: "true") && !text.equals(lowercase: "false")
       && rules.dates.moment(spelledBy: text) == nil

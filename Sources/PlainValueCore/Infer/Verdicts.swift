@@ -41,6 +41,16 @@ struct Verdict: BitwiseCopyable {
   }
 }
 
+extension Cleaner {
+  /// A string's decoded text or a number's text; nil for a stand-in and any other value.
+  mutating func text(of node: Int, in sample: borrowing Sample) throws(Fault) -> Bytes? {
+    if sample.tape.kind(node) == .number { return sample.tape.text(node) }
+    guard sample.tape.kind(node) == .string else { return nil }
+    let text = try decode(sample.tape.string(node))
+    return Verdict.standInBit(of: text) == 0 ? text : nil
+  }
+}
+
 /// Judges the scalars of each place. A conversion is chosen only if every value there bears it out.
 struct Verdicts: ~Copyable {
   let rules: Ref<Rules>
@@ -78,14 +88,6 @@ struct Verdicts: ~Copyable {
     }
     guard rules.infersLoosely else { return }
     for (index, place) in places.enumerated() { all[index].loosen(at: place) }
-  }
-
-  /// A string's decoded text or a number's text; nil for a stand-in and any other value.
-  mutating func text(of node: Int, _ sample: borrowing Sample) throws(Fault) -> Bytes? {
-    if sample.tape.kind(node) == .number { return sample.tape.text(node) }
-    guard sample.tape.kind(node) == .string else { return nil }
-    let text = try cleaner.decode(sample.tape.string(node))
-    return Verdict.standInBit(of: text) == 0 ? text : nil
   }
 
   @inline(never) @_optimize(size) private mutating func verdict(
@@ -154,7 +156,7 @@ struct Verdicts: ~Copyable {
       return true
     }
     for node in sample.nodes(of: place.values) {
-      guard let text = try text(of: node, sample) else { continue }
+      guard let text = try cleaner.text(of: node, in: sample) else { continue }
       scratch.removeAll()
       let isRewritten =
         sample.tape.kind(node) == .number

@@ -122,9 +122,7 @@ extension DateRules {
         self = .refused(outcome)
         return
       }
-      self = .at(
-        seconds: moment.clockSeconds - Int64(moment.offset),
-        fraction: moment.fraction.approximation)
+      self = .at(seconds: moment.secondsSince1970, fraction: moment.fraction.approximation)
     }
   }
 
@@ -140,9 +138,7 @@ extension DateRules {
   {
     var moment = Moment()
     _ = outcome(text, isNumber: isNumber, as: .dateTime, into: &moment)
-    try out.reserve(extra: moment.fraction.count)
-    moment.fraction.write(to: out.end)
-    out.count += moment.fraction.count
+    try moment.fraction.append(to: &out)
   }
 
   /// If `instant` reads `text` as an epoch, the nearest double and its unit, which is never `auto`.

@@ -7,17 +7,29 @@ extension EpochUnit {
   /// How many of `number`'s whole digits are parts of a second. Nil if `auto` cannot tell, or if this
   /// is no unit of Unix time.
   @inline(__always) func places(in number: ExactDecimal) -> Int? {
-    guard self == .auto else { return isUnixTime ? 3 * (Int(rawValue) - 1) : nil }
-    // From 2000 to 2286 seconds have 9 or 10 digits, and each finer unit three more. Earlier times are as
-    // likely Apple's, or late ones in a coarser unit.
-    guard !number.isNegative, (9...19).contains(number.exponent), number.exponent % 3 != 2,
-      number.exponent % 3 == 1 || number.digits.value(ofFirst: 9) >= 946_684_800
+    guard self == .auto else { return isUnixTime ? places : nil }
+    // Times before 2000 are as likely Apple's, or late ones in a coarser unit.
+    guard !number.isNegative, let places = Self.places(bySizeOf: number),
+      number.exponent > places + 9 || number.digits.value(ofFirst: 9) >= 946_684_800
     else { return nil }
-    return (number.exponent - 9) / 3 * 3
+    return places
   }
 
-  /// The same for a unit that is stated. It is 0 for `excel`, which counts days.
-  fileprivate var places: Int { self == .ticks ? 7 : isUnixTime ? 3 * (Int(rawValue) - 1) : 0 }
+  /// From 1973 to 2286 seconds have 9 or 10 digits, and each finer unit three more.
+  @inline(__always) private static func places(bySizeOf number: ExactDecimal) -> Int? {
+    (9...19).contains(number.exponent) && number.exponent % 3 != 2 ? (number.exponent - 9) / 3 * 3 : nil
+  }
+
+  /// The unit in which the number's magnitude is a time in those years.
+  init?(bySizeOf number: ExactDecimal) {
+    guard let places = Self.places(bySizeOf: number) else { return nil }
+    self.init(rawValue: UInt8(places / 3 + 1))
+  }
+
+  /// How many digits of a stated unit are parts of a second. It is 0 for `excel`, which counts days.
+  @inline(__always) fileprivate var places: Int {
+    self == .ticks ? 7 : isUnixTime ? 3 * (Int(rawValue) - 1) : 0
+  }
 
   /// When it is zero, in seconds since 1970.
   fileprivate var origin: Int64 {
@@ -31,7 +43,7 @@ extension EpochUnit {
 
   /// This unit, or for `auto` the one that it finds, if any.
   func resolved(for number: ExactDecimal) -> EpochUnit? {
-    self == .auto ? places(in: number).flatMap { EpochUnit(rawValue: UInt8($0 / 3 + 1)) } : self
+    self == .auto ? places(in: number).flatMap { _ in EpochUnit(bySizeOf: number) } : self
   }
 }
 
@@ -104,7 +116,7 @@ extension DateRules {
     let outcome = outcome(text, isNumber: false, as: kindOfEpoch, into: &moment)
     guard outcome.isSuccess else { return outcome }
     let start = out.count
-    var seconds = moment.clockSeconds - Int64(moment.offset) - epochUnit.origin
+    var seconds = moment.secondsSince1970 - epochUnit.origin
     var fraction = moment.fraction
     if epochUnit == .excel {
       guard seconds >= 61 * Int64(secondsPerDay) else { return .excelDayOutOfRange }
@@ -122,9 +134,7 @@ extension DateRules {
       }
       try out.append(integer: seconds)
       if fraction.count > 0 { try out.append(ascii(".")) }
-      try out.reserve(extra: fraction.count)
-      fraction.write(to: out.end)
-      out.count += fraction.count
+      try fraction.append(to: &out)
       try out.movePoint(ofNumberAt: start, by: epochUnit.places)
     }
     out.trimFraction(ofNumberAt: start)

@@ -29,6 +29,12 @@ struct Fraction: BitwiseCopyable {
     text[count &- 1] &+= 1
   }
 
+  func append(to out: inout Buffer<UInt8>) throws(Fault) {
+    try out.reserve(extra: count)
+    write(to: out.end)
+    out.count += count
+  }
+
   /// The value of the first 15 digits, which is below 1.
   var approximation: Double {
     var value = UInt64(leadingValue)

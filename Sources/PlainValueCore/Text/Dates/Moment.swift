@@ -28,6 +28,8 @@ package struct Moment: BitwiseCopyable {
 
   /// The seconds since 1970 if the clock were in UTC. A leap second counts as the one after it.
   var clockSeconds: Int64 { date.secondsSince1970 + Int64(secondOfDay) }
+  /// The whole seconds of its instant, if it states a zone.
+  var secondsSince1970: Int64 { clockSeconds - Int64(offset) }
 
   @inline(__always) mutating func setClock(secondOfDay: Int) {
     let seconds = UInt32(truncatingIfNeeded: secondOfDay)

@@ -31,14 +31,9 @@ package struct Zone: BitwiseCopyable {
 
   /// The offset when the zone's clocks show `clock`, which falls in `year`.
   func offset(atClock clock: Int64, year: Int) -> Int {
-    var passed = 0
-    var limit = changes.count
-    while passed < limit {
-      let middle = (passed + limit) / 2
-      if changes[middle].clock <= clock { passed = middle + 1 } else { limit = middle }
-    }
-    var latest = passed > 0 ? changes[passed - 1] : Change(clock: .min, offset: firstOffset)
-    guard passed == changes.count, let rule = yearlyRule else { return latest.offset }
+    var latest =
+      changes.element(beforeFirst: { $0.clock > clock }) ?? Change(clock: .min, offset: firstOffset)
+    guard changes.last?.clock ?? .min <= clock, let rule = yearlyRule else { return latest.offset }
     // A change may be set for days before or after its own year.
     for ruleYear in year - 1...year + 1 {
       let (start, end) = rule.pointee.changes(in: ruleYear)
@@ -51,7 +46,7 @@ package struct Zone: BitwiseCopyable {
   /// The day that begins here at a time which states a zone, if one does.
   @inline(never) func day(startingAt time: Moment) -> CalendarDay? {
     guard time.precision == .zonedTime, time.fraction.count == 0, time.second < 60 else { return nil }
-    let instant = time.clockSeconds - Int64(time.offset)
+    let instant = time.secondsSince1970
     // Two offsets differ by less than two days.
     for days in time.date.daysSince1970 - 1...time.date.daysSince1970 + 2 {
       let day = CalendarDay(daysSince1970: days)

@@ -33,12 +33,7 @@ struct ScalarSet: BitwiseCopyable {
   }
 
   private func isInSpan(_ scalar: UInt32) -> Bool {
-    var (low, high) = (0, spans.count)
-    while low < high {
-      let middle = (low + high) / 2
-      if spans[middle].last < scalar { low = middle + 1 } else { high = middle }
-    }
-    return low < spans.count && spans[low].first <= scalar
+    spans.element(beforeFirst: { $0.first > scalar }).map { scalar <= $0.last } ?? false
   }
 }
 
