@@ -19,7 +19,8 @@ extension ViewValue {
     return bytes[0] == ascii("-") ? -magnitude : magnitude
   }
 
-  /// The short way, for nearly all numbers of up to 19 digits that have no exponent.
+  /// The short way, for nearly all numbers of up to 19 digits that have no exponent. It outruns
+  /// `ShortDecimal(plain:)`, since the node says where the point is.
   @inline(__always) private var plainMagnitude: Double? {
     let unsigned = bytes.from(bytes[0] == ascii("-") ? 1 : 0)
     let point = Int(fields.wholeLength) &- (length &- unsigned.count)
@@ -29,21 +30,8 @@ extension ViewValue {
       return nil
     }
     let places = unsigned.count &- point &- 1
-    let fives = power(ofFive: places)
-    let significand = whole &* (fives &<< places) &+ fraction
-    // With at most 18 digits both fit an `Int64`, and the divisor is exact as a double.
-    let quotient =
-      Double(Int64(truncatingIfNeeded: significand)) / Double(Int64(truncatingIfNeeded: fives &<< places))
-    if unsigned.count <= 16 { return quotient }
-
-    // Past 15 digits the dividend may be rounded too, so the quotient may be off by one in its last place. The exact remainder tells,
-    // and is so small that the low words of the products give it. `fives` is odd, so there are no ties.
-    let shift = 1075 &- Int(quotient.exponentBitPattern) &- places
-    guard shift >= 0, quotient.significandBitPattern != 0 else { return nil }
-    let remainder = significand << shift &- (quotient.significandBitPattern | 1 << 52) &* fives
-    let (twice, unit) = (Int64(truncatingIfNeeded: 2 &* remainder), Int64(truncatingIfNeeded: fives))
-    let step = (twice &+ unit) >> 63 &- (unit &- twice) >> 63
-    return Double(bitPattern: quotient.bitPattern &+ UInt64(truncatingIfNeeded: step))
+    let significand = whole &* power(ofTen: places) &+ fraction
+    return ShortDecimal(significand: significand, scale: 0 &- places).nearestByQuotient
   }
 
   /// Nil unless all are digits. There is at least one, and the view has room before them for reading eight at a time.
@@ -70,6 +58,6 @@ extension ViewValue {
     guard kind == .string, bytes[orZero: 10].lowercased == ascii("t"), isTimeOfDay(bytes.from(11)),
       let moment = Moment(iso: bytes)
     else { return nil }
-    return (moment.clockSeconds - Int64(moment.offset), Int32(moment.fraction.digits.value(ofFirst: 9)))
+    return (moment.secondsSince1970, Int32(moment.fraction.digits.value(ofFirst: 9)))
   }
 }

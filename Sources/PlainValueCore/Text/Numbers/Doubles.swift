@@ -97,17 +97,40 @@ struct ShortDecimal: Equatable {
 
   var nearestDouble: Double {
     // Both operands are exact, so the one operation rounds correctly.
-    if significand <= 1 << 53, scale.magnitude <= 22 {
-      let factor = Double(power(ofFive: abs(scale))) * Double(1 &<< scale.magnitude as UInt32)
-      return scale < 0 ? Double(significand) / factor : Double(significand) * factor
+    if significand <= 1 << 53, (1...22).contains(scale) {
+      return Double(significand) * exactPower(ofTen: scale)
     }
-    if let nearest = nearestByDivision { return nearest }
+    if let nearest = nearestByQuotient ?? nearestByDivision { return nearest }
     return withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20 + powerRoom) { text in
       var (out, rest) = (text.baseAddress.unsafelyUnwrapped, significand)
       out.put(last: 20, digitsOf: &rest)
       return parse(text, digitCount: 20, scale: scale)
     }
   }
+}
+
+extension ShortDecimal {
+  /// The nearest double by one division of doubles, for nearly all numbers of up to 18 digits and 22 places.
+  @inline(__always) var nearestByQuotient: Double? {
+    let (dividend, places) = (Int64(truncatingIfNeeded: significand), 0 &- scale)
+    guard dividend >= 0, (0...22).contains(places) else { return nil }
+    let quotient = Double(dividend) / exactPower(ofTen: places)
+    if dividend <= 1 << 53 { return quotient }
+
+    // The dividend was rounded too, so the quotient may be off by one in its last place. The exact remainder
+    // tells, and is so small that the low words of the products give it. `fives` is odd, so there are no ties.
+    let (fives, shift) = (power(ofFive: places), 1075 &- Int(quotient.exponentBitPattern) &- places)
+    guard shift >= 0, quotient.significandBitPattern != 0 else { return nil }
+    let remainder = significand << shift &- (quotient.significandBitPattern | 1 << 52) &* fives
+    let (twice, unit) = (Int64(truncatingIfNeeded: 2 &* remainder), Int64(truncatingIfNeeded: fives))
+    let step = (twice &+ unit) >> 63 &- (unit &- twice) >> 63
+    return Double(bitPattern: quotient.bitPattern &+ UInt64(truncatingIfNeeded: step))
+  }
+}
+
+/// `exponent` is from 0 to 22, the last power that a double holds.
+@inline(__always) private func exactPower(ofTen exponent: Int) -> Double {
+  Double(Int64(truncatingIfNeeded: power(ofFive: exponent))) * Double(1 &<< exponent as Int32)
 }
 
 /// The length of `e+0000` and a NUL.

@@ -13,7 +13,8 @@ private var greatestPower: Int { 27 }
 }
 
 extension ShortDecimal {
-  /// The nearest double, if this is a fraction with at most 27 places.
+  /// The nearest double, if this is a fraction with at most 27 places. It serves those that
+  /// `nearestByQuotient` passes over.
   @inline(__always) var nearestByDivision: Double? {
     guard significand != 0, (-greatestPower...0).contains(scale) else { return nil }
     let divisor = power(ofFive: -scale)
