@@ -95,6 +95,14 @@ struct SchemaObject: BitwiseCopyable {
     ofOneOf || oneOf.isEmpty ? UnsafePointer(discriminator) : nil
   }
 
+  /// Visits the parts that it leads to by a reference, by `allOf` or by a union.
+  func forEachLink<Failed>(_ visit: (Int) throws(Failed) -> Void) throws(Failed) {
+    if let reference { try visit(reference) }
+    for part in allOf { try visit(part) }
+    for part in anyOf { try visit(part) }
+    for part in oneOf { try visit(part) }
+  }
+
   /// Visits the parts that may apply to the same value as this one, if a condition says so.
   func forEachConditional(_ visit: (Int) throws(Fault) -> Void) throws(Fault) {
     guard let conditions = conditions?.pointee else { return }

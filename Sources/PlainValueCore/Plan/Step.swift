@@ -61,7 +61,7 @@ struct Step: BitwiseCopyable {
   }
 
   /// The types of input that the step can turn into one that the shape wants.
-  func admits(for shape: Shape) -> Types {
+  fileprivate func admits(for shape: Shape) -> Types {
     let wanted = shape.wanted
     switch operation {
     case .nulls, .split, .readNumber, .readSeconds, .readEpoch: return .string
@@ -114,6 +114,16 @@ extension Shape {
 
   func has(_ format: Format) -> Bool {
     checks.contains { if case .format(format) = $0.test { true } else { false } }
+  }
+
+  /// The types of input that it wants, or that a step can turn into those.
+  func admitted(withCoercion: Bool) -> Types {
+    var types = wanted.overlaps(.number) ? wanted.union(.number) : wanted
+    for step in steps {
+      if case .coerce = step.operation, !withCoercion { continue }
+      types.formUnion(step.admits(for: self))
+    }
+    return types
   }
 
   var valueSets: some Collection<UnsafePointer<ValueSet>> {

@@ -11,7 +11,7 @@ extension RulesSource {
     if let node = try member("zoneData", of: 0) { try check(zoneData: node) }
     if let node = try member("monthNames", of: 0) { rules.values.dates.monthNames = try monthNames(node) }
     if let node = try member("zone", of: 0) { rules.values.dates.zone = try zone(node) }
-    if let node = try member("epochUnit", of: 0) { rules.values.dates.epochUnit = try epochUnit(node) }
+    if let node = try member("epochUnit", of: 0) { rules.values.dates.epochUnit = try word(node) }
     if let node = try member("dateFormats", of: 0) {
       rules.values.dates.formats = try dateFormats(
         node, rewrites: rules.values.rewritesDates, isForOneValue: false)
@@ -34,11 +34,9 @@ extension RulesSource {
     return try arena.copy(formats.all)
   }
 
-  mutating func epochUnit(_ node: Int) throws(Fault) -> EpochUnit { try word(node) }
-
   @_optimize(size) private mutating func monthNames(_ node: Int) throws(Fault) -> Table<MonthName> {
     let months = try elements(node)
-    guard months.count(where: { _ in true }) == 12 else {
+    guard months.count == 12 else {
       throw refuse(node, because: "expected twelve names, or twelve lists of names, from January to December")
     }
     var names = Buffer<MonthName>()

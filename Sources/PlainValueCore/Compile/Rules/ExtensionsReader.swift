@@ -96,7 +96,7 @@ extension RulesSource {
     case .nulls: extensions.nulls = .some(try nulls(node))
     case .zone: extensions.zone = try zone(node)
     case .dateFormats: extensions.dateFormats = try dateFormats(node, rewrites: false)
-    case .epochUnit: extensions.epochUnit = try epochUnit(node)
+    case .epochUnit: extensions.epochUnit = try word(node) as EpochUnit
     case .compactDates: extensions.refusesCompactDates = try word(node) == Catalogue.CompactDates.error
     }
   }

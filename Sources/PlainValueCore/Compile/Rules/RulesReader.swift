@@ -1,6 +1,6 @@
 extension RulesSource {
   /// Compiles the JSON that was read.
-  mutating func compile(defaultKeys: KeyStyle = .keep) throws(Fault) -> Rules {
+  mutating func compile(defaultKeys: KeyStyle) throws(Fault) -> Rules {
     var rules = Rules()
     rules.keys = defaultKeys
     rules.source = tape.source

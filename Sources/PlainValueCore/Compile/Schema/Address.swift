@@ -68,20 +68,3 @@ struct Address {
     while output.count > start, output.last != ascii("/") { output.count -= 1 }
   }
 }
-
-extension Buffer<UInt8> {
-  mutating func append(undoingPercents text: Bytes) throws(Fault) {
-    var index = 0
-    while index < text.count {
-      if text[index] == ascii("%"), let high = text[orZero: index + 1].hexValue,
-        let low = text[orZero: index + 2].hexValue
-      {
-        try append(high << 4 | low)
-        index += 3
-      } else {
-        try append(text[index])
-        index += 1
-      }
-    }
-  }
-}

@@ -60,11 +60,7 @@ extension ShapeCompiler {
     for index in leaves.indices {
       let shape = leaves[index].shape
       guard shape.union == nil, !shape.takesJSONText else { continue }
-      var kept = shape.wanted.overlaps(.number) ? shape.wanted.union(.number) : shape.wanted
-      for step in shape.steps {
-        if case .coerce = step.operation { continue }
-        kept.formUnion(step.admits(for: shape.fields))
-      }
+      let kept = shape.fields.admitted(withCoercion: false)
       leaves[index].contested.subtract(outranked.subtracting(kept))
     }
   }

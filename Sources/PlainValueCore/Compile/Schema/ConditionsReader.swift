@@ -82,7 +82,7 @@ extension SchemaParser {
     while start > 0, reference[start - 1] != ascii("/"), reference[start - 1] != ascii("#") { start -= 1 }
     var pointer = Buffer<UInt8>()
     try pointer.append(ascii("/"))
-    try pointer.append(undoingPercents: reference.from(start))
+    try pointer.append(unescapingURL: reference.from(start))
     return try Pointer.steps(of: pointer.bytes, in: &source.arena)?.first ?? reference.from(start)
   }
 }

@@ -18,6 +18,6 @@ struct EnforcedFormats: BitwiseCopyable {
     if name == "duration", !isStated { return .format(.unenforcedDuration) }
     guard let index = Self.names.index(of: name), bits >> index & 1 == 1 else { return nil }
     if let kind = DateKind(rawValue: UInt8(index)) { return .date(kind) }
-    return Format(named: name).map { .format($0) }
+    return Format(rawValue: UInt8(index) - Catalogue.Format.uuid.rawValue).map { .format($0) }
   }
 }

@@ -19,10 +19,7 @@ extension SchemaParser {
           let part = parts[index]
           states[index] = .open
           try stack.append(~index)
-          if let target = part.reference { try stack.append(target) }
-          try stack.append(contentsOf: part.allOf)
-          try stack.append(contentsOf: part.anyOf)
-          try stack.append(contentsOf: part.oneOf)
+          try part.forEachLink { (inner) throws(Fault) in try stack.append(inner) }
           if let negated = part.conditions?.pointee.not { try stack.append(negated) }
           try part.forEachConditional { (inner) throws(Fault) in try stack.append(inner) }
         }
@@ -56,10 +53,7 @@ extension SchemaParser {
     }
     if let target = part.reference, parts[target].isWithheld { part.isWithheld = true }
     if part.allOf.contains(where: { parts[$0].isWithheld }) { part.isWithheld = true }
-    if let target = part.reference { inherit(target) }
-    for index in part.allOf { inherit(index) }
-    for index in part.anyOf { inherit(index) }
-    for index in part.oneOf { inherit(index) }
+    given.forEachLink(inherit)
     part.allowsNull = part.isNullable || allowsNull(part)
     return part
   }

@@ -31,10 +31,7 @@ extension ShapeCompiler {
       try spend(1, &source)
       guard isFirstVisit(of: pending[next - 1]) else { continue }
       if part.saysSomething { try found.append(pending[next - 1]) }
-      if let target = part.reference { try pending.append(target) }
-      try pending.append(contentsOf: part.allOf)
-      try pending.append(contentsOf: part.anyOf)
-      try pending.append(contentsOf: part.oneOf)
+      try part.forEachLink { (inner) throws(Fault) in try pending.append(inner) }
       try part.forEachConditional { (inner) throws(Fault) in try pending.append(inner) }
     }
     return try source.scaffold.copy(found.all)

@@ -178,7 +178,7 @@ struct Resolver: ~Copyable {
   {
     var resource = resources.resource(of: root) ?? 0
     fragment.removeAll()
-    try fragment.append(undoingPercents: encoded)
+    try fragment.append(unescapingURL: encoded)
     guard let steps = try Pointer.steps(of: fragment.bytes, in: &source.scaffold) else {
       return try resources.node(anchor: encoded, in: resource).map { Target(node: $0) }
     }

@@ -95,7 +95,7 @@ struct Resources: ~Copyable {
     uri.removeAll()
     try address.append(resolvedAgainst: Address(base), to: &uri)
     label.removeAll()
-    try label.append(undoingPercents: uri.bytes)
+    try label.append(unescapingURL: uri.bytes)
   }
 
   /// No URI starts with a hash sign, since its fragment is left off.
@@ -104,7 +104,7 @@ struct Resources: ~Copyable {
     try label.append(ascii("#"))
     try label.append(integer: resource)
     try label.append(ascii("#"))
-    try label.append(undoingPercents: anchor)
+    try label.append(unescapingURL: anchor)
   }
 
   /// The first node to be given a label keeps it.

@@ -48,12 +48,8 @@ extension Shape {
     reshapes = wrapperNames != nil || conversion != nil
     if union != nil { return }
     copied = types.intersection(.scalars)
-    taken = wanted.overlaps(.number) ? wanted.union(.number) : wanted
-    for step in steps {
-      if !step.needsEpochKey { copied.subtract(step.touches) }
-      taken.formUnion(step.admits(for: self))
-    }
-    if onInvalid != .error || takesJSONText { taken = .all }
+    for step in steps where !step.needsEpochKey { copied.subtract(step.touches) }
+    taken = onInvalid != .error || takesJSONText ? .all : admitted(withCoercion: true)
     isTag = isListed && valueSets.contains { $0.pointee.count == 1 }
   }
 }

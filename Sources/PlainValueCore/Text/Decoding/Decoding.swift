@@ -58,7 +58,7 @@ struct TextDecoder: ~Copyable {
 
 extension Buffer<UInt8> {
   /// A `%` that two hex digits do not follow stays, as it does in a browser. So does `+`.
-  fileprivate mutating func append(unescapingURL text: Bytes) throws(Fault) {
+  mutating func append(unescapingURL text: Bytes) throws(Fault) {
     try reserve(extra: text.count)
     var index = 0
     while index < text.count {

@@ -1,16 +1,9 @@
 /// The values of `format` that only judge a value. The date formats convert it too, and are `DateKind`s.
 enum Format: UInt8, BitwiseCopyable {
+  /// In the order of `Catalogue.Format`, which names them.
   case uuid, uri, uriReference, time, duration, email, hostname, ipv4, ipv6, int32, int64
   /// `duration` where `formats` is not stated. It refuses nothing, and only says what a number counts.
   case unenforcedDuration
-
-  /// In the order of the cases.
-  static var names: Vocabulary { "uuid uri uri-reference time duration email hostname ipv4 ipv6 int32 int64" }
-
-  init?(named name: Bytes) {
-    guard let index = Self.names.index(of: name) else { return nil }
-    self.init(rawValue: UInt8(index))
-  }
 
   @inline(never) func accepts(_ text: Bytes) -> Bool {
     switch self {
