@@ -74,20 +74,21 @@ extension String {
   /// The keys of this JSON Pointer; nil if it is none.
   var pointerKeys: [String]? {
     var arena = Arena()
-    let keys = allocating { try withBytes { try $0.pointerKeys(in: &arena) } }?.map(String.init(copying:))
+    let keys = allocating { try withBytes { try Pointer.steps(of: $0, in: &arena) } }?.map(
+      String.init(copying:))
     withExtendedLifetime(arena) {}
     return keys
   }
 
   /// The index in an array that this step of a pointer spells.
-  var arrayIndex: Int? { withBytes(\.arrayIndex) }
+  var arrayIndex: Int? { withBytes(Pointer.index) }
 
   func converted(to style: PlainValueCore.KeyStyle) -> String {
     String.written { out in try withBytes { _ = try style.convert($0, to: &out) } }
   }
 
   /// This key as a step of a JSON Pointer, with its slash.
-  var pointerStep: String { String.written { out in try withBytes { try out.append(pointerStep: $0) } } }
+  var pointerStep: String { String.written { out in try withBytes { try out.append(step: $0) } } }
 
   /// The start of the text, quoted and escaped, for a message.
   var excerpt: String {

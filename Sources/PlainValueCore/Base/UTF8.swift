@@ -54,6 +54,18 @@ extension Bytes {
   @inline(__always) var hasPlainEnds: Bool {
     !isEmpty && Int8(bitPattern: self[0]) > 0x20 && Int8(bitPattern: self[count &- 1]) > 0x20
   }
+
+  /// Whether this is the start of one character in UTF-8, without its end.
+  var isCutCharacter: Bool {
+    (0xC2...0xF4).contains(self[orZero: 0]) && sequence(at: 0) == (count, false)
+  }
+
+  /// The character at `index` and its length; U+FFFD for bytes that are not UTF-8, and 0 at the end.
+  func character(at index: Int) -> (value: UInt32, length: Int) {
+    if self[orZero: index] < 0x80 { return (UInt32(self[orZero: index]), 1) }
+    let (length, isValid) = sequence(at: index)
+    return isValid ? scalar(at: index) : (replacementCharacter, length)
+  }
 }
 
 @inline(__always) private func isWhiteSpace(_ scalar: UInt32) -> Bool {

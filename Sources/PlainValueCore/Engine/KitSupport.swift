@@ -43,20 +43,10 @@ package struct KeyForms: ~Copyable {
 extension Bytes {
   /// Whether it is white space at most.
   package var isBlankText: Bool { trimmed.isEmpty }
-
-  /// The index in an array that this step of a pointer spells.
-  package var arrayIndex: Int? { Pointer.index(self) }
-
-  /// Nil unless this is a JSON Pointer.
-  package func pointerKeys(in arena: inout Arena) throws(Fault) -> Table<Bytes>? {
-    try Pointer.steps(of: self, in: &arena)
-  }
 }
 
 extension Buffer<UInt8> {
   package mutating func append(whole number: Int64) throws(Fault) { try append(integer: number) }
-
-  package mutating func append(pointerStep key: Bytes) throws(Fault) { try append(step: key) }
 
   /// Appends a JSON number of seconds since 2001 as RFC 3339 in UTC, with every digit. False, with nothing
   /// appended, if that cannot be written.

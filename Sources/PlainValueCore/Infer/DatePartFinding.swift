@@ -12,11 +12,12 @@ extension Survey {
     var kind = DateKind.date
     var needsZone = false
     for node in sample.nodes(of: values) where sample.tape.isContainer(node) {
-      let found = types == .object ? sample.timestamp(at: node) : sample.dateFields(at: node)
+      let found =
+        types == .object ? sample.tape.timestamp(in: node)?.moment : sample.tape.dateFields(in: node).moment
       // An array of three small numbers may be anything, and `seconds` may be a duration. So the name and the
       // year have to suggest a date too.
       let firstYear = types == .array || hint == .strong ? 1900 : 2000
-      guard let moment = found, hint >= .weak || (types == .object && hint == .none),
+      guard let moment = found, moment.second != 60, hint >= .weak || (types == .object && hint == .none),
         (firstYear...2099).contains(moment.date.year)
       else { return false }
       if moment.precision != .date { kind = .dateTime }
@@ -29,29 +30,5 @@ extension Survey {
     places[index].dateKind = kind
     places[index].coerces = true
     return true
-  }
-}
-
-extension Sample {
-  fileprivate func timestamp(at object: Int) -> Moment? {
-    var seconds: Bytes?
-    var nanoseconds: Bytes?
-    for key in tape.children(object) {
-      let text = tape.kind(key + 1) == .string ? tape.string(key + 1).content : tape.text(key + 1)
-      switch Timestamp.Field(named: tape.string(key).content) {
-      case .seconds where seconds == nil: seconds = text
-      case .nanoseconds where nanoseconds == nil: nanoseconds = text
-      default: return nil
-      }
-    }
-    return seconds.flatMap { Timestamp(seconds: $0, nanoseconds: nanoseconds ?? "0").moment }
-  }
-
-  fileprivate func dateFields(at array: Int) -> Moment? {
-    var fields = DateFields()
-    guard tape.children(array).allSatisfy({ fields.append(tape.text($0)) }), let moment = fields.moment else {
-      return nil
-    }
-    return moment.second == 60 ? nil : moment
   }
 }

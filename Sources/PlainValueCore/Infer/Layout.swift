@@ -33,7 +33,7 @@ extension Buffer<UInt8> {
           node += 1
         }
       }
-      if tape.next(node) == node + 1 {
+      if !tape.hasItems(node) {
         try append(tape.text(node))
       } else {
         let isShort = node > 0 && !isProperties && tape.fits(node, in: Self.lineWidth - (count - lineStart))

@@ -109,7 +109,7 @@ extension Census {
     var (areAlike, repeatTheirKeys) = (keys.count >= 8, keys.count >= 2)
     for key in keys.all {
       let object = key.example
-      guard sample.tape.kind(object) == .object, sample.tape.next(object) > object + 1 else { return false }
+      guard sample.tape.kind(object) == .object, sample.tape.hasItems(object) else { return false }
       if sample.tape.text(object + 1) != sample.tape.text(keys[0].example + 1) { areAlike = false }
       var isRepeated = false
       for member in sample.tape.children(object) where sample.tape.kind(member + 1) == .string {

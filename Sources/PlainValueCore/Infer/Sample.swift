@@ -68,8 +68,8 @@ struct Sample: ~Copyable {
 
   func keepsKeys(of object: Int) -> Bool { !keptKeys.isEmpty && keptKeys[object] }
 
-  func isEmptyContainer(_ node: Int) -> Bool { tape.isContainer(node) && tape.next(node) == node + 1 }
-  func isFilledArray(_ node: Int) -> Bool { tape.kind(node) == .array && !isEmptyContainer(node) }
+  func isEmptyContainer(_ node: Int) -> Bool { tape.isContainer(node) && !tape.hasItems(node) }
+  func isFilledArray(_ node: Int) -> Bool { tape.kind(node) == .array && tape.hasItems(node) }
 
   /// The value under a key that is written just so.
   func member(_ key: Bytes, of object: Int) -> Int? {

@@ -55,7 +55,7 @@ extension Sample {
     tape.nodes.indices.contains { node in
       guard tape.kind(node) == .object, let fields = member("fields", of: node), tape.kind(fields) == .object
       else { return false }
-      return !isEmptyContainer(fields)
+      return tape.hasItems(fields)
         && tape.children(fields).allSatisfy { onlyKey(of: $0 + 1).map(Unwrapper.isFirestoreType) == true }
     }
   }

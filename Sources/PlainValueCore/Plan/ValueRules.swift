@@ -14,6 +14,9 @@ struct ValueRules: BitwiseCopyable {
     return nulls?.find(text) == nil ? text : nil
   }
 
+  /// Whether the text is white space at most, or stands for null.
+  func isBlank(_ text: Bytes) -> Bool { tidied(text)?.trimmed.isEmpty ?? true }
+
   /// True only if `decode`, `trim`, `nulls` and `dates` surely do nothing to the text.
   @inline(__always) func leavesAlone(_ text: Bytes) -> Bool {
     (!trims || text.hasPlainEnds) && nulls?.find(text) == nil && !(rewritesDates && dates.mightBeDate(text))

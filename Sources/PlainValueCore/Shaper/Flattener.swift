@@ -150,7 +150,7 @@ struct Flattener: ~Copyable {
   /// An empty object stays, and so does one with a key that is data, or under one.
   @inline(__always) private func isLifted(_ key: Int, _ tape: borrowing Tape) -> Bool {
     let value = tape.resolved(key + 1)
-    return tape.kind(value) == .object && tape.next(value) > value + 1
+    return tape.kind(value) == .object && tape.hasItems(value)
       && !tape.nodes[key].traits.contains(.dataKey)
       && !tape.children(value).contains { tape.nodes[$0].traits.contains(.dataKey) }
   }

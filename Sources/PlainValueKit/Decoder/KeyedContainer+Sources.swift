@@ -140,7 +140,7 @@ extension KeyedContainer {
     for step in path {
       nodes = try nodes.flatMap { node -> [Int] in
         guard fansOut(step, at: node) else { return [try child(of: node, at: step, for: key)] }
-        if document.next(node) == node + 1 { metEmptyArray = true }
+        if !document.hasItems(node) { metEmptyArray = true }
         return Array(document.children(node))
       }
       nodes.removeAll { $0 == Document.noNode }

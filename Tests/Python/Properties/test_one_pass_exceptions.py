@@ -4,9 +4,11 @@ import json
 from collections import Counter
 
 import pytest
-from harness import compiled, seeds, some
+from harness import Probed, compiled, outcome, seeds, shown, some
 from test_one_pass_shaped import READING, check
 from test_one_pass_unions import CHANGING, spelled, value
+
+from plainvalue._library import function
 
 
 @pytest.mark.parametrize("duplicates, wanted", [("last", b"3"), ("first", b"1")])
@@ -127,3 +129,40 @@ def test_failing_rows_with_repeated_keys_and_a_full_report():
 def test_a_value_that_loses_to_a_repeat_leaves_no_count(member, loser):
     (found,) = check({"schema": {"properties": {"a": member}}}, [f'{{"a":{loser},"a":1}}'.encode()])
     assert (found.output, found.report.counts) == (b'{"a":1}', {"duplicate": 1})
+
+
+def large_schema():
+    """Each of its 1,200 properties has an object of its own shape."""
+    return {
+        "properties": {
+            f"p{index}": {
+                "properties": {"id": {"type": "integer"}, "aB": {"default": index}},
+                "required": ["id"],
+            }
+            for index in range(1200)
+        }
+    }
+
+
+def test_objects_that_come_once_under_a_large_schema_leave_no_keys_behind():
+    normalizer, allocated = Probed({"schema": large_schema()}), function("allocation_counter")().contents
+    data = json.dumps({f"p{index}": {"id": 1, "aB": 2} for index in range(1200)})
+    costs = []
+    for _ in range(2):
+        before = allocated.value
+        assert json.loads(normalizer.normalize(data)) == json.loads(data)
+        costs.append(allocated.value - before)
+    assert costs[0] < 200_000 < costs[1]
+
+
+@pytest.mark.parametrize("collisions", ["error", "last"])
+def test_the_first_object_of_a_shape_is_written_as_later_ones_are(collisions):
+    rules = {"schema": large_schema(), "keys": "camel", "coerce": True, "collisions": collisions}
+    passing, tape = Probed(rules), Probed(rules, on_tape=True)
+    for index, rng in zip(range(1200), seeds(400), strict=False):
+        keys = rng.choices(["id", "id", "ID", "aB", "a_b", "c", "d"], k=rng.randrange(5))
+        members = ",".join(f'"{key}":{json.dumps(rng.choice([1, 2, "3", []]))}' for key in keys)
+        data = f'{{"p{index}":{{{members}}}}}'
+        for _ in range(3):
+            assert outcome(passing, data) == outcome(tape, data), shown(collisions, data)
+    assert passing.ways.one_pass > 200

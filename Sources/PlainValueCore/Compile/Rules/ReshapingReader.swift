@@ -12,7 +12,7 @@ extension RulesSource {
       let value = try read(&self, node)
       return try arena.table(repeating: value, count: 1)
     }
-    guard tape.kind(node) == .array, tape.next(node) > node + 1 else { throw expected(wanted, at: node) }
+    guard tape.kind(node) == .array, tape.hasItems(node) else { throw expected(wanted, at: node) }
     return try table(of: tape.children(node), read)
   }
 

@@ -199,7 +199,7 @@ struct SchemaParser: ~Copyable {
     guard try source.member("prefixItems", of: part.node) == nil else {
       throw source.refuse(node, because: "beside \"prefixItems\", \"items\" takes one schema")
     }
-    if source.tape.next(node) > node + 1 { part.prefixItems = try list(node, &source) }
+    if source.tape.hasItems(node) { part.prefixItems = try list(node, &source) }
     if let rest = try source.member("additionalItems", of: part.node) {
       part.items = try self.part(rest, &source)
     }

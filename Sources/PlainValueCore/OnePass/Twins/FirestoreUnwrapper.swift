@@ -80,7 +80,7 @@ struct FirestoreUnwrapper: StructureConsumer {
     } else {
       // The first key of a point is its own, or the object around it is no wrapper.
       var inner = cursor
-      guard name == "geoPointValue", try inner.take(ascii("{"), grammar),
+      guard Unwrapper.FirestoreType(named: name) == .point, try inner.take(ascii("{"), grammar),
         let key = try inner.takeKey(grammar),
         !Unwrapper.isFirestoreType(key)
       else { throw .needsTape }

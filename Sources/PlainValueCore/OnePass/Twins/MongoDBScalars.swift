@@ -49,7 +49,9 @@ extension OnePass {
     else { return false }
     let isNested = cursor.byte == .quote ? false : try cursor.take(ascii("{"), grammar)
     if isNested {
-      guard name.isSame(as: "$date"), try cursor.takeKey(grammar)?.isSame(as: "$numberLong") == true else {
+      guard name.isSame(as: Unwrapper.dateName),
+        try cursor.takeKey(grammar)?.isSame(as: Unwrapper.longName) == true
+      else {
         return false
       }
     }

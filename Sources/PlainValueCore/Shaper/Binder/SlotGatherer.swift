@@ -101,8 +101,3 @@ struct SlotGatherer: ~Copyable {
     return list
   }
 }
-
-extension ValueRules {
-  /// Whether a numbered key with this string fills nothing.
-  func isBlank(_ text: Bytes) -> Bool { tidied(text)?.trimmed.isEmpty ?? true }
-}

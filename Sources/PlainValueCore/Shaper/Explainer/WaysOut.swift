@@ -37,7 +37,7 @@ extension Explainer {
     throws(Fault) -> Bool
   {
     let wanted = shape.wanted
-    if tape.kind(node) == .array, tape.next(node) == node + 1 { return wanted == .object }
+    if tape.standsForEmptyObject(node) { return wanted == .object }
     guard !wanted.overlaps(.containers) else { return false }
     if let kind = shape.dateKind {
       scratch.removeAll()
@@ -51,7 +51,7 @@ extension Explainer {
 
   private func hint(forContainer node: Int, _ shape: Shape.Reference, in tape: borrowing Tape) -> Advice {
     let wanted = shape.wanted
-    guard tape.next(node) > node + 1, !wanted.contains(Types(tape.kind(node))), !shape.reshapes else {
+    guard tape.hasItems(node), !wanted.contains(Types(tape.kind(node))), !shape.reshapes else {
       return ""
     }
     if tape.kind(node) == .array {
@@ -75,19 +75,12 @@ extension Explainer {
 
   /// If the object is a database's wrapper around a value of a wanted type.
   private func hint(forWrapper node: Int, _ wanted: Types, in tape: borrowing Tape) -> Advice? {
-    guard rules.wrappers == .keep, tape.next(node + 2) == tape.next(node) else { return nil }
+    guard rules.wrappers == .keep, tape.hasOneMember(node) else { return nil }
     let name = tape.string(node + 1).content
-    func isNamed(_ names: Vocabulary, for types: Types) -> Bool {
-      wanted.overlaps(types) && names.index(of: name) != nil
-    }
-    if isNamed("$oid $uuid $date", for: .string)
-      || isNamed("$numberInt $numberLong $numberDouble $numberDecimal", for: .number)
-    {
+    if let scalar = Unwrapper.scalar(ofMongoDB: name), wanted.overlaps(scalar.types) {
       return Advice(#" (set "wrappers": "mongodb" to read the value in it)"#, fix: #"{"wrappers":"mongodb"}"#)
     }
-    guard
-      isNamed("S B", for: .string) || isNamed("N", for: .number) || isNamed("BOOL", for: .boolean)
-        || isNamed("NULL", for: .null) || isNamed("L SS NS BS", for: .array)
+    guard let type = Unwrapper.DynamoDBType(named: name), wanted.subtracting(.object).overlaps(type.types)
     else { return nil }
     return Advice(#" (set "wrappers": "dynamodb" to read the value in it)"#, fix: #"{"wrappers":"dynamodb"}"#)
   }

@@ -45,5 +45,5 @@ extension Coercion {
 
 extension Tape {
   /// Whether the node is `[]`, which is how PHP writes an empty object.
-  package func standsForEmptyObject(_ node: Int) -> Bool { kind(node) == .array && next(node) == node + 1 }
+  package func standsForEmptyObject(_ node: Int) -> Bool { kind(node) == .array && !hasItems(node) }
 }

@@ -11,14 +11,23 @@ extension Unwrapper {
         || namesWithoutPlainValue.index(of: name) != nil)
   }
 
-  enum MongoDBScalar { case text, integer, number, date }
+  enum MongoDBScalar {
+    case text, integer, number, date
+
+    /// Those that its plain value may have.
+    var types: Types { self == .text || self == .date ? .string : .number }
+  }
+
+  /// The two of a date in the canonical form: `{"$date": {"$numberLong": "0"}}`.
+  @inline(__always) static var dateName: Bytes { "$date" }
+  @inline(__always) static var longName: Bytes { "$numberLong" }
 
   /// What the wrapper of this name holds, if it is one for a scalar.
   @inline(__always) static func scalar(ofMongoDB name: Bytes) -> MongoDBScalar? {
     if name.isSame(as: "$oid") || name.isSame(as: "$uuid") { return .text }
-    if name.isSame(as: "$numberLong") || name.isSame(as: "$numberInt") { return .integer }
+    if name.isSame(as: longName) || name.isSame(as: "$numberInt") { return .integer }
     if name.isSame(as: "$numberDouble") || name.isSame(as: "$numberDecimal") { return .number }
-    return name.isSame(as: "$date") ? .date : nil
+    return name.isSame(as: dateName) ? .date : nil
   }
 
   /// What MongoDB's wrapper of this name makes of a scalar. It is `isOriginal` if it is just that scalar.
@@ -50,8 +59,8 @@ extension Unwrapper {
     if name == Self.binaryName { return try uuid(inBinary: wrapper, &tape) }
     var held = wrapper + 2
     var kind = tape.kind(held)
-    if name == "$date", tape.hasOneMember(held), tape.kind(held + 2) == .string,
-      try cleaner.decode(tape.string(held + 1)) == "$numberLong"
+    if name == Self.dateName, tape.hasOneMember(held), tape.kind(held + 2) == .string,
+      try cleaner.decode(tape.string(held + 1)) == Self.longName
     {
       held += 2
       kind = .number

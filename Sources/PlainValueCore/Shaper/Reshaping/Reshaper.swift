@@ -55,26 +55,30 @@ extension Tape {
     -> DateOutcome
   {
     if kind(node) == .array { return try dates.convert(dateFields(in: node), as: wanted, to: &out) }
+    guard let timestamp = timestamp(in: node) else { return .notADate }
+    return try dates.convert(timestamp, as: wanted, to: &out)
+  }
+
+  /// An object's members, read as a time since 1970. Nil if it has others.
+  func timestamp(in object: Int) -> Timestamp? {
     var seconds: Bytes?
     var nanoseconds: Bytes?
-    for key in children(node) {
+    for key in children(object) {
       let value = resolved(key + 1)
-      guard kind(value) == .number || kind(value) == .string else { return .notADate }
+      guard kind(value) == .number || kind(value) == .string else { return nil }
       let digits = kind(value) == .string ? string(value).content : text(value)
       switch Timestamp.Field(named: string(key).content) {
       case .seconds where seconds == nil: seconds = digits
       case .nanoseconds where nanoseconds == nil: nanoseconds = digits
-      default: return .notADate
+      default: return nil
       }
     }
-    guard let seconds else { return .notADate }
-    return try dates.convert(
-      Timestamp(seconds: seconds, nanoseconds: nanoseconds ?? "0"), as: wanted, to: &out)
+    return seconds.map { Timestamp(seconds: $0, nanoseconds: nanoseconds ?? "0") }
   }
 
   /// The scalar that an array holds alone, unless it is null.
   package func loneScalar(in node: Int) -> Int? {
-    guard kind(node) == .array, next(node) > node + 1, next(node + 1) == next(node) else { return nil }
+    guard kind(node) == .array, hasItems(node), next(node + 1) == next(node) else { return nil }
     let element = resolved(node + 1)
     return isContainer(element) || Types(kind(element)) == .null ? nil : element
   }

@@ -19,6 +19,18 @@ extension Unwrapper {
       }
     }
 
+    /// Those that its plain value may have.
+    var types: Types {
+      switch self {
+      case .text: .string
+      case .number: .number
+      case .boolean: .boolean
+      case .null: .null
+      case .list, .textSet, .numberSet: .array
+      case .map: .object
+      }
+    }
+
     /// Whether its content is written as a value of this kind.
     func holds(_ kind: Kind) -> Bool {
       switch self {
@@ -153,7 +165,7 @@ extension Unwrapper {
     -> Int?
   {
     let held = wrapper + 2
-    if tape.next(held) == held + 1 {
+    if !tape.hasItems(held) {
       // An empty object in text that is still arriving was marked as a possible wrapper, which this one is
       // not.
       tape.nodes[held].traits.remove(.wrapperForm)

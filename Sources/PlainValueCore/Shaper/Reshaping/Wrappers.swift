@@ -51,7 +51,7 @@ struct Unwrapper: ~Copyable {
     guard tape.hasOneMember(object) else {
       // DynamoDB and Firestore wrap every value, so an object whose first key has yet to arrive counts as a
       // wrapper.
-      return database != .mongodb && tape.next(object) == object + 1 && tape.isArriving(object)
+      return database != .mongodb && !tape.hasItems(object) && tape.isArriving(object)
     }
     let key = try tape.string(object + 1).decoded(in: &name)
     switch database {
@@ -88,10 +88,6 @@ extension StringTraits {
 }
 
 extension Tape {
-  func hasOneMember(_ node: Int) -> Bool {
-    kind(node) == .object && next(node) > node + 1 && next(node + 2) == next(node)
-  }
-
   func hasWrapperForm(_ node: Int) -> Bool {
     kind(node) == .object && nodes[node].traits.contains(.wrapperForm)
   }

@@ -1,7 +1,7 @@
 /// The steps of a JSON Pointer (RFC 6901).
-enum Pointer {
+package enum Pointer {
   /// The steps with their escapes undone, or nil if `text` is no pointer.
-  static func steps(of text: Bytes, in arena: inout Arena) throws(Fault) -> Table<Bytes>? {
+  package static func steps(of text: Bytes, in arena: inout Arena) throws(Fault) -> Table<Bytes>? {
     guard text.isEmpty || text[0] == ascii("/") else { return nil }
     var steps = Buffer<Bytes>()
     var step = Buffer<UInt8>()
@@ -23,7 +23,7 @@ enum Pointer {
   }
 
   /// The array index that `step` spells, if it does.
-  static func index(_ step: Bytes) -> Int? { wideIndex(step).map { Int(clamping: $0) } }
+  package static func index(_ step: Bytes) -> Int? { wideIndex(step).map { Int(clamping: $0) } }
 
   /// The same for a stream, which can have more elements than an `Int` of 32 bits counts.
   static func wideIndex(_ step: Bytes) -> Int64? {
@@ -35,7 +35,7 @@ enum Pointer {
 }
 
 extension Buffer<UInt8> {
-  mutating func append(step name: Bytes) throws(Fault) {
+  package mutating func append(step name: Bytes) throws(Fault) {
     try append(ascii("/"))
     for byte in name {
       switch byte {

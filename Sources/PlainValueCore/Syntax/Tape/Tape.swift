@@ -157,6 +157,13 @@ extension Tape {
 
   @inline(__always) func isContainer(_ node: Int) -> Bool { kind(node) == .array || kind(node) == .object }
 
+  /// Whether it is a container that is not empty.
+  @inline(__always) package func hasItems(_ node: Int) -> Bool { next(node) > node &+ 1 }
+
+  func hasOneMember(_ node: Int) -> Bool {
+    kind(node) == .object && hasItems(node) && next(node + 2) == next(node)
+  }
+
   /// The work of looking at a node once, without its children.
   @inline(__always) func weight(of value: Int) -> Int {
     let node = resolved(value)

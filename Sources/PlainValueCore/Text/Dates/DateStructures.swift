@@ -1,16 +1,14 @@
 // Dates that come as a small array or object.
 
 /// The elements of `[2024,3,5,10,20,30,250000000]`, as Jackson writes a local date or time.
-package struct DateFields {
+struct DateFields {
   /// The year, month, day, hour, minute, second and its fraction, clamped. Those not given are 0.
   private var values = SIMD8<Int32>.zero
   private var count = 0
   private var isSpoiled = false
 
-  package init() {}
-
   /// Adds the next element by its text. False, for good, once the array can be no date.
-  package mutating func append(_ text: Bytes) -> Bool {
+  mutating func append(_ text: Bytes) -> Bool {
     guard !isSpoiled, count < 7, let value = Int64(clampingInteger: text) else {
       isSpoiled = true
       return false
@@ -21,7 +19,7 @@ package struct DateFields {
   }
 
   /// Whether there are seven integers, of which the first six are a real date and time.
-  package var isTimeWithNanoseconds: Bool { count == 7 && wholeSeconds != nil }
+  var isTimeWithNanoseconds: Bool { count == 7 && wholeSeconds != nil }
 
   var moment: Moment? { moment(in: .auto) }
 
@@ -47,11 +45,11 @@ package struct DateFields {
 }
 
 /// The members of `{"seconds":1709634030,"nanos":250000000}`, as Protocol Buffers and Firestore write them.
-package struct Timestamp {
-  package enum Field {
+struct Timestamp {
+  enum Field {
     case seconds, nanoseconds
 
-    package init?(named key: Bytes) {
+    init?(named key: Bytes) {
       switch key.first == ascii("_") ? key.from(1) : key {
       case "seconds": self = .seconds
       case "nanos", "nanoseconds": self = .nanoseconds
@@ -64,7 +62,7 @@ package struct Timestamp {
   let moment: Moment?
 
   /// Each is a number's text or a string's content, since 64-bit integers often come as strings.
-  package init(seconds: Bytes, nanoseconds: Bytes = "0") {
+  init(seconds: Bytes, nanoseconds: Bytes = "0") {
     guard let seconds = Int64(clampingInteger: seconds),
       let nanoseconds = Int64(clampingInteger: nanoseconds),
       (0..<1_000_000_000).contains(nanoseconds)
@@ -99,9 +97,6 @@ extension DateRules {
     try convert(structure: timestamp.moment, as: kind, to: &out)
   }
 
-  package func instant(_ fields: DateFields) -> Instant { instant(structure: fields.moment(in: epochUnit)) }
-  package func instant(_ timestamp: Timestamp) -> Instant { instant(structure: timestamp.moment) }
-
   private func convert(structure: Moment?, as kind: DateKind, to out: inout Buffer<UInt8>) throws(Fault)
     -> DateOutcome
   {
@@ -109,12 +104,6 @@ extension DateRules {
     let outcome = fit(&moment, to: kind, as: .converted)
     if outcome.isSuccess { try moment.append(to: &out) }
     return outcome
-  }
-
-  private func instant(structure: Moment?) -> Instant {
-    guard var moment = structure else { return .refused(.notADate) }
-    let outcome = fit(&moment, to: .dateTime, as: .converted)
-    return Instant(moment, outcome)
   }
 
   /// Appends the value of MongoDB's `$date` in UTC: whole milliseconds, or ISO text that states a zone.
