@@ -169,6 +169,13 @@ def test_bad_usage_or_rules_exit_with_two(command, here, flags, said):
     assert said in done.stderr and done.stdout == b""
 
 
+@pytest.mark.parametrize("flags", [[], ["--trim"]])
+def test_rules_that_cannot_be_parsed_show_their_place_once(command, here, flags):
+    (here / "rules.json").write_text('{"keys": camel}')
+    said = command("-r", "rules.json", *flags, input=b"1", status=2).stderr
+    assert said.startswith('plainvalue: rules.json:1:10: expected a value, found "camel"\n')
+
+
 def test_control_characters_are_escaped_in_messages(command, here):
     (here / "a\x1b[2J.json").write_bytes('{"\\u001b\x9b\u202e": ["\x9b", \x1b\x07]}'.encode())
     said = command("a\x1b[2J.json", status=1).stderr
