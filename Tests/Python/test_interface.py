@@ -3,6 +3,7 @@
 import ctypes
 import dataclasses
 import inspect
+import json
 import re
 import subprocess
 from operator import attrgetter
@@ -10,7 +11,7 @@ from operator import attrgetter
 import pytest
 
 import plainvalue
-from plainvalue import _keywords, _library
+from plainvalue import _errors, _keywords, _library, _limits
 
 C_TYPES = {
     "void": None,
@@ -83,6 +84,20 @@ def test_exported_symbols_are_the_headers(header):
 
 def test_the_version_is_the_headers(header):
     assert f'#define PLAINVALUE_VERSION "{plainvalue.__version__}"' in header
+
+
+def test_the_limits_are_the_catalogues(project):
+    catalogue = json.loads((project / "docs/rules.schema.json").read_text())
+    limits = catalogue["properties"]["limits"]["properties"]
+    for keyword, ours in (("default", _limits.DEFAULT_LIMITS), ("maximum", _limits.HIGHEST_LIMITS)):
+        assert ours == {name: each[keyword] for name, each in limits.items() if keyword in each}
+
+
+def test_the_actions_are_the_manuals(project):
+    _, *tables = (project / "docs/errors.md").read_text().split("| action | meaning |")
+    cells = (re.findall(r"^\| (.*?) \|", table.partition("\n\n")[0], re.MULTILINE) for table in tables)
+    problems, routine = (set(re.findall(r"\w+", " ".join(each))) for each in cells)
+    assert (problems, routine) == (set(_errors.PROBLEM_ACTIONS), _errors.ROUTINE_ACTIONS)
 
 
 def test_released_names_stay():

@@ -9,6 +9,10 @@ _Class = TypeVar("_Class", bound=type)
 
 # The actions that lose or invent nothing. Any other, a later version's too, is a problem.
 ROUTINE_ACTIONS = frozenset({"coerced", "filled", "omitted", "respelled"})
+PROBLEM_ACTIONS = (
+    *("dropped", "defaulted", "nulled", "duplicate", "replaced"),
+    *("rounded", "repaired", "unknown", "unconverted", "unused"),
+)
 
 _PLAIN_FIELDS = (
     *("status", "reason", "path", "offset", "line", "column", "record"),

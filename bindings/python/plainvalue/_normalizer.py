@@ -11,6 +11,7 @@ from ._errors import Error, public
 from ._handle import SWEEPER, Handle, Pool
 from ._keywords import Keywords, Settings
 from ._library import PARALLEL_BYTES, unchecked
+from ._limits import EVERY_ENTRY
 from ._objects import to_objects, vouched_objects
 from ._records import Records
 from ._results import OnReport, Result, report_of, warn
@@ -32,8 +33,6 @@ else:
     Built = TypeVar("Built")
 
 _Item = TypeVar("_Item")
-
-_EVERY_FAULT = 2**31 - 1
 
 _normalize = unchecked("normalize")
 _allocated = SWEEPER.allocated
@@ -154,7 +153,7 @@ class Normalizer(Generic[Built]):
     def check(self, data: Data) -> list[Error]:
         """Every fault that keeps the document from being cleaned, in the order of the input."""
         if self._checking is None:
-            limits = {"report": _EVERY_FAULT, **self._rules.get("limits", {})}
+            limits = {"report": EVERY_ENTRY, **self._rules.get("limits", {})}
             self._checking = self._rules.changed(errors="all", report=None, limits=limits).compile()
         try:
             with self._checking.borrow() as handle:

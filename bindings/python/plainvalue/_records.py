@@ -12,8 +12,6 @@ from ._results import Entry, OnReport, Report, report_of
 from ._rules import Rules
 from ._stream import Stream
 
-_DEFAULT_ENTRIES = 1000
-
 
 class Records(Stream[Any]):
     def __init__(self, pool: Pool, on_report: OnReport, rules: Rules) -> None:
@@ -22,7 +20,7 @@ class Records(Stream[Any]):
         self._model = rules.model
         self._build = rules.model.build if rules.model else vouched_objects
         self._drops = rules.get("bad_records") == "drop"
-        self._most_entries = int(rules.get("limits", {}).get("report", _DEFAULT_ENTRIES))
+        self._most_entries = rules.limit("report")
 
     def _items(self, lines: bytes) -> tuple[Iterable[Any], Report | None]:
         is_vouched = not self._handle.counts.wide_numbers

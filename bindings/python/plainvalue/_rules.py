@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from ._errors import Error, rules_error
 from ._handle import Handle, Pool
 from ._keywords import rule_name
+from ._limits import DEFAULT_LIMITS
 from ._texts import SUFFIXES, members_of, object_of, places_in, strict
 from ._values import as_bytes, to_json
 
@@ -78,6 +79,11 @@ class Rules:
     def get(self, name: str, default: Any = None) -> Any:
         text = self._members.get(rule_name(name))
         return default if text is None else json.loads(text)
+
+    def limit(self, name: str, unstated: int | None = None) -> int:
+        """The one that is stated; else `unstated`, or the library's default."""
+        default = DEFAULT_LIMITS[name] if unstated is None else unstated
+        return int(self.get("limits", {}).get(name, default))  # it may be written as 1e6
 
     def changed(self, **changes: object) -> Rules:
         """These rules with some others laid over them. Here None removes a rule."""

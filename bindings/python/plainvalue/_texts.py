@@ -9,17 +9,16 @@ from typing import Any
 
 from ._errors import Error
 from ._handle import Handle, Pool
+from ._limits import HIGHEST_LIMITS
 from ._values import to_json
 
 YAML_SUFFIXES = (".yaml", ".yml")
 SUFFIXES = (".json", ".jsonc", *YAML_SUFFIXES)
 
-_LIMITS = {"depth": 100_000, "bytes": 2**31 - 1}
-
 
 def pool_for(rules: Mapping[str, object]) -> Pool:
     """For the binding's own rules, which set no limit."""
-    return Pool(Handle.compile(to_json({**rules, "limits": _LIMITS})))
+    return Pool(Handle.compile(to_json({**rules, "limits": HIGHEST_LIMITS})))
 
 
 def ask(name: str, text: bytes, *more: object) -> bytes:

@@ -8,24 +8,11 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, NoReturn, get_args, get_origin
 
-from .._errors import ROUTINE_ACTIONS
+from .._errors import PROBLEM_ACTIONS, ROUTINE_ACTIONS
 from .._keywords import Limits
 from .._library import version
 from .flags import FLAGS, SHORTHANDS, Flag, flag_of
 from .messages import BAD_USAGE, Failure
-
-_PROBLEMS = (
-    "dropped",
-    "defaulted",
-    "nulled",
-    "duplicate",
-    "replaced",
-    "rounded",
-    "repaired",
-    "unknown",
-    "unconverted",
-    "unused",
-)
 
 _CLEAN_EXAMPLES = """\
 examples:
@@ -246,7 +233,7 @@ def _allowance(argument: str) -> Allowance:
 
 
 def _actions(argument: str) -> list[str]:
-    known = ("problem", *_PROBLEMS, *sorted(ROUTINE_ACTIONS))
+    known = ("problem", *PROBLEM_ACTIONS, *sorted(ROUTINE_ACTIONS))
     names = [name.strip() for name in argument.split(",")]
     for name in names:
         if name not in known:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from .._limits import EVERY_ENTRY
 from .arguments import Options
 from .hints import Reading
 from .ledger import Ledger
 from .messages import BAD_INPUT, Failure, say
 from .overlap import refuse_reading_output, refuse_replacing
 from .pieces import Cleaner, Piece
-from .rules import EVERY_ENTRY, RECORDS_BY_LINE, Rules
+from .rules import RECORDS_BY_LINE, Rules
 from .sink import Sink
 from .source import open_source
 from .window import encoding_of

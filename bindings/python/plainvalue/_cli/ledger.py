@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from .._errors import ROUTINE_ACTIONS, Error, read_error
+from .._limits import EVERY_ENTRY
 from .arguments import Options
 from .findings import Fields, is_dropped_record
 from .hints import Reading
@@ -13,7 +14,7 @@ from .losses import Losses
 from .messages import BAD_INPUT, Failure, encoded, say, show
 from .pieces import Piece
 from .rejects import as_line
-from .rules import EVERY_ENTRY, Rules
+from .rules import Rules
 from .sink import Sink
 from .summary import Summary
 
@@ -33,7 +34,7 @@ class Ledger:
         self._fail_on = options.fail_on
         self._names_files = len(options.files) > 1
         self._lists_routine = rules.stated.get("report") in ("all", "audit")
-        self._room = rules.limit("report", EVERY_ENTRY)
+        self._room = rules.stated.limit("report", EVERY_ENTRY)
         self._counts: Counter[str] = Counter()
         self._listed = 0
         self._first: tuple[Fields, str] | None = None

@@ -20,14 +20,12 @@ from .window import Window
 if TYPE_CHECKING:
     from .._tables import Layout
 
-EVERY_ENTRY = 2**31 - 1
 # One document can have millions of faults, and the library holds all that it lists until the call ends.
-_MOST_ENTRIES = 50_000
+MOST_ENTRIES = 50_000
 # These cut the input at line ends, so they can drop a record whatever is wrong with it.
 RECORDS_BY_LINE = ("lines", "sse")
 
 _LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
-_DEFAULT_BYTES = 1 << 30
 
 
 class Rules:
@@ -61,12 +59,9 @@ class Rules:
         if self.table:
             self.stated = self.table.rules
         self.files += self.stated.files
-        self.byte_limit = self.limit("bytes", _DEFAULT_BYTES)
-        self.most_entries = max(_MOST_ENTRIES, self.limit("report", 0))
+        self.byte_limit = self.stated.limit("bytes")
+        self.most_entries = max(MOST_ENTRIES, self.stated.limit("report"))
         self.audits = self.stated.get("report") == "audit"
-
-    def limit(self, name: str, default: int) -> int:
-        return int(self.stated.get("limits", {}).get(name, default))  # it may be written as 1e6
 
     def records_in(self, path: str) -> str | None:
         """How that file is cut into records; None for one document."""

@@ -11,12 +11,12 @@ from typing import Any
 from .._errors import ROUTINE_ACTIONS
 from .._rules import Rules as LibraryRules
 from .pieces import Cleaner
+from .rules import MOST_ENTRIES
 from .summary import without_indexes
 
 SAMPLE_BYTES = 4 * 1024 * 1024
 _AMPLE_BYTES = 8 * SAMPLE_BYTES  # past this, only a record that fails still joins the sample
 _EXAMPLES_OF_A_KIND = 3
-_MOST_FINDINGS = 50_000
 _DESCRIBING = {"type", "format", "$ref"}
 
 Kind = tuple[str, str]  # a finding's action and reason
@@ -71,7 +71,7 @@ class _Trial:
         self._sample = sample
         self.rules = self._infer(_whole(sample, self._as_array))
         rules = LibraryRules(self.rules).changed(
-            bad_records="drop", errors="all", report=None, limits={"report": _MOST_FINDINGS}
+            bad_records="drop", errors="all", report=None, limits={"report": MOST_ENTRIES}
         )
         self._cleaner = Cleaner(rules.compile())
         # A problem that the sample has under its own rules is not mended by more examples.
