@@ -46,12 +46,6 @@ def to_objects(output: bytes, parse_float: Callable[[str], Any] | None = None) -
         raise too_deep() from None
 
 
-def all_objects(lines: bytes, is_vouched: bool) -> list[Any]:
-    """The objects of JSON Lines."""
-    objects: list[Any] = vouched_objects(b"[%b]" % lines[:-1].replace(b"\n", b","), is_vouched)
-    return objects
-
-
 def _float_in_range(text: str) -> float:
     number = float(text)
     if math.isinf(number) or (not number and text.lower().partition("e")[0].strip("-0.")):

@@ -7,7 +7,8 @@ from typing import Any
 
 from ._errors import Error, printable
 from ._handle import Pool
-from ._objects import all_objects, vouched_objects
+from ._lines import array_of
+from ._objects import vouched_objects
 from ._results import Entry, OnReport, Report, report_of
 from ._rules import Rules
 from ._stream import Stream
@@ -26,7 +27,7 @@ class Records(Stream[Any]):
         is_vouched = not self._handle.counts.wide_numbers
         if self._model is None:
             with suppress(Error):  # then each record is tried alone
-                return all_objects(lines, is_vouched), None
+                return vouched_objects(array_of(lines), is_vouched), None
         if not self._drops:
             return self._up_to_a_refusal(lines, is_vouched), None
         built, refused = [], []

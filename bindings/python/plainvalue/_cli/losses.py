@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from .._tables_rows import elements_of
+from .._lines import elements_of
 from .arguments import Allowance
 from .findings import Fields, is_dropped_record
 from .pieces import Piece

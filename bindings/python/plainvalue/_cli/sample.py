@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .._errors import ROUTINE_ACTIONS
+from .._lines import array_of
 from .._rules import Rules as LibraryRules
 from .pieces import Cleaner
 from .rules import MOST_ENTRIES
@@ -111,7 +112,7 @@ class _Trial:
 
 
 def _whole(lines: bytes, as_array: bool) -> bytes:
-    return b"[%b]" % lines[:-1].replace(b"\n", b",") if as_array else lines
+    return array_of(lines) if as_array else lines
 
 
 def _closed(schema: dict[str, Any]) -> dict[str, Any]:

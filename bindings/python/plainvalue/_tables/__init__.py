@@ -9,13 +9,13 @@ try:
 except ImportError:
     raise ImportError("a table needs pyarrow: pip install 'plainvalue[arrow]'") from None
 
-from ._normalizer import compiled
-from ._results import OnReport
-from ._rules import Rules
-from ._sources import Source, chunks_of
-from ._tables_arrays import flattened, rows_of
-from ._tables_columns import column_of
-from ._tables_rows import elements_of
+from .._lines import elements_of
+from .._normalizer import compiled
+from .._results import OnReport
+from .._rules import Rules
+from .._sources import Source, chunks_of
+from .arrays import flattened, rows_of
+from .columns import column_of
 
 _BLOCK_BYTES = 2 * 1024 * 1024  # as Python's objects, a block may take 30 times as much
 _BLOCK_CELLS = 8_000_000  # a member that a record lacks still takes room in its column

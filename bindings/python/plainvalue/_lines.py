@@ -1,4 +1,4 @@
-"""The rows of a clean document, as JSON Lines."""
+"""Turns a clean array into JSON Lines, and back."""
 
 from collections.abc import Iterator
 
@@ -13,3 +13,8 @@ def elements_of(array: bytes) -> Iterator[bytes]:
         if error := handle.feed(array[start : start + CHUNK_BYTES]):
             raise error
         yield handle.output()
+
+
+def array_of(lines: bytes) -> bytes:
+    """The array of these whole lines. Each element's offset is one more than it was."""
+    return b"[%b]" % lines[:-1].replace(b"\n", b",")

@@ -16,9 +16,10 @@ import pyarrow as pa
 import pyarrow.compute
 import pyarrow.json
 
-from ._errors import Error, printable
-from ._tables_columns import Column
-from ._values import too_deep
+from .._errors import Error, printable
+from .._lines import array_of
+from .._values import too_deep
+from .columns import Column
 
 TYPES = {
     "boolean": pa.bool_(),
@@ -59,8 +60,7 @@ def rows_of(top: Column, lines: bytes) -> pa.StructArray:
     if top.kind == "struct" and len(read) == len(top.members) and not top.item:
         return pa.StructArray.from_arrays(list(read.values()), list(read))
     try:
-        text = b"[%b]" % lines[:-1].replace(b"\n", b",")
-        values = json.loads(text, parse_int=_Number, parse_float=_Number)
+        values = json.loads(array_of(lines), parse_int=_Number, parse_float=_Number)
         if top.kind != "struct":
             return pa.StructArray.from_arrays([_build(top, values)], ["value"])
         if not _all_are(dict, values):

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._errors import rules_error
-from ._handle import Handle
-from ._objects import to_objects
-from ._references import targets_of
-from ._rules import Rules
-from ._values import to_json
+from .._errors import rules_error
+from .._handle import Handle
+from .._objects import to_objects
+from .._references import targets_of
+from .._rules import Rules
+from .._values import to_json
 
 Schema = dict[str, Any]
 
@@ -30,7 +30,7 @@ _AN_EPOCH = 1_700_000_000
 
 @dataclass(eq=False)
 class Column:
-    """`kind` is struct, list, map, or a key of `_tables_arrays.TYPES`.
+    """`kind` is struct, list, map, or a key of `arrays.TYPES`.
 
     A struct has `members`. `item` is what a list or a map holds, or a struct's map of its other members.
     """
