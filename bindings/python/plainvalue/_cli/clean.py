@@ -118,7 +118,7 @@ class _Run:
             self._cleaners[records] = self._cleaner(records)
         cleaner = self._cleaners[records]
         if records is None:
-            return cleaner.document(source.whole(self._rules.byte_limit, "--lines and --array read any size"))
+            return cleaner.document(source.whole(self._rules.byte_limit))
         if records == "lines":
             source.refuse_indented()
         # What an audit finds unused, it must find so in the whole stream and not in one block.

@@ -113,7 +113,7 @@ def _cleaned(input: Input, cleaner: Cleaner, is_stream: bool) -> Iterator[bytes]
 
 
 def _whole(reading: Reading) -> bytes:
-    return reading.source.whole(reading.rules.byte_limit, "--lines and --array read any size")
+    return reading.source.whole(reading.rules.byte_limit)
 
 
 def _with_records(text: bytes, rules: dict[str, str]) -> bytes:

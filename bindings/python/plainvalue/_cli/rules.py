@@ -12,6 +12,7 @@ from .._errors import Error
 from .._rules import Rules as LibraryRules
 from .._schema_file import SchemaFile
 from .._texts import strict
+from .._values import too_deep
 from .arguments import Options
 from .flags import flag_of
 from .messages import BAD_USAGE, Failure, located
@@ -100,7 +101,7 @@ def _blaming(flag: str, source: str | bytes | None, flags: set[str] | None = Non
     except OSError as error:
         raise Failure(BAD_USAGE, f"cannot read {error.filename}: {error.strerror}") from None
     except RecursionError:
-        raise Failure(BAD_USAGE, f"{flag}: nested too deeply for Python's json module") from None
+        raise Failure(BAD_USAGE, f"{flag}: {too_deep()}") from None
     except Error as error:
         source = error.file or source
         name = source if isinstance(source, str) else flag

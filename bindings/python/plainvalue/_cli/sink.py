@@ -79,7 +79,7 @@ class Sink:
         existing = os.stat(path) if os.path.exists(path) else None
         if path.endswith(os.sep) or (existing and not stat.S_ISREG(existing.st_mode)):
             return os.open(path, os.O_WRONLY)
-        # A rename asks only the folder for leave.
+        # Renaming over a read-only file would succeed, since only the folder's permissions count.
         if existing and not (existing.st_mode & 0o222 and os.access(path, os.W_OK)):
             raise PermissionError(errno.EACCES, "Permission denied: the file is read-only")
         self.target = os.path.realpath(path)

@@ -48,7 +48,7 @@ class Source:
     def chunks_and_pauses(self) -> Iterator[bytes]:
         return chain([self.head], self._rest)
 
-    def whole(self, limit: int, advice: str) -> bytes:
+    def whole(self, limit: int) -> bytes:
         """All of it. Reading stops at `limit`, where the library would refuse it anyway."""
         chunks = []
         size = 0
@@ -57,7 +57,8 @@ class Source:
             size += len(chunk)
             if size > limit:
                 message = f"{self.name}: the input is larger than the limit of {limit:,} bytes"
-                raise Failure(BAD_INPUT, message, f"hint: {advice}; or raise it with --limits bytes=N")
+                hint = "hint: --lines and --array read any size; or raise it with --limits bytes=N"
+                raise Failure(BAD_INPUT, message, hint)
         return b"".join(chunks)
 
     def refuse_indented(self) -> None:

@@ -48,9 +48,9 @@ class Window:
         parts = zip(self._starts[first:last], self._chunks[first:last], strict=True)
         return b"".join(chunk[max(0, start - at) : end - at] for at, chunk in parts)
 
-    def excerpt(self, offset: int | None) -> list[str]:
+    def excerpt(self, offset: int) -> list[str]:
         """The text around `offset`, and a line with a caret under it."""
-        if offset is None or not self._starts or offset < self._starts[0]:
+        if not self._starts or offset < self._starts[0]:
             return []
         reach = 4 * (_CONTEXT + 2)
         before = _decode(self.text(max(0, offset - reach), offset)).rpartition("\n")[2].lstrip("\ufeff \t")

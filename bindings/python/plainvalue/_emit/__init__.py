@@ -14,8 +14,6 @@ _FOR_OUTPUT = ("output", "flatten")
 
 def source(rules: Mapping[str, Any], language: str, name: str = "Root") -> str:
     """The source of the type `name` and those within it. `rules` are as `infer` gives them."""
-    if language not in _WRITERS:
-        raise ValueError(f"the language must be one of {', '.join(LANGUAGES)}, not {language!r}")
     carried = {rule: value for rule, value in rules.items() if rule[:1] != "$" and rule not in _FOR_OUTPUT}
     schema = carried.pop("schema", {})
     # Such a schema has the input's own spellings.
