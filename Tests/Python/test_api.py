@@ -172,7 +172,9 @@ def test_a_repeated_rule_is_refused_with_no_advice_about_rules():
 def test_unreadable_rules_get_no_advice_about_rules(rules):
     error = failure(Normalizer, rules, trim=True)
     assert (error.status, error.line, error.fix) == ("rules", 1, None)
-    assert failure(Normalizer, rules).detail == f"the rules cannot be read: {error.message}"
+    compiled = failure(Normalizer, rules)
+    assert compiled.message == f"the rules cannot be read: {error.message}"
+    assert compiled.detail == compiled.brief == error.detail and "line 1" not in error.detail
 
 
 def test_detail_is_the_message_without_its_place():

@@ -13,6 +13,8 @@ package struct Diagnosis: ~Copyable {
   package private(set) var record: Int64?
   /// In a batch, places count from the start of the document, so the message has to say which that is.
   var isOfBatch = false
+  /// Whether the text that could not be read is that of the rules.
+  private var isOfRules = false
 
   package init() {}
 
@@ -21,7 +23,7 @@ package struct Diagnosis: ~Copyable {
   /// The reason is the status's name unless given.
   @inline(never) mutating func set(_ status: Status, _ reason: Bytes? = nil, _ cause: Message) {
     (self.status, self.reason, self.cause) = (status, reason ?? Bytes(status.name), cause)
-    (place, record, isOfBatch) = (nil, nil, false)
+    (place, record, isOfBatch, isOfRules) = (nil, nil, false, false)
     remedy = Remedy()
     path.removeAll(keepingAtMost: 1 << 16)
     details.removeAll(keepingAtMost: 1 << 16)
@@ -56,12 +58,10 @@ package struct Diagnosis: ~Copyable {
   }
 
   /// Turns a fault in the text of the rules into a mistake in the rules.
-  mutating func blameRules() {
-    (cause, status, reason) = ("the rules cannot be read: \(message)", .rules, "rules")
-  }
+  mutating func blameRules() { (isOfRules, status, reason) = (true, .rules, "rules") }
 
   /// Whether the fault lies in the text, where a line and a column say more than a path.
-  private var isOfText: Bool { status == .syntax || status == .encoding || status == .limit }
+  private var isOfText: Bool { isOfRules || status == .syntax || status == .encoding || status == .limit }
 
   /// The message for a caller that shows the line itself.
   @inline(never) private var brief: Message {
@@ -77,6 +77,7 @@ package struct Diagnosis: ~Copyable {
     } else if record != nil, !isOfBatch {
       located = "line \(place.line): \(located)"
     }
+    if isOfRules { return "the rules cannot be read: \(located)" }
     guard isOfBatch, let record else { return located }
     return "record \(record): \(located)"
   }

@@ -162,10 +162,6 @@ class Rules:
             return error
         if self._is_as_written:
             error.file = self._file
-            try:
-                strict(self.text)
-            except Error as unreadable:  # the compiler's `brief` would name the line and the column
-                error.brief = unreadable.brief
             return error
         if self._bundle and (in_file := self._bundle.placed(error)):
             return in_file
