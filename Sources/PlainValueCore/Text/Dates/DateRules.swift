@@ -71,11 +71,12 @@ package struct DateRules: BitwiseCopyable {
     convertsToUTC && written.count > 10 && written.last != ascii("Z")
   }
 
-  /// Whether text that `rewriteEpoch` refused is a number that may well be a time, unlike a count or a zero.
+  /// Whether text that `rewriteEpoch` refused is a number that may well be a time. Zero stands for none, and
+  /// unless the unit is stated, a small number may be a count.
   @inline(never) func resemblesEpoch(_ text: Bytes) -> Bool {
     guard ExactDecimal.isValid(text) else { return false }
     guard let number = ExactDecimal(text) else { return true }
-    return number.exponent > 8 || (epochUnit != .auto && Moment.isCompactDate(text))
+    return number.exponent > 8 || (epochUnit != .auto && !number.isZero)
   }
 
   /// A schema's `format`. What it writes passes `kind.accepts(exactly:)`.
