@@ -368,3 +368,11 @@ def test_infer_does_not_overwrite_the_rules_that_it_was_given(command, here, fla
         "would replace" in command("infer", flag, "mine.json", "-o", "mine.json", input=b"1", status=2).stderr
     )
     assert (here / "mine.json").read_text() == "{} // edited"
+
+
+def test_a_date_with_two_readings_is_offered_a_pattern_before_a_loss(command):
+    schema = '{"schema": {"items": {"format": "date"}}}'
+    said = command("-r", schema, input=b'["01/02/2024"]', status=1).stderr
+    assert "hint: try --date-formats PATTERN, or --lossy" in said
+    done = command("-r", schema, "--date-formats", "%d/%m/%Y", input=b'["01/02/2024"]')
+    assert done.stdout == b'["2024-02-01"]\n'

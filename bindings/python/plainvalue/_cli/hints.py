@@ -86,6 +86,8 @@ class Reading(NamedTuple):
             yield "--root POINTER"
         if error.fix:
             yield as_flags(error.fix) + "".join(_CHOICES.get(rule, "") for rule in error.fix)
+        elif error.reason == "format" and '"dateFormats"' in error.detail:
+            yield "--date-formats PATTERN"
         if error.reason == "duplicate" and self.rules.stated.get("duplicates") == "error":
             yield "--duplicates list (or first or last)"
         if error.reason == "collision":
