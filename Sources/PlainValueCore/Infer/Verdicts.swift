@@ -158,11 +158,12 @@ struct Verdicts: ~Copyable {
     for node in sample.nodes(of: place.values) {
       guard let text = try cleaner.text(of: node, in: sample) else { continue }
       scratch.removeAll()
-      let isRewritten =
-        sample.tape.kind(node) == .number
-        ? try values.rewrite(number: text, isEpoch: place.isUnderEpochKey, to: &scratch)
-        : try values.rewrite(string: text, isEpoch: place.isUnderEpochKey, to: &scratch)
-      if isRewritten { return true }
+      if place.isUnderEpochKey, try values.dates.rewriteEpoch(text, to: &scratch) { return true }
+      if sample.tape.kind(node) == .number {
+        if values.quotesBigIntegers, isBigInteger(text) { return true }
+      } else if values.rewritesDates, values.dates.mightBeDate(text) {
+        if try values.dates.rewrite(text, to: &scratch).isSuccess { return true }
+      }
     }
     return false
   }

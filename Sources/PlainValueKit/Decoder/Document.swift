@@ -102,6 +102,8 @@ final class Document {
     PlainNumber(copying: text(node))
   }
 
+  func hasItems(_ container: Int) -> Bool { tape.hasItems(container) }
+
   func loneScalar(in node: Int) -> Int? { node < 0 ? nil : tape.loneScalar(in: node) }
 
   func standsForEmptyObject(_ node: Int) -> Bool { node >= 0 && tape.standsForEmptyObject(node) }

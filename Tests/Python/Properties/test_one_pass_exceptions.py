@@ -152,7 +152,7 @@ def test_objects_that_come_once_under_a_large_schema_leave_no_keys_behind():
         before = allocated.value
         assert json.loads(normalizer.normalize(data)) == json.loads(data)
         costs.append(allocated.value - before)
-    assert costs[0] < 200_000 < costs[1]
+    assert costs[0] < 300_000 < costs[1]
 
 
 @pytest.mark.parametrize("collisions", ["error", "last"])

@@ -52,12 +52,8 @@ package struct DateRules: BitwiseCopyable {
   }
 
   /// The `epochKeys` rule.
-  @inline(__always) func rewriteEpoch(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
-    ExactDecimal.isValid(text) ? try rewriteEpoch(number: text, to: &out) : false
-  }
-
-  /// The same for text that is known to be a JSON number.
-  func rewriteEpoch(number text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
+  func rewriteEpoch(_ text: Bytes, to out: inout Buffer<UInt8>) throws(Fault) -> Bool {
+    guard ExactDecimal.isValid(text) else { return false }
     if !formats.isEmpty, let moment = readFormats(text, mayContradictRFC3339: false) {
       return try append(moment, to: &out).isSuccess
     }
