@@ -18,3 +18,5 @@ rm -f -- *.deb
 apt-get -qq -c config update
 apt-get -qq -c config download "$@"
 for file in *.deb; do dpkg-deb --extract "$file" ../root; done
+# A -dev package links to the shared library of another. Without that link, the linker takes the static one.
+find ../root -xtype l -delete
