@@ -5,12 +5,12 @@ SUITES ?= c python swift
 SWIFT_FLAGS_coverage := -profile-generate -profile-coverage-mapping
 
 .PHONY: coverage
-coverage: .build/coverage/libplainvalue.so .build/coverage/allocation $(C_LINKED_TESTS) .build/venv/.ready
+coverage: .build/coverage/libplainvalue.so .build/coverage/allocation $(C_LINKED_TESTS) $(C_LOCALES) $(VENV_READY)
 	@sh Tests/C/coverage.sh "$(SWIFT_RESOURCES)/../../bin" $(SUITES)
 
+# It is linked by probes.mk, since many tests need the probes.
 .build/coverage/libplainvalue.so: .build/coverage/plainvalue.o
-	@$(LINK_SHARED) -fprofile-instr-generate $< -lm -o $@
-	@ln -sf libplainvalue.so $(@D)/$(SONAME)
+.build/coverage/libplainvalue.so: PROBES_FLAGS := -fprofile-instr-generate
 
 .build/coverage/allocation: $(addprefix .build/c/objects/,allocation.o allocator.o) $(C_SUPPORT_OBJECTS) \
   .build/coverage/watched.o

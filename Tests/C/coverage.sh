@@ -26,18 +26,18 @@ export_lines() {
 }
 
 run_c() {
-  export LLVM_PROFILE_FILE="$home/profiles/c-%m.profraw" LD_LIBRARY_PATH="$home"
-  for program in cases crosscheck generated handles edges; do suite $program .build/c/$program; done
+  export LLVM_PROFILE_FILE="$home/profiles/c-%m.profraw" LD_LIBRARY_PATH="$home" LOCPATH=.build/c/locales
+  for program in cases crosscheck generated handles values batches edges; do suite $program .build/c/$program; done
   suite allocation "$home/allocation"
   export_lines c "$home/libplainvalue.so" "$home"/profiles/c-*
 }
 
-# A copy of the package, with the instrumented library bundled, comes first on the path.
+# A copy of the package, with the instrumented library bundled, comes first on the path. That library also exports the probes.
 run_python() {
   mkdir "$home/python" && cp -R bindings/python/plainvalue "$home/python/" &&
     cp "$home/libplainvalue.so" "$home/python/plainvalue/" || exit
   export LLVM_PROFILE_FILE="$home/profiles/python-%m.profraw" PYTHONPATH="$home/python"
-  suite python .build/venv/bin/pytest -q -m "not slow" Tests/Python
+  suite python .build/venv/bin/pytest -q -m "not slow" -k "not test_exported_symbols" Tests/Python
   export_lines python "$home/libplainvalue.so" "$home"/profiles/python-*
 }
 
