@@ -69,6 +69,8 @@ extension Shaper {
     budget = pieceBudget(forSize: size, reserve: reserve)
     defer { reserve = min(reserve, budget.left) }
     guard try unwrapAll(within: 0) else { throw .needsTape }
+    // The writer's own `flatten` would not know that the keys of a wrapper that stays are data.
+    if _slowPath(rules.flatten != nil), tape.holdsUnreadWrapper { throw .needsTape }
     return try runAndRecover(0, shape, setting, isLossy: isLossy)
   }
 

@@ -172,7 +172,9 @@ static Text as_document(plainvalue *judge, const json_t *rules, Text line) {
         content_of(judge, borrow(line.bytes, at)) == WHOLE_VALUE)
       document.length = at;
   }
-  if (content_of(judge, document) == WHOLE_VALUE) text_add(&document, " ");
+  /* Prose may end in half a character, but not go on after one. */
+  bool ends_in_ascii = document.length > 0 && (unsigned char)document.bytes[document.length - 1] < 0x80;
+  if (ends_in_ascii && content_of(judge, document) == WHOLE_VALUE) text_add(&document, " ");
   return document;
 }
 

@@ -91,4 +91,8 @@ extension Tape {
   func hasWrapperForm(_ node: Int) -> Bool {
     kind(node) == .object && nodes[node].traits.contains(.wrapperForm)
   }
+
+  var holdsUnreadWrapper: Bool {
+    nodes.all.contains { $0.kind == .object && $0.traits.contains(.unreadWrapper) }
+  }
 }
