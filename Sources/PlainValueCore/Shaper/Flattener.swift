@@ -30,6 +30,8 @@ struct Flattener: ~Copyable {
   private var open = Buffer<Open>()
   private var leaves = Buffer<Leaf>()
   private var names = Buffer<UInt8>()
+  /// How long the value's output may be, and so its names too.
+  private var room = 0
   /// The names of the objects that are being lifted, joined, after a quote.
   private var prefix = Buffer<UInt8>()
   private var lifted = Buffer<(children: Tape.Walk, prefixLength: Int)>()
@@ -60,6 +62,7 @@ struct Flattener: ~Copyable {
     -> Bool
   {
     removeAll()
+    room = draft.limit - draft.output.count
     if separator.isEmpty { try separator.append(quoting: rules.flatten.unsafelyUnwrapped) }
     guard try enter(top, of: tape, &draft) else { return false }
     while !open.isEmpty {
@@ -68,8 +71,8 @@ struct Flattener: ~Copyable {
         let mark = open.popLast().unsafelyUnwrapped.mark
         if let mark { (leaves.count, names.count) = mark }
         try draft.output.closeContainer(mark == nil ? ascii("]") : ascii("}"))
-        try draft.output.append(ascii(","))
         try draft.checkSize()
+        try draft.output.append(ascii(","))
         continue
       }
       if open.last.mark == nil {
@@ -101,11 +104,7 @@ struct Flattener: ~Copyable {
       try draft.output.append(ascii("["))
     case .object:
       let mark = (leaves: leaves.count, names: names.count)
-      if try gatherLeaves(of: node, tape, room: draft.limit - draft.output.count),
-        try !settleClashes(from: mark.leaves, tape)
-      {
-        return false
-      }
+      if try gatherLeaves(of: node, tape), try !settleClashes(from: mark.leaves, tape) { return false }
       try open.append(Open(next: mark.leaves, end: leaves.count, mark: mark))
       try draft.output.append(ascii("{"))
     default:
@@ -116,8 +115,7 @@ struct Flattener: ~Copyable {
   }
 
   /// Returns whether any member moved up.
-  private mutating func gatherLeaves(of object: Int, _ tape: borrowing Tape, room: Int) throws(Fault) -> Bool
-  {
+  private mutating func gatherLeaves(of object: Int, _ tape: borrowing Tape) throws(Fault) -> Bool {
     var children = tape.walk(object)
     var hasLifted = false
     prefix.removeAll()
